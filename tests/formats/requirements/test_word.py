@@ -63,6 +63,14 @@ def test_headings_paragraphs_and_lists(read):
     assert (result.prose, result.is_text) == ("Brakes are blue.", False)
 
 
+def test_a_sign_from_the_symbol_font_is_part_of_the_statement(statements):
+    document = docx.Document()
+    paragraph = document.add_paragraph("R-1: The door shall lock at ")
+    paragraph.add_run()._r.append(parse_xml(f'<w:sym {W} w:font="Symbol" w:char="F0B3"/>'))
+    paragraph.add_run(" 3 km/h.")
+    assert statements("a.docx", saved(document)) == [("R-1", "The door shall lock at ≥ 3 km/h.")]
+
+
 def test_tables(statements):
     document = docx.Document()
     add_table(document, [["No.", "Description"], ["1", "First issue"], ["2", "Doors shall be added"]])

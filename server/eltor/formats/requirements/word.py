@@ -19,6 +19,16 @@ _WRAPPERS = frozenset(
     {"sdt", "sdtContent", "customXml", "ins", "moveTo", "hyperlink", "smartTag", "fldSimple"}
 )
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# What Insert > Symbol takes from the font Symbol, by the first code of each row. Word stores no text for it.
+_SYMBOL_ROWS = {
+    0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_",
+    0x61: "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
+    0xA2: "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
+    0xC4: "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓",
+    0xE5: "∑",
+    0xF2: "∫",
+}
+_SYMBOLS = {f"{code:X}": sign for first, row in _SYMBOL_ROWS.items() for code, sign in enumerate(row, first)}
 _BODY_TEXT = 9
 _MOST_COLUMNS = 63
 
@@ -142,10 +152,13 @@ def _runs(paragraph: Element) -> Iterator[tuple[str, bool]]:
         if run.tag == "oMath":
             yield "".join(run.itertext()), False
         elif not _is_on(run, "strike") and not _is_on(run, "dstrike"):
-            text = "".join(
-                (part.text or "") if part.tag == "t" else _CHARACTERS.get(part.tag, "") for part in run
-            )
-            yield text, _is_on(run, "b") or value_of(run, "rPr/rStyle") == "Strong"
+            yield "".join(map(_text, run)), _is_on(run, "b") or value_of(run, "rPr/rStyle") == "Strong"
+
+
+def _text(part: Element) -> str:
+    if part.tag == "sym" and part.get("w:font") == "Symbol":
+        return _SYMBOLS.get(part.get("w:char", "")[-2:].upper(), "")
+    return (part.text or "") if part.tag == "t" else _CHARACTERS.get(part.tag, "")
 
 
 def _is_on(run: Element, switch: str) -> bool:
