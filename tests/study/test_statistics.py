@@ -8,6 +8,7 @@ from eltor.study.metrics import confusion, measures
 from eltor.study.statistics import a12, holm, quade
 
 # Conover, Practical Nonparametric Statistics (1999), page 375: five brands of lotion sold in seven stores.
+# R 4.2's `example(quade.test)` has the same table.
 LOTION = np.array(
     [
         [5, 4, 7, 10, 12],
@@ -28,7 +29,7 @@ def test_quade_gives_conovers_example_as_r_prints_it():
     assert test.p_value == pytest.approx(0.01519, abs=5e-6)
 
 
-def test_the_pairs_of_conovers_example():
+def test_the_pairs_of_conovers_example_as_scikit_posthocs_gives_them():
     expected = [0.2087, 0.8401, 0.1477, 0.0416, 0.2874, 0.0102, 0.0021, 0.1021, 0.0269, 0.5172]
     assert list(quade(LOTION).pairs.values()) == pytest.approx(expected, abs=5e-5)
 
