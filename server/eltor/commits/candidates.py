@@ -1,73 +1,125 @@
 """The pairs that deserve a close look, from a rough score of every pair."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from eltor.commits.archive import DAY, HOUR
 from eltor.commits.knowledge import pair_codes, pairs_of
 from eltor.commits.people import NOBODY
 from eltor.commits.question import Question
+from eltor.commits.rivals import Groups
 from eltor.core.progress import Progress, silent
-from eltor.recovery.arrays import Floats, Ints
+from eltor.recovery.arrays import Floats, Ints, best
 
 _PER_ISSUE = 30
 _PER_COMMIT = 6
 _PER_LIVE_COMMIT = 30
 _CELLS_PER_STEP = 1 << 20
+_FEWEST_COMMITS_PER_STEP = 128
+_FEWEST_NEAR_ISSUES = 200
 _EARLIEST = 90 * DAY
 """How long before its issue a commit may have been made."""
+_WORDS = 12
+_ROLES = {"assignee": 1.5, "reporter": 1.0}
+
+_Scored = tuple[Ints, Ints, Floats]
+"""Issues, commits and their rough scores, pair by pair."""
 
 
 def candidates(question: Question, progress: Progress = silent) -> tuple[Ints, Ints]:
     """Issues and commits, pair by pair: the best commits of each issue, and the best issues of each commit."""
+    issues, commits, scores = map(np.concatenate, zip(*_contenders(question, progress), strict=True))
+    codes, first = np.unique(pair_codes(issues, commits), return_index=True)
+    if question.live:
+        codes = np.r_[codes, _recent_work(question)]
+    else:
+        of_issue, of_commit = (Groups(side[first]).ranks(scores[first]) for side in (issues, commits))
+        codes = codes[(of_issue < _PER_ISSUE) | (of_commit < _PER_COMMIT)]
+    return pairs_of(np.setdiff1d(codes, pair_codes(*question.known.rejected.T)))
+
+
+def _contenders(question: Question, progress: Progress) -> Iterator[_Scored]:
+    """The best pairs, and a few others. An issue that is long over is scored only where its words could win."""
     known, likeness = question.known, question.likeness
-    count = len(known.archive.issues)
+    count, room = len(known.archive.issues), _PER_LIVE_COMMIT if question.live else _PER_COMMIT
     by_term = likeness.issue_vectors.T.tocsr()
-    codes: list[Ints] = [np.zeros(0, np.int64)]
     leading_scores = np.full((count, _PER_ISSUE), -np.inf, np.float32)
     leading = np.zeros((count, _PER_ISSUE), int)
-    step = max(_CELLS_PER_STEP // max(count, 1), 64)
+    issue_floors = leading_scores[:, 0].copy()
+    step = max(_CELLS_PER_STEP // max(count, 1), _FEWEST_COMMITS_PER_STEP)
     for start in range(0, len(question.commits), step):
         progress("Comparing issues and commits", start, len(question.commits))
         commits = question.commits[start : start + step]
-        latest = known.archive.commit["committed"][commits].max() + (0 if question.live else _EARLIEST)
-        issues = np.flatnonzero((question.exists_from <= latest) & (known.issue["created"] < question.end))
-        cosines = (likeness.commit_vectors[commits] @ by_term).toarray()[:, issues]
-        scores = rough_scores(question, issues[None, :], commits[:, None], cosines)
-        best = _best(scores, _PER_LIVE_COMMIT if question.live else _PER_COMMIT)
-        possible = np.isfinite(np.take_along_axis(scores, best, axis=1))
-        codes.append(pair_codes(issues[best], commits[:, None])[possible])
-        if not question.live:
-            rivals = np.c_[leading_scores[issues], scores.T]
-            kept = _best(rivals, _PER_ISSUE)
-            positions = np.c_[leading[issues], np.broadcast_to(commits, scores.T.shape)]
-            leading_scores[issues] = np.take_along_axis(rivals, kept, axis=1)
-            leading[issues] = np.take_along_axis(positions, kept, axis=1)
-    codes.append(pair_codes(np.arange(count)[:, None], leading)[np.isfinite(leading_scores)])
-    if question.live:
-        codes.append(_recent_work(question))
-    return pairs_of(np.setdiff1d(np.concatenate(codes), pair_codes(*known.rejected.T)))
+        cosines = (likeness.commit_vectors[commits] @ by_term).toarray()
+        ceilings = _ceilings(question, commits)
+        is_near = ceilings >= issue_floors
+        is_near[best(ceilings, _FEWEST_NEAR_ISSUES)] = True
+        issues = np.flatnonzero(is_near & (ceilings > -np.inf))
+        scores = rough_scores(question, issues[None, :], commits[:, None], cosines[:, issues])
+        kept = _highest(scores, room)
+        top = np.take_along_axis(scores, kept, axis=1)
+        yield _possible(issues[kept], commits[:, None], top)
+        if question.live:
+            continue
+        rivals = np.c_[leading_scores[issues], scores.T]
+        kept = _highest(rivals, _PER_ISSUE)
+        positions = np.c_[leading[issues], np.broadcast_to(commits, scores.T.shape)]
+        leading_scores[issues] = np.take_along_axis(rivals, kept, axis=1)
+        leading[issues] = np.take_along_axis(positions, kept, axis=1)
+        issue_floors[issues] = leading_scores[issues].min(axis=1)
+
+        commit_floors, ceilings[issues] = top.min(axis=1, initial=np.inf), -np.inf
+        floors = np.minimum(commit_floors[:, None], issue_floors)
+        rows, far = np.nonzero(_WORDS * cosines + ceilings > floors)
+        scores = rough_scores(question, far, commits[rows], cosines[rows, far])
+        wins = scores > floors[rows, far]
+        yield far[wins], commits[rows[wins]], scores[wins]
+    yield _possible(np.arange(count)[:, None], leading, leading_scores)
+
+
+def _ceilings(question: Question, commits: Ints) -> Floats:
+    """For each issue, the most that it can score with any of the commits, words aside."""
+    issue, times = question.known.issue, question.known.archive.commit["committed"][commits]
+    ceilings = np.full(len(issue["created"]), np.inf, np.float32)
+    if not question.live:
+        # Once an issue's dates have passed, its score only falls.
+        over = np.flatnonzero(np.fmax(issue["created"], issue["resolved"]) <= times[0])
+        ceilings[over] = _of_times(question, over, commits[:1]) + sum(_ROLES.values()) + 0.001
+    latest = times[-1] + (0 if question.live else _EARLIEST)
+    ceilings[(question.exists_from > latest) | (issue["created"] >= question.end)] = -np.inf
+    return ceilings
+
+
+def _possible(issues: Ints, commits: Ints, scores: Floats) -> _Scored:
+    issues, commits, possible = np.broadcast_arrays(issues, commits, np.isfinite(scores))
+    return issues[possible], commits[possible], scores[possible]
 
 
 def rough_scores(question: Question, issues: Ints, commits: Ints, cosines: Floats) -> Floats:
     """On the scale of log odds. The arguments broadcast."""
     issue, commit = question.known.issue, question.known.archive.commit
-    now = commit["committed"][commits]
+    scores: Floats = _WORDS * cosines + _of_times(question, issues, commits)
+    for role, weight in _ROLES.items():
+        person = np.where(issue[role][issues] == NOBODY, NOBODY - 1, issue[role][issues])
+        scores += np.float32(weight) * (
+            (person == commit["author"][commits]) | (person == commit["committer"][commits])
+        )
+    latest = commit["committed"][commits] + (0 if question.live else _EARLIEST)
+    scores[question.exists_from[issues] > latest] = -np.inf
+    return scores
+
+
+def _of_times(question: Question, issues: Ints, commits: Ints) -> Floats:
+    issue, now = question.known.issue, question.known.archive.commit["committed"][commits]
     days = ((now - issue["created"][issues]) / DAY).astype(np.float32)
-    scores: Floats = 12 * cosines - np.log1p(np.abs(days)) * np.where(
-        days < -1, np.float32(2), np.float32(0.6)
-    )
+    age = np.log1p(np.abs(days)) * np.where(days < -1, np.float32(2), np.float32(0.6))
     left = ((question.resolved(issues, now) - now) / HOUR).astype(np.float32)
     doubt = np.where(issue["zoned"] & issue["timed"], np.float32(0.01), np.float32(3))[issues]
     closeness = np.maximum(
         4 - 0.8 * np.log(np.abs(left) + doubt), np.where(left < 0, np.float32(-2), np.float32(-0.5))
     )
-    scores += np.nan_to_num(closeness - 2 * question.live, copy=False)
-    for role, weight in (("assignee", 1.5), ("reporter", 1.0)):
-        person = np.where(issue[role][issues] == NOBODY, NOBODY - 1, issue[role][issues])
-        scores += np.float32(weight) * (
-            (person == commit["author"][commits]) | (person == commit["committer"][commits])
-        )
-    scores[question.exists_from[issues] > now + (0 if question.live else _EARLIEST)] = -np.inf
+    scores: Floats = np.nan_to_num(closeness - 2 * question.live, copy=False) - age
     return scores
 
 
@@ -82,7 +134,7 @@ def _recent_work(question: Question) -> Ints:
     return pair_codes(issues[exist], commits[exist])
 
 
-def _best(scores: Floats, count: int) -> Ints:
+def _highest(scores: Floats, count: int) -> Ints:
     """The columns of each row's highest scores, in no order."""
     if scores.shape[1] <= count:
         return np.broadcast_to(np.arange(scores.shape[1]), scores.shape)

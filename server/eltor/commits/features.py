@@ -17,22 +17,39 @@ from eltor.recovery.arrays import Features, Ints
 from eltor.recovery.table import Table
 
 _COMPARED_WITH_RIVALS = ("rough", "cosine", "grams_cosine", "text_message_shared", "text_files_shared")
+_PAIRS_PER_STEP = 200_000
 
 
 def pair_table(question: Question, issues: Ints, commits: Ints) -> Table:
+    """Made in steps, since the features take four times the table's memory on the way."""
+    sides = {"commit": Groups(commits)} | ({} if question.live else {"issue": Groups(issues)})
+    leads = [
+        (f"{name}_lead_in_{side}", name, sides[side]) for side in sides for name in _COMPARED_WITH_RIVALS
+    ]
+    compared = {name: np.zeros(len(issues), np.float32) for name in _COMPARED_WITH_RIVALS}
+    columns = np.zeros(0, np.float32)
+    for start in range(0, max(len(issues), 1), _PAIRS_PER_STEP):
+        step = slice(start, start + _PAIRS_PER_STEP)
+        features = _of_each_pair(question, issues[step], commits[step])
+        for name, values in compared.items():
+            values[step] = features[name]
+        own = scaled(features)
+        if not start:
+            columns = np.empty((len(own) + len(leads), len(issues)), np.float32)
+        columns[: len(own), step] = list(own.values())
+    for place, (lead, name, groups) in enumerate(leads, len(own)):
+        ahead = compared[name] - groups.best_other(compared[name], -8 if name == "rough" else 0)
+        columns[place] = scaled({lead: ahead})[lead]
+    return Table((*own, *(lead for lead, _, _ in leads)), columns.T)
+
+
+def _of_each_pair(question: Question, issues: Ints, commits: Ints) -> Features:
     features = question.likeness.features(issues, commits)
     features["rough"] = rough_scores(question, issues, commits, features["cosine"]).clip(-30)
     for part in (_times, _people, precedent_features):
         features |= part(question, issues, commits)
     changes = question.known.archive.commit
-    features |= {name: changes[name][commits] for name in ("size", "tests", "prose", "settings")}
-    sides = {"commit": Groups(commits)} | ({} if question.live else {"issue": Groups(issues)})
-    for side, groups in sides.items():
-        for name in _COMPARED_WITH_RIVALS:
-            features[f"{name}_lead_in_{side}"] = features[name] - groups.best_other(
-                features[name], -8 if name == "rough" else 0
-            )
-    return Table.of(scaled(features), len(issues))
+    return features | {name: changes[name][commits] for name in ("size", "tests", "prose", "settings")}
 
 
 def _times(question: Question, issues: Ints, commits: Ints) -> Features:

@@ -22,8 +22,8 @@ class Keys:
     def __init__(self, issues: Sequence[Issue]) -> None:
         self._issues = issues
         self._places = {issue.id: place for place, issue in enumerate(issues)}
-        projects = sorted({issue.id.rpartition("-")[0] for issue in issues} - {""})
-        names = "|".join(map(re.escape, projects)) or "(?!)"
+        self.projects = sorted({issue.id.rpartition("-")[0] for issue in issues} - {""})
+        names = "|".join(map(re.escape, self.projects)) or "(?!)"
         key = rf"{_URL_START}?(?<![^\W\d_])(?P<project>{names})(?P<joint>[-_ ]?)(?P<serial>\d{{1,9}})(?!\d|\.\d)"
         self._mention = re.compile(rf"{_LEAD_IN}[\[(]?(?:{key}|{_NUMBER})[\])]?[:.]?", re.IGNORECASE)
         # Most text holds no key, and this is far quicker to find out.

@@ -13,6 +13,7 @@ from eltor.recovery.table import Table
 Batch = tuple[Floats, Callable[[Floats], Floats]]
 """Rows, and the slope of the loss for their logits."""
 
+_ROWS_AT_ONCE = 4096
 _UNITS = 48
 _DROPOUT = 0.1
 _DECAY = 0.5
@@ -41,7 +42,8 @@ class Network:
 
     def __call__(self, table: Table) -> Floats:
         _, _, inner, outer = self._arrays
-        return _forward(self._standard(table.pick(tuple(self.names))), inner, outer)[1]
+        parts = np.array_split(table.pick(tuple(self.names)), len(table) // _ROWS_AT_ONCE + 1)
+        return np.concatenate([_forward(self._standard(rows), inner, outer)[1] for rows in parts])
 
     def trained(
         self, batches: Sequence[Batch], steps: int, rate: float, seed: int, progress: Progress

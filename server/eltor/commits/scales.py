@@ -18,7 +18,7 @@ _SIMILARITIES = ("_of_", "cosine", "_shared")
 
 
 def scaled(features: Features) -> Features:
-    columns = {f"{name}_unknown": np.isnan(features[name]) for name in _OFTEN_UNKNOWN}
+    columns = {f"{name}_unknown": np.isnan(features[name]) for name in _OFTEN_UNKNOWN if name in features}
     for name, given in features.items():
         values = np.nan_to_num(np.asarray(given, np.float32))
         if name in _SIGNED_SPANS:

@@ -21,6 +21,7 @@ from eltor.core.source import EltorError
 from eltor.recovery.arrays import Ints, sigmoid
 from eltor.recovery.storage import to_json
 from eltor.workspace.cache import cache_key, read_cached, shipped_key, write_cached
+from eltor.workspace.commits_bags import kept_bags
 from eltor.workspace.commits_history import branch_name, staged_commit
 from eltor.workspace.commits_linkformer import rerank
 from eltor.workspace.commits_tracker import NO_ISSUES, Tracker, issue_id
@@ -65,7 +66,8 @@ class CommitSuggester:
         commits = self._tracker.commits(progress)
         inputs = export, commits, snapshot.settings.language, snapshot.commit_links
         if self._known is None or inputs != self._inputs:
-            archive = Archive(export.issues, commits, snapshot.settings.language)
+            with kept_bags() as keep:
+                archive = Archive(export.issues, commits, snapshot.settings.language, keep)
             decided: dict[Decision, list[tuple[str, str]]] = {Decision.ACCEPT: [], Decision.REJECT: []}
             for record in (standing.decided for standing in snapshot.commit_links):
                 if record.ends.issue and record.ends.commit:

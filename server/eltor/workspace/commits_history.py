@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from time import time
 
@@ -12,6 +13,7 @@ from eltor.commits.words import compound_names
 from eltor.core.commit import Commit
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
+from eltor.formats.text import decode
 from eltor.recovery.store import through_store
 from eltor.workspace.cache import cache_folder
 from eltor.workspace.git import head_commit, run_git
@@ -28,6 +30,8 @@ _PATCH = (*_PLAIN_DIFF, "--patch", "--unified=0")
 _CHANGED_LINE = re.compile(rb"^(?:[-+](?![-+]{2} )|@@[^@\n]*@@)(.*)", re.MULTILINE)
 _HASH_LINE = re.compile(rb"^([0-9a-f]{40,64})\n", re.MULTILINE)
 _RAW_ENTRY = re.compile(rb"([0-9a-f]{40,64})\0|:[^\0]*\0([^\0]*)\0")
+# Git converts what declares its encoding. Old Windows clients declared none.
+_text = partial(decode, lenient=True)
 
 
 def read_history(root: Path, progress: Progress = silent) -> list[Commit]:
@@ -124,11 +128,3 @@ def _changes(root: Path, hashes: Sequence[str]) -> tuple[dict[str, _Change], boo
 def _identifiers(patch: bytes) -> tuple[str, ...]:
     changed = b"\n".join(_CHANGED_LINE.findall(patch[:_MAX_DIFF_BYTES])).decode(errors="replace")
     return tuple(name for name, _ in Counter(compound_names(changed)).most_common(_MAX_IDENTIFIERS))
-
-
-def _text(data: bytes) -> str:
-    """Git converts what declares its encoding. Old Windows clients declared none."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

@@ -8,6 +8,7 @@ from eltor.core.commit import Commit
 from eltor.core.issue import Issue
 from eltor.core.link import CommitEnd, Decision, IssueEnd
 from eltor.core.source import EltorError
+from eltor.formats.text import decode
 from eltor.workspace.commits_tracker import NO_ISSUES, Tracker, issue_id
 from eltor.workspace.git import run_git
 from eltor.workspace.snapshot import Snapshot
@@ -69,7 +70,7 @@ def _end(tracker: Tracker, revision: str) -> CommitEnd:
     subject = run_git(
         tracker.root, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", full, "--"
     )
-    return CommitEnd(full, subject.decode(errors="replace").strip())
+    return CommitEnd(full, decode(subject, lenient=True).strip())
 
 
 def _stored(snapshot: Snapshot, tracker: Tracker, key: str, revision: str) -> tuple[IssueEnd, CommitEnd]:

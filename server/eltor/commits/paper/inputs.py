@@ -16,7 +16,9 @@ def text_only(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]
     """Without keys and stop words. Identifiers and file names stand for the diff."""
     files = (path.rpartition("/")[2] for path in commit.paths[:20])
     code = archive.keys.remove(" ".join((*commit.identifiers, *files)))
-    return _content(" ".join(archive.issue_text(issue))), _content(f"{archive.commit_text(commit)} {code}")
+    return _content(" ".join(archive.texts.of_issue(issue))), _content(
+        f"{archive.texts.of_commit(commit)} {code}"
+    )
 
 
 def with_metadata(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]:
