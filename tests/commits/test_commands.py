@@ -41,6 +41,7 @@ def test_decisions_are_stored_and_obeyed_and_leave_history_alone(root, hashes):
         ("named", ""),
         ("accepted", "Read it"),
     ]
+    assert [row["why"] for row in rows(root, "links", "history", "TR-26")] == ["Read it"]
     suggested = pairs(rows(root, "commits", "suggest"))
     assert {issue for issue, _ in suggested} == {"TR-1", "TR-27", "TR-28", "TR-29", "TR-30"}
     assert not {("TR-27", hashes[52]), ("TR-1", hashes[0])} & set(suggested)

@@ -1,0 +1,28 @@
+import click
+
+from eltor.cli.commands.links import deciding, exchange, mending, records
+
+
+@click.group(
+    "links",
+    commands=[
+        deciding.accept,
+        deciding.reject,
+        deciding.needs_no_link,
+        deciding.remove,
+        deciding.adopt,
+        mending.confirm,
+        mending.repair,
+        records.history,
+        records.undo,
+        exchange.list_links,
+        exchange.import_,
+        exchange.export,
+    ],
+)
+def command() -> None:
+    """Decide on links, review them and exchange them.
+
+    ID is a requirement's id, or FILE#ID where two documents use it. ELEMENT is a name that `eltor list
+    elements` prints.
+    """
