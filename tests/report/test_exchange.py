@@ -100,8 +100,24 @@ def test_an_empty_element_needs_no_link_and_suggestions_are_bulk(bench):
     assert all(link.reviewed for link in bench.open().snapshot.links)
 
 
-@pytest.mark.parametrize("file", ["train.ecore", "spec.md", "trace-links.jsonl"])
+def test_a_type_or_reason_edited_in_an_export_comes_back(linked):
+    linked.run("links", "export", "links.csv")
+    linked.edit("links.csv", "refines", "satisfies")
+    linked.edit("links.csv", "'=2+2", "Reviewed")
+    linked.run("links", "import", "links.csv")
+    [row] = [row for row in linked.rows("links", "list") if row["element"] == DOOR]
+    assert (row["type"], row["why"].split()[0]) == ("satisfies", "Reviewed")
+
+
+def test_the_history_of_an_unknown_requirement_is_an_error(linked):
+    assert len(linked.rows("links", "history", "DR-1")) == 2
+    assert "DR-11" in linked.run("links", "history", "DR-11", expect=2).stderr
+
+
+@pytest.mark.parametrize("file", ["train.ecore", "spec.md", "trace-links.jsonl", "issues.csv"])
 def test_an_export_never_replaces_a_file_of_the_workspace(linked, file):
+    linked.write("issues.csv", "Key,Summary\nTR-1,The door jams\n")
+    linked.write("eltor.toml", 'issues = ["issues.csv"]')
     before = (linked.root / file).read_bytes()
     linked.run("links", "export", file, "--format", "xmi", expect=2)
     assert (linked.root / file).read_bytes() == before

@@ -13,11 +13,17 @@ if TYPE_CHECKING:
 
 def save(snapshot: "Snapshot", path: Path, data: bytes) -> None:
     """Whole or not at all, and never over one of the workspace's own files."""
+    from eltor.workspace.commits_tracker import export_files
+
     target = path.resolve()
     if target.exists() and not target.is_file():
         path.write_bytes(data)
         return
-    if target.exists() and any(file.exists() and file.samefile(target) for file in snapshot.own_paths()):
+    own = [
+        *snapshot.own_paths(),
+        *(snapshot.root / file for file in export_files(snapshot.root, snapshot.settings.issues)),
+    ]
+    if target.exists() and any(file.exists() and file.samefile(target) for file in own):
         raise EltorError(f"{path} is one of the workspace's own files; choose another name")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

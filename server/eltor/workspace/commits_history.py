@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from time import time
 
-from eltor.commits.words import compound_names
 from eltor.core.commit import Commit
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
@@ -126,5 +125,8 @@ def _changes(root: Path, hashes: Sequence[str]) -> tuple[dict[str, _Change], boo
 
 
 def _identifiers(patch: bytes) -> tuple[str, ...]:
+    # It brings scipy, which a report or a listing can do without once the diffs are cached.
+    from eltor.commits.words import compound_names
+
     changed = b"\n".join(_CHANGED_LINE.findall(patch[:_MAX_DIFF_BYTES])).decode(errors="replace")
     return tuple(name for name, _ in Counter(compound_names(changed)).most_common(_MAX_IDENTIFIERS))

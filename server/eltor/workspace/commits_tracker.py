@@ -29,15 +29,12 @@ class Tracker:
         self._commits: Sequence[Commit] = ()
 
     def issues(self, settings: Settings) -> Export:
-        files: list[str] = []
-        unmatched = []
-        for pattern in settings.issues:
-            found = matching_files(self.root, pattern)
-            files += [file for file in found if file == pattern or Path(file).suffix.lower() in SUFFIXES]
-            if not found:
-                problem = Problem(Code.UNREADABLE, SETTINGS_FILE, f'issues: no file matches "{pattern}"')
-                unmatched.append(Export((), (problem,)))
-        return self._merge([*unmatched, *map(self._files.get, dict.fromkeys(files))])
+        unmatched = [
+            Export((), (Problem(Code.UNREADABLE, SETTINGS_FILE, f'issues: no file matches "{pattern}"'),))
+            for pattern in settings.issues
+            if not export_files(self.root, [pattern])
+        ]
+        return self._merge([*unmatched, *map(self._files.get, export_files(self.root, settings.issues))])
 
     def issues_in(self, files: Sequence[str]) -> Export:
         return self._merge(list(map(self._files.get, files)))
@@ -64,6 +61,16 @@ class Tracker:
             problems = tuple(problem for export in exports for problem in export.problems)
             self._exports, self._merged = exports, Export(tuple(issues.values()), problems)
         return self._merged
+
+
+def export_files(root: Path, patterns: Sequence[str]) -> list[str]:
+    found = (
+        file
+        for pattern in patterns
+        for file in matching_files(root, pattern)
+        if file == pattern or Path(file).suffix.lower() in SUFFIXES
+    )
+    return list(dict.fromkeys(found))
 
 
 def issue_id(name: str) -> str:

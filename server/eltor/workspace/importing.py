@@ -1,9 +1,10 @@
 """Links from a CSV file or a workbook: all of its rows, or none."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
-from eltor.core.link import Decision, Origin, Status
+from eltor.core.link import Decision, Link, Origin, Status
 from eltor.core.source import EltorError
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
@@ -41,12 +42,15 @@ def import_links(workspace: Workspace, path: Path, reviewed: bool = False) -> Wr
     rows = _read_rows(path)
 
     def plan(draft: Draft) -> None:
-        listed = {(link.requirement_name, link.element_uri, link.status) for link in draft.state.links}
+        listed = {
+            (link.requirement_name, link.element_uri, str(link.status)): link for link in draft.state.links
+        }
         wanted: dict[Pair, tuple[Decision, _Row]] = {}
         mistakes = {}
         for row in rows:
             try:
-                if (row.requirement, row.element, row.status) not in listed:
+                link = listed.get((row.requirement, row.element, row.status))
+                if link is None or _amends(row, link):
                     _want(draft, row, wanted)
             except EltorError as error:
                 mistakes[row] = str(error)
@@ -70,6 +74,15 @@ def import_links(workspace: Workspace, path: Path, reviewed: bool = False) -> Wr
             )
 
     return workspace.decide(plan)
+
+
+def _amends(row: _Row, link: Link) -> bool:
+    """Whether an exported row came back with another type or reason. A workbook alters some characters."""
+    stored = (link.type, link.standing.decided.why if link.standing else "")
+    return link.status is Status.ACCEPTED and any(
+        written and re.findall(r"\w+", written) != re.findall(r"\w+", kept)
+        for written, kept in zip((row.type, row.why), stored, strict=True)
+    )
 
 
 def _want(draft: Draft, row: _Row, wanted: dict[Pair, tuple[Decision, _Row]]) -> None:
