@@ -75,15 +75,16 @@ class Archive:
         }
 
     def _commit_side(self, commits: Sequence[Commit], keep: Keep) -> Features:
-        side = self.texts.commit_bags(commits, keep) | {
+        bags = self.texts.commit_bags(commits, keep)
+        side: Features = {
             "authored": np.array([commit.authored for commit in commits], float),
             "committed": np.array([commit.committed for commit in commits], float),
             "author": np.array([self._people.number(commit.author) for commit in commits], int),
             "committer": np.array([self._people.number(commit.committer) for commit in commits], int),
             "size": np.array([len(commit.paths) for commit in commits], int),
         }
-        counts = side.pop("sorts")[:, : len(SORTS_OF_PATH)].toarray()
-        return side | dict(zip(SORTS_OF_PATH, counts.T / side["size"].clip(1, MAX_PATHS), strict=True))
+        counts = bags.pop("sorts")[:, : len(SORTS_OF_PATH)].toarray()
+        return bags | side | dict(zip(SORTS_OF_PATH, counts.T / side["size"].clip(1, MAX_PATHS), strict=True))
 
 
 def kind_of(issue: Issue) -> str:

@@ -71,7 +71,7 @@ def _contenders(question: Question, progress: Progress) -> Iterator[_Scored]:
 
         commit_floors, ceilings[issues] = top.min(axis=1, initial=np.inf), -np.inf
         floors = np.minimum(commit_floors[:, None], issue_floors)
-        rows, far = np.nonzero(_WORDS * cosines + ceilings > floors)
+        rows, far = np.divmod(np.flatnonzero(_WORDS * cosines + ceilings > floors), count)
         scores = rough_scores(question, far, commits[rows], cosines[rows, far])
         wins = scores > floors[rows, far]
         yield far[wins], commits[rows[wins]], scores[wins]

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from eltor.core.extras import require
 from eltor.core.progress import Progress, silent
 from eltor.core.project import Project
 from eltor.core.source import EltorError
 from eltor.study import rankboost
 from eltor.study.encoding import Encoding
-from eltor.study.extras import require
 from eltor.study.fragment_search import FragmentSearch, Plan
 from eltor.study.knowledge import Known, training_set
 from eltor.study.ontology import Ontology

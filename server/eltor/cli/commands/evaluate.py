@@ -59,8 +59,8 @@ def command(
     from joblib import parallel_config
 
     from eltor.cli.saving import save
+    from eltor.core.extras import require
     from eltor.report.sheets import csv_text
-    from eltor.study.extras import require
     from eltor.study.tables import accuracy, details, significance
     from eltor.workspace.evaluating import Evaluation, own_folds
     from eltor.workspace.traces import read_gold

@@ -1,7 +1,6 @@
 """The methods that an evaluation compares, behind one interface."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -10,8 +9,8 @@ from eltor.commits.paper import inputs
 from eltor.commits.paper.hybrid import HybridLinker
 from eltor.commits.paper.recipe import Recipe
 from eltor.commits.paper.sampling import Pairs, Split, by_reporter
+from eltor.core.extras import require
 from eltor.core.progress import Progress
-from eltor.core.source import EltorError
 from eltor.recovery.arrays import Floats
 
 if TYPE_CHECKING:
@@ -40,8 +39,9 @@ def make_method(name: str, recipe: Recipe) -> Method:
     if name == "same-author":
         return SameAuthor()
     if name == "deeplink":
-        with _needs_extra():
-            from eltor.commits.paper.deeplink import Recurrent
+        require("torch", "DeepLink")
+        from eltor.commits.paper.deeplink import Recurrent
+
         return Reader(Recurrent(recipe.seed), inputs.text_only, recipe)
     return Reader(
         cross_encoder(recipe), inputs.with_metadata if name == "linkformer" else inputs.text_only, recipe
@@ -49,8 +49,10 @@ def make_method(name: str, recipe: Recipe) -> Method:
 
 
 def cross_encoder(recipe: Recipe) -> "CrossEncoder":
-    with _needs_extra():
-        from eltor.commits.paper.transformer import CrossEncoder
+    for library in ("transformers", "torch"):
+        require(library, "a transformer")
+    from eltor.commits.paper.transformer import CrossEncoder
+
     return CrossEncoder(recipe)
 
 
@@ -82,14 +84,3 @@ class SameAuthor:
 
     def score(self, split: Split, pairs: Pairs, progress: Progress) -> Floats:
         return by_reporter(split.known, pairs.issues, pairs.commits).astype(float)
-
-
-@contextmanager
-def _needs_extra() -> Iterator[None]:
-    try:
-        yield
-    except ImportError as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise EltorError(
-            f"this method needs torch and transformers: pip install 'eltor[linkformer]' ({cause})"
-        ) from error
