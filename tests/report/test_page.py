@@ -87,9 +87,9 @@ def test_an_assessor_finds_coverage_links_and_troubles(bench, show):
     assert page.locator("#elements td:first-child").all_inner_texts() == ["Pantograph", "raised"]
 
 
-@pytest.mark.parametrize("drawn_at_once", [0, 10])
-def test_users_text_stays_text(bench, show, monkeypatch, drawn_at_once):
-    monkeypatch.setattr("eltor.report.page._MOST_LINKS_DRAWN_AT_ONCE", drawn_at_once)
+@pytest.mark.parametrize("plain_rows", [0, 100])
+def test_users_text_stays_text(bench, show, monkeypatch, plain_rows):
+    monkeypatch.setattr("eltor.report.page._MOST_PLAIN_ROWS", plain_rows)
     monkeypatch.setenv("ELTOR_USER", MARKUP)
     bench.write("more.csv", f"ID,Text\nX-1,The unit shall show {MARKUP}\nX-2,The unit shall stop.\n")
     name = MARKUP.replace("<", "&lt;")
@@ -99,6 +99,7 @@ def test_users_text_stays_text(bench, show, monkeypatch, drawn_at_once):
     page = show(bench.root / "out/report.html")
     page.click("nav a[href='#requirements']")
     visit(page, "#r0 summary", "#r0 svg")
+    visit(page, "nav a[href='#elements']", "#elements td")
     assert page.locator("script").count() == 2
     assert page.locator("img").count() == 0
     assert page.evaluate("window.ran") is None

@@ -1,5 +1,7 @@
 """The report for an assessor: one HTML page that needs no other file and no network."""
 
+import gzip
+import json
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -24,7 +26,8 @@ from eltor.workspace.commits_trail import read_trail
 from eltor.workspace.git import head_commit
 
 _ASSETS = files("eltor.report") / "assets"
-_MOST_LINKS_DRAWN_AT_ONCE = 3000
+_MOST_PLAIN_ROWS = 15_000
+"""Of links and untraced elements. Beyond it, pictures and the list of elements are packed, which halves the page."""
 _TROUBLE = (Status.BROKEN, Status.SUSPECT, Status.UNCHECKED)
 
 
@@ -57,9 +60,11 @@ def report_page(snapshot: Snapshot, suggestions: Mapping[int, Fragment]) -> byte
     )
     environment.filters["number"] = "{:,}".format
     environment.filters["date"] = lambda when: when.replace("T", " ").replace("Z", " UTC")
+    environment.filters["packed"] = _packed
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     template, style, script = (_asset(f"report.{suffix}") for suffix in ("html", "css", "js"))
     documents, sections_of = _sections(snapshot)
+    untraced_elements = _untraced_elements(snapshot)
     page = environment.from_string(template).render(
         snapshot=snapshot,
         style=style,
@@ -77,13 +82,17 @@ def report_page(snapshot: Snapshot, suggestions: Mapping[int, Fragment]) -> byte
         troubled=[link for status in _TROUBLE for link in snapshot.links if link.status is status],
         documents=documents,
         entries=[_entry(snapshot, i, numbers, suggestions.get(i)) for i, numbers in enumerate(sections_of)],
-        defers_pictures=len(snapshot.links) > _MOST_LINKS_DRAWN_AT_ONCE,
+        is_large=len(snapshot.links) + len(untraced_elements) > _MOST_PLAIN_ROWS,
         has_suggestions=bool(suggestions),
-        untraced_elements=_untraced_elements(snapshot),
+        untraced_elements=untraced_elements,
         trail=read_trail(snapshot, Tracker(snapshot.root)),
         row=lambda link: link_row(snapshot, link),
     )
     return page.encode(errors="replace")
+
+
+def _packed(value: object) -> str:
+    return b64encode(gzip.compress(json.dumps(value, separators=(",", ":")).encode(), 6, mtime=0)).decode()
 
 
 def _asset(name: str) -> str:

@@ -27,6 +27,18 @@ function textOf(entry) {
   return texts.get(entry);
 }
 
+const data = new Map();
+
+/** The JSON of a node: its text, or on a large page gzip in base64. */
+function dataOf(node) {
+  const unpack = (packed) => {
+    const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  };
+  if (!data.has(node)) data.set(node, node.dataset.packed ? unpack(node.dataset.packed) : JSON.parse(node.textContent));
+  return data.get(node);
+}
+
 /** Returns a function that takes the items and draws their first page. */
 function paged(section, size, noun, draw) {
   const [previous, next] = all("[data-step]", section);
@@ -100,14 +112,14 @@ function filterRequirements() {
   showMatrix(matching.filter((entry) => withLinks.has(entry)));
 }
 
-const elements = JSON.parse(one("#untraced-elements").textContent);
 const showElements = paged(one("#elements"), 200, "elements", (page) => {
   const row = ([name, kind, container, uri]) =>
     make("tr", {}, ...[name, kind, container, make("code", {}, uri)].map((cell) => make("td", {}, cell)));
   one("#elements tbody").replaceChildren(...page.map(row));
 });
 
-function filterElements() {
+async function filterElements() {
+  const elements = await dataOf(one("#untraced-elements"));
   const terms = termsOf(one("#element-search"));
   showElements(elements.filter((cells) => terms.every((term) => cells.join(" ").toLowerCase().includes(term))));
 }
@@ -125,6 +137,7 @@ function route() {
   for (const section of all("main > section")) section.hidden = section !== current;
   for (const tab of all("nav a")) tab.setAttribute("aria-current", tab.hash === `#${current.id}`);
   one("#filters").hidden = !["requirements", "matrix"].includes(current.id);
+  if (current.id === "elements" && !data.has(one("#untraced-elements"))) filterElements();
   if (!target || target === current) return scrollTo(0, 0);
   if (target.hidden) setFilters();
   if (entries.includes(target)) target.open = true;
@@ -144,13 +157,14 @@ one("#summary").onclick = ({ target }) => {
   const filter = target.closest("[data-state]")?.dataset;
   if (filter) setFilters(filter.state, filter.section);
 };
-document.addEventListener("toggle", ({ target }) => {
-  const waiting = target.open && one("figure > noscript", target);
-  if (waiting) waiting.replaceWith(new DOMParser().parseFromString(waiting.textContent, "image/svg+xml").documentElement);
+document.addEventListener("toggle", async ({ target }) => {
+  const [figure, batch] = [target.open && one(":scope > figure:empty", target), target.parentNode];
+  if (!figure) return;
+  const picture = (await dataOf(batch))[[...batch.children].indexOf(target)];
+  figure.replaceChildren(new DOMParser().parseFromString(picture, "image/svg+xml").documentElement);
 }, true);
 onhashchange = route;
 // The browser jumps to the address's anchor by itself once the page has loaded.
 onload = () => setTimeout(route);
 filterRequirements();
-filterElements();
 route();
