@@ -1,5 +1,6 @@
 """The command line. Each module of `commands` is one command, and imports what is heavy only when it runs."""
 
+import atexit
 import contextlib
 import gc
 import io
@@ -62,5 +63,7 @@ def main(ctx: click.Context, folder: Path | None) -> None:
         ctx.with_resource(contextlib.chdir(folder))
     # A model is millions of small objects without cycles, which the collector would scan again and again.
     gc.set_threshold(200_000, 20, 100)
+    # Freeing them one by one at the exit would take a sixth of a command's time.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

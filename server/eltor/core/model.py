@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
+from eltor.core.grouping import grouped
 from eltor.core.source import FILE_START, Span
 
 NO_PARENT = -1
@@ -60,10 +62,7 @@ class ModelGraph:
 
     @cached_property
     def children(self) -> dict[int, list[int]]:
-        children: dict[int, list[int]] = {}
-        for child, parent in enumerate(self.parents):
-            children.setdefault(parent, []).append(child)
-        return children
+        return grouped(zip(self.parents, count()))
 
     def ancestors(self, element: int) -> list[int]:
         """Nearest first."""

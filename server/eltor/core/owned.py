@@ -14,7 +14,7 @@ class OwnedLink(NamedTuple):
     element: int
     """An index into the graph that was built with this link."""
     relation: str
-    """`satisfy`, `trace`, `allocate`, `refine`, `verify` or `realize`."""
+    """`satisfy`, `trace` or `allocate`."""
     file: str
     """The model file that holds the relation."""
     span: Span = FILE_START

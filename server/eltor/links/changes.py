@@ -1,6 +1,7 @@
 """What changed at an end of a link, in words."""
 
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from eltor.core.link import ElementEnd
 
@@ -8,6 +9,8 @@ _SHOWN_CHANGES = 3
 _QUOTED_LENGTH = 60
 
 
+# Every edit of a document asks again about all suspect links.
+@lru_cache(maxsize=1 << 12)
 def wording_change(before: str, after: str) -> str:
     return _listed(_edits(before, after))
 

@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from functools import cached_property
 
+from eltor.core.grouping import grouped
 from eltor.core.link import ElementEnd, Place
 from eltor.core.model import NO_PARENT, Element
 from eltor.core.source import EltorError
 from eltor.formats.models import ModelSet
 from eltor.links.fingerprints import ElementFingerprints, canonical, is_positional
-from eltor.links.grouping import grouped
 
 _FEATURE_LENGTH = 200
 _NAMES_IN_A_HINT = 5
@@ -53,9 +53,7 @@ class ElementIndex:
         related = [(feature, target) for _, feature, target in self.fingerprints.outgoing.get(index, ())]
         related += [(elements[child].role, child) for child in self.graph.children.get(index, ())]
         pairs += [(feature, elements[other].name or elements[other].kind) for feature, other in related]
-        values: dict[str, list[str]] = {}
-        for feature, value in sorted(pairs):
-            values.setdefault(feature, []).append(" ".join(value.split()))
+        values = grouped((feature, " ".join(value.split())) for feature, value in sorted(pairs))
         return tuple((feature, ", ".join(texts)[:_FEATURE_LENGTH]) for feature, texts in values.items())
 
     def neighbours(self, index: int) -> tuple[str, ...]:
@@ -139,11 +137,10 @@ class ElementIndex:
         """The elements of the end's file that have its role, name and path."""
         key = (end.file, end.role, end.name)
         if key not in self._by_path:
-            by_path: dict[_Path, list[int]] = {}
-            for index in self._with_name.get(key, ()):
-                path = _telling(self.path(index), self.graph.elements[index].fragment)
-                by_path.setdefault(path, []).append(index)
-            self._by_path[key] = by_path
+            self._by_path[key] = grouped(
+                (_telling(self.path(index), self.graph.elements[index].fragment), index)
+                for index in self._with_name.get(key, ())
+            )
         return self._by_path[key].get(_telling(end.path, end.fragment), [])
 
     def _container(self, index: int) -> str:

@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache
 from hashlib import sha256
 from unicodedata import normalize
 
+from eltor.core.grouping import grouped
 from eltor.core.model import Reference
 from eltor.formats.models import ModelSet
-from eltor.links.grouping import grouped
 
 IN_DOUBT = "unknown"
 """Stands for the fingerprint of a wording that eltor never saw."""

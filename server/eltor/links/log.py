@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from eltor.core.grouping import grouped
 from eltor.core.link import Decision, Record, Standing
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.text import decode, split_lines
-from eltor.formats.unreadable import UnreadableError
-from eltor.links.grouping import grouped
 from eltor.links.records import from_line
 
 LINK_FILE = "trace-links.jsonl"
@@ -24,6 +23,7 @@ _CAUTION = {
     Decision.REJECT: 3,
     Decision.UNDO: 4,
 }
+_DECIDING = (Decision.ACCEPT, Decision.REJECT, Decision.NEEDS_NO_LINK)
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _CONFLICT = "git left a merge conflict mark here; delete the marks and keep the records of both sides"
 
@@ -46,10 +46,8 @@ class Log:
             return self
         grown = self.data.endswith(b"\n") and not self.problems and data.startswith(self.data)
         kept = self if grown else Log()
-        try:
-            texts = split_lines(decode(data[len(kept.data) :]))
-        except UnreadableError as error:
-            return Log(data, problems=[error.problem(LINK_FILE)])
+        # A line that is torn inside a character must not hide the others.
+        texts = split_lines(decode(data[len(kept.data) :], lenient=True))
         lines, problems = list(kept.lines), []
         for number, text in enumerate(texts, kept.data.count(b"\n")):
             try:
@@ -66,7 +64,8 @@ class Log:
     @cached_property
     def records(self) -> Sequence[Record]:
         """Each once, oldest first."""
-        return sorted(dict.fromkeys(record for _, record in self.lines), key=order)
+        records = sorted([record for _, record in self.lines], key=order)
+        return records if len(self.line_of) == len(records) else list(dict.fromkeys(records))
 
     @cached_property
     def by_id(self) -> Mapping[str, Record]:
@@ -82,6 +81,12 @@ class Log:
         return {link: found for link, records in self.history.items() if (found := _replay(records))}
 
     @cached_property
+    def on_requirements(self) -> Sequence[Standing]:
+        """Oldest decision first."""
+        standings = [standing for standing in self.standing.values() if standing.latest.ends.requirement]
+        return sorted(standings, key=lambda standing: order(standing.decided))
+
+    @cached_property
     def documents(self) -> frozenset[str]:
         """The files of all requirements that a decision was ever made on."""
         return frozenset(record.ends.requirement.file for _, record in self.lines if record.ends.requirement)
@@ -93,6 +98,8 @@ class Log:
 
 
 def _replay(records: Sequence[Record]) -> Standing | None:
+    if len(records) == 1 and records[0].decision in _DECIDING:
+        return Standing(records[0], records[0])
     undone = {record.undoes for record in records if record.decision is Decision.UNDO}
     standing = None
     for record in records:
@@ -100,7 +107,7 @@ def _replay(records: Sequence[Record]) -> Standing | None:
             continue
         if record.decision is Decision.REMOVE:
             standing = None
-        elif record.decision in (Decision.ACCEPT, Decision.REJECT, Decision.NEEDS_NO_LINK):
+        elif record.decision in _DECIDING:
             standing = Standing(record, record)
         # Upkeep on one branch must not bring back what another branch removed or rejected.
         elif standing and standing.decided.decision is not Decision.REJECT:

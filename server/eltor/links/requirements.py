@@ -1,24 +1,59 @@
 """Naming requirements, describing them for the link file, and finding them again."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from functools import cached_property
+from itertools import compress, count
+from operator import is_not
 
+from eltor.core.grouping import grouped, regrouped
 from eltor.core.link import RequirementEnd
 from eltor.core.requirement import Requirement
 from eltor.core.source import Code, EltorError, Problem
 from eltor.links.fingerprints import wording_fingerprint
-from eltor.links.grouping import grouped
+
+_MOST_REWORDED = 50
+"""With more, patching an index takes longer than making it."""
 
 
 class RequirementIndex:
-    def __init__(self, requirements: Sequence[Requirement]) -> None:
+    names: Sequence[str]
+    """Each one's id, or `file#id` where two documents use the same one."""
+    index_of: Mapping[str, int]
+    """By name, without the ids that a document repeats."""
+    _by_id: dict[str, list[int]]
+    _by_wording: dict[str, list[int]] | None = None
+
+    def __init__(
+        self, requirements: Sequence[Requirement], earlier: "RequirementIndex | None" = None
+    ) -> None:
+        """`earlier` only saves time."""
         self.requirements = requirements
-        self._by_id = grouped((requirement.id, index) for index, requirement in enumerate(requirements))
+        if earlier is None or (reworded := self.reworded_since(earlier)) is None:
+            self._by_id = grouped((requirement.id, index) for index, requirement in enumerate(requirements))
+            self._name_all()
+            return
+        self._by_id, self.names, self.index_of = earlier._by_id, earlier.names, earlier.index_of
+        if earlier._by_wording is not None:
+            moves = ((at, {earlier._plain_wording(at)}, {self._plain_wording(at)}) for at in reworded)
+            self._by_wording = regrouped(earlier._by_wording, moves)
+
+    def reworded_since(self, earlier: "RequirementIndex") -> set[int] | None:
+        """None if many were, or if requirements came, went, moved or changed their ids."""
+        before, now = earlier.requirements, self.requirements
+        if len(before) != len(now):
+            return None
+        reworded = set()
+        for index in compress(count(), map(is_not, before, now)):
+            old, new = before[index], now[index]
+            if old.id != new.id or old.file != new.file:
+                return None
+            if old.text != new.text or old.title != new.title:
+                reworded.add(index)
+        return reworded if len(reworded) <= _MOST_REWORDED else None
 
     def name_of(self, index: int) -> str:
-        requirement = self.requirements[index]
-        return f"{requirement.file}#{requirement.id}" if self._is_shared(index) else requirement.id
+        return self.names[index]
 
     def find(self, name: str) -> int:
         """Raises `EltorError` unless exactly one requirement has that name."""
@@ -45,6 +80,8 @@ class RequirementIndex:
         return f"the id {first.id} is repeated in {first.file}, at lines {lines}{more}; give each its own"
 
     def duplicates(self) -> list[Problem]:
+        if len(self.index_of) == len(self.requirements):
+            return []
         places: dict[tuple[str, str], list[int]] = {}
         for id, namesakes in self._by_id.items():
             for index in namesakes if len(namesakes) > 1 else ():
@@ -85,14 +122,22 @@ class RequirementIndex:
         return self.namesakes_in_file(end.id, self.requirements[elsewhere[0]].file)
 
     def with_wording(self, wording: str) -> Sequence[int]:
+        if self._by_wording is None:
+            self._by_wording = grouped((self._plain_wording(at), at) for at in range(len(self.requirements)))
         return self._by_wording.get(" ".join(wording.split()), ())
 
-    @cached_property
-    def _by_wording(self) -> dict[str, list[int]]:
-        return grouped(
-            (" ".join(requirement.wording.split()), index)
-            for index, requirement in enumerate(self.requirements)
-        )
+    def _plain_wording(self, index: int) -> str:
+        return " ".join(self.requirements[index].wording.split())
+
+    def _name_all(self) -> None:
+        names = [requirement.id for requirement in self.requirements]
+        for namesakes in self._by_id.values():
+            if len(namesakes) > 1 and self._is_shared(namesakes[0]):
+                for index in namesakes:
+                    names[index] = f"{self.requirements[index].file}#{names[index]}"
+        uses = Counter(names)
+        self.names = names
+        self.index_of = {name: index for index, name in enumerate(names) if uses[name] == 1}
 
     def _is_shared(self, index: int) -> bool:
         namesakes = self._by_id[self.requirements[index].id]

@@ -1,76 +1,54 @@
-"""The standing decisions, set against the documents and models as they are now."""
+"""All the standing decisions as links of today."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from eltor.core.link import (
-    Decision,
-    ElementEnd,
-    End,
-    Link,
-    Origin,
-    RequirementEnd,
-    Standing,
-    Status,
-    Successor,
-)
-from eltor.links.changes import element_change, wording_change
-from eltor.links.elements import ElementIndex
-from eltor.links.fingerprints import IN_DOUBT
-from eltor.links.grouping import grouped
-from eltor.links.log import Log, order
-from eltor.links.requirements import RequirementIndex
+from eltor.core.grouping import grouped
+from eltor.core.link import Link, Status, Successor
+from eltor.links.judging import Judge
+from eltor.links.log import Log
 from eltor.links.successors import Candidates, ElementSuccessors, RequirementSuccessors, is_certain
 
 Pair = tuple[int, int | None]
 """A requirement and an element, or a requirement alone."""
 
 
-class _Finding(NamedTuple):
-    """What became of one end."""
-
-    at: int | None
-    status: Status = Status.ACCEPTED
-    detail: str = ""
-
-
-@dataclass(frozen=True, eq=False)
 class LinkState:
-    log: Log
-    requirements: RequirementIndex
-    elements: ElementIndex
-    owned: Mapping[tuple[int, int], str]
-    """The pairs that a model relates, with the kind of relation."""
-    damaged: frozenset[str]
-    """The files that could not be read whole."""
-
-    @cached_property
-    def links(self) -> Sequence[Link]:
+    def __init__(self, log: Log, judge: Judge, earlier: "LinkState | None" = None) -> None:
+        """`earlier` only saves time, and is not kept."""
+        self.log = log
+        self.requirements, self.elements = judge.requirements, judge.elements
+        self.owned, self.damaged = judge.owned, judge.damaged
+        self._judge = judge
+        self._element_successors: ElementSuccessors = ElementSuccessors(self.elements)
+        self._requirement_successors: RequirementSuccessors = RequirementSuccessors(self.requirements)
+        known: Mapping[str, Link] = {}
+        reworded = judge.reworded_since(earlier._judge) if earlier else None
+        if earlier and earlier.elements is self.elements:
+            self._element_successors = earlier._element_successors
+        if earlier and reworded is not None:
+            known = earlier._lasting
+            self._requirement_successors = earlier._requirement_successors.after(self.requirements, reworded)
+        self._lasting: dict[str, Link] = {}
+        """By key, the verdicts that hold until their own requirement is reworded."""
+        self.links: Sequence[Link] = self._placed(self._judged(known, reworded or ()))
         """In the order of their requirements, then of their elements. Lost ends come last."""
-        links = [self._link(standing) for standing in self._standings]
-        placed: dict[Pair, Link] = {}
-        adrift = []
-        for link in links:
-            if link.requirement is None or (link.element is None and link.element_uri):
-                adrift.append(link)
-                continue
-            pair = link.requirement, link.element
-            if (earlier := placed.get(pair)) and earlier.standing:
-                link = replace(link, outvoted=(*earlier.outvoted, earlier.standing))
-            placed[pair] = link
-        for (requirement, element), kind in self.owned.items():
-            if (requirement, element) not in placed or not placed[requirement, element].owned:
-                name, uri = self.requirements.name_of(requirement), self.elements.graph.elements[element].uri
-                placed[requirement, element] = Link(
-                    name, uri, Status.OWNED, requirement, element, kind, owned=True
-                )
-        return sorted([*placed.values(), *adrift], key=_position)
 
     @cached_property
     def by_requirement(self) -> Mapping[int, Sequence[Link]]:
         return grouped((link.requirement, link) for link in self.links if link.requirement is not None)
+
+    @cached_property
+    def traced(self) -> set[int]:
+        """The requirements that a link joins to an element."""
+        return {link.requirement for link in self.links if link.requirement is not None and link.traces}
+
+    @cached_property
+    def exempt(self) -> set[int]:
+        """The other requirements that are marked as needing no link."""
+        marked = {link.requirement for link in self.links if link.requirement is not None and link.exempts}
+        return marked - self.traced
 
     def between(self, requirement: int, element: int | None) -> Link | None:
         links = self.by_requirement.get(requirement, ())
@@ -100,7 +78,7 @@ class LinkState:
                 for rank, (likeness, index) in enumerate(requirements)
             ]
         likeliest, requirement = requirements[0]
-        elements = _element_successors(self.elements).of(stored_element)
+        elements = self._element_successors.of(stored_element)
         return [
             Successor(
                 requirement, index, min(likeness, likeliest), certain and not rank and is_certain(elements)
@@ -108,99 +86,38 @@ class LinkState:
             for rank, (likeness, index) in enumerate(elements)
         ]
 
-    @cached_property
-    def _requirement_successors(self) -> RequirementSuccessors:
-        return RequirementSuccessors(self.requirements)
-
-    @property
-    def _standings(self) -> list[Standing]:
+    def _judged(self, known: Mapping[str, Link], reworded: Container[object]) -> Iterator[Link]:
         """Oldest decision first."""
-        standings = [standing for standing in self.log.standing.values() if standing.latest.ends.requirement]
-        return sorted(standings, key=lambda standing: order(standing.decided))
+        for standing in self.log.on_requirements:
+            key = standing.decided.link
+            link = known.get(key)
+            if link is None or link.standing != standing or link.requirement in reworded:
+                link = self._judge.link(standing)
+                if not self._judge.rests_on_own_wording(link):
+                    yield link
+                    continue
+            self._lasting[key] = link
+            yield link
 
-    def _link(self, standing: Standing) -> Link:
-        stored_requirement, stored_element = standing.latest.ends[:2]
-        assert stored_requirement
-        requirement = self._requirement(stored_requirement)
-        element = self._element(stored_element) if stored_element else _Finding(None)
-        owned = (requirement.at, element.at) in self.owned
-        findings = {End.REQUIREMENT: requirement, End.ELEMENT: element}
-        status = next((s for s in _WORST_FIRST if s in (requirement.status, element.status)), None)
-        changed = tuple([end for end, finding in findings.items() if finding.status is status])
-        detail = "; ".join([findings[end].detail for end in changed])
-        if standing.decided.decision is Decision.REJECT:
-            status, changed, detail, owned = Status.REJECTED, (), "", False
-        elif standing.decided.origin is Origin.MODEL and not owned and status in (None, Status.SUSPECT):
-            status, changed, detail = self._disowned()
-        elif status is None:
-            status = Status.OWNED if owned else Status.ACCEPTED if stored_element else Status.NEEDS_NO_LINK
-        name = _stored_name(stored_requirement)
-        uri = stored_element.uri if stored_element else ""
-        return Link(
-            name if requirement.at is None else self.requirements.name_of(requirement.at),
-            uri if element.at is None else self.elements.graph.elements[element.at].uri,
-            status,
-            requirement.at,
-            element.at,
-            standing.decided.type,
-            standing,
-            owned,
-            changed,
-            detail,
-        )
-
-    def _disowned(self) -> tuple[Status, tuple[End, ...], str]:
-        if self.damaged:
-            return Status.UNCHECKED, (), "the model's relation may be in a file that cannot be read"
-        return Status.BROKEN, (), "the model no longer holds the relation that was adopted"
-
-    def _requirement(self, end: RequirementEnd) -> _Finding:
-        found = self.requirements.locate(end, end.file in self.damaged)
-        if len(found) > 1:
-            return _Finding(None, Status.UNCHECKED, self.requirements.repetition(found))
-        if not found:
-            return self._missing(end.file, f"the requirement is no longer in {end.file}")
-        if self.requirements.fingerprint(found[0]) == end.fingerprint:
-            return _Finding(found[0])
-        now = self.requirements.requirements[found[0]]
-        if end.fingerprint == IN_DOUBT:
-            return self._changed(found[0], now.file, "it was suspect when it was imported")
-        change = wording_change(end.text, now.wording)
-        # After a renumbering the id names another requirement, and confirming would be the wrong remedy.
-        for other in () if end.repeated else self.requirements.with_wording(end.text)[:1]:
-            change = f"its accepted wording is now that of {self.requirements.name_of(other)}"
-        return self._changed(found[0], now.file, f"the requirement changed ({change})")
-
-    def _element(self, end: ElementEnd) -> _Finding:
-        index = self.elements.locate(end)
-        if index is None:
-            what = f"{end.kind} {end.name}".strip()
-            return self._missing(end.file, f"the element ({what}) was renamed, moved or deleted")
-        if self.elements.is_unchanged(index, end):
-            return _Finding(index)
-        now = self.elements.describe(index)
-        return self._changed(index, now.file, f"the element changed ({element_change(end, now)})")
-
-    def _missing(self, file: str, detail: str) -> _Finding:
-        if file in self.damaged:
-            return _Finding(None, Status.UNCHECKED, f"{file} cannot be read")
-        return _Finding(None, Status.BROKEN, detail)
-
-    def _changed(self, index: int, file: str, detail: str) -> _Finding:
-        if file in self.damaged:
-            return _Finding(index, Status.UNCHECKED, f"{file} cannot be read")
-        return _Finding(index, Status.SUSPECT, detail)
-
-
-_WORST_FIRST = (Status.BROKEN, Status.UNCHECKED, Status.SUSPECT)
-
-
-# The graph outlives the state, which every edit of a document replaces.
-_element_successors = lru_cache(maxsize=2)(ElementSuccessors)
-
-
-def _stored_name(end: RequirementEnd) -> str:
-    return f"{end.file}#{end.id}" if end.shared else end.id
+    def _placed(self, links: Iterable[Link]) -> list[Link]:
+        """One link for each pair, with those that the models own."""
+        placed: dict[Pair, Link] = {}
+        adrift = []
+        for link in links:
+            if link.requirement is None or (link.element is None and link.element_uri):
+                adrift.append(link)
+                continue
+            pair = link.requirement, link.element
+            if (earlier := placed.get(pair)) and earlier.standing:
+                link = replace(link, outvoted=(*earlier.outvoted, earlier.standing))
+            placed[pair] = link
+        for (requirement, element), kind in self.owned.items():
+            if (requirement, element) not in placed or not placed[requirement, element].owned:
+                name, uri = self.requirements.name_of(requirement), self.elements.graph.elements[element].uri
+                placed[requirement, element] = Link(
+                    name, uri, Status.OWNED, requirement, element, kind, owned=True
+                )
+        return sorted([*placed.values(), *adrift], key=_position)
 
 
 def _position(link: Link) -> tuple[bool, int, str, bool, int, str]:

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from heapq import nlargest
 
+from eltor.core.grouping import grouped, regrouped
 from eltor.core.link import ElementEnd, RequirementEnd
 from eltor.links.elements import ElementIndex, same_sort
 from eltor.links.fingerprints import is_positional
@@ -32,16 +33,17 @@ def is_certain(candidates: Candidates) -> bool:
 class _Clues:
     """An inverted index, so that a thousand broken links do not each look at every candidate."""
 
-    def __init__(self, clues: Iterable[Iterable[object]]) -> None:
-        self._holders: dict[object, list[int]] = {}
-        for index, held in enumerate(clues):
-            for clue in held:
-                self._holders.setdefault(clue, []).append(index)
+    def __init__(self, holders: dict[object, list[int]]) -> None:
+        self.holders = holders
+
+    @classmethod
+    def of(cls, clues: Iterable[Iterable[object]]) -> "_Clues":
+        return cls(grouped((clue, index) for index, held in enumerate(clues) for clue in held))
 
     def best(self, clues: Iterable[object], likeness: Callable[[int], float]) -> Candidates:
         votes: dict[int, float] = {}
         for clue in clues:
-            holders = self._holders.get(clue, ())
+            holders = self.holders.get(clue, ())
             for index in holders if len(holders) <= _COMMON else ():
                 votes[index] = votes.get(index, 0) + 1 / len(holders)
         shortlist = nlargest(_COMPARED, votes, key=lambda index: (round(votes[index], 9), -index))
@@ -54,11 +56,21 @@ class _Clues:
 class RequirementSuccessors:
     def __init__(self, index: RequirementIndex) -> None:
         self._index = index
+        self._clues: _Clues | None = None
         self._found: dict[RequirementEnd, Candidates] = {}
+
+    def after(self, index: RequirementIndex, reworded: Iterable[int]) -> "RequirementSuccessors":
+        """For an index that differs only in those wordings."""
+        later = RequirementSuccessors(index)
+        if self._clues:
+            moves = ((at, self._clues_of(at), later._clues_of(at)) for at in reworded)
+            later._clues = _Clues(regrouped(self._clues.holders, moves))
+        return later
 
     def of(self, end: RequirementEnd) -> Candidates:
         if end not in self._found:
-            clues = {("fingerprint", end.fingerprint), ("id", end.id), *_words(end.text)}
+            self._clues = self._clues or _Clues.of(map(self._clues_of, range(len(self._index.requirements))))
+            clues = _requirement_clues(end.id, end.fingerprint, end.text)
             self._found[end] = self._clues.best(clues, lambda index: self._likeness(end, index))
         return self._found[end]
 
@@ -73,16 +85,9 @@ class RequirementSuccessors:
             _DOUBTFUL_LIKENESS * SequenceMatcher(None, _words(end.text), _words(requirement.wording)).ratio()
         )
 
-    @cached_property
-    def _clues(self) -> _Clues:
-        return _Clues(
-            {
-                ("fingerprint", self._index.fingerprint(index)),
-                ("id", requirement.id),
-                *_words(requirement.wording),
-            }
-            for index, requirement in enumerate(self._index.requirements)
-        )
+    def _clues_of(self, index: int) -> set[object]:
+        requirement = self._index.requirements[index]
+        return _requirement_clues(requirement.id, self._index.fingerprint(index), requirement.wording)
 
 
 class ElementSuccessors:
@@ -142,7 +147,7 @@ class ElementSuccessors:
     @cached_property
     def _clues(self) -> _Clues:
         elements, parents = self._index.graph.elements, self._index.graph.parents
-        return _Clues(
+        return _Clues.of(
             _element_clues(
                 element.fragment,
                 self._index.fingerprints[index],
@@ -151,6 +156,10 @@ class ElementSuccessors:
             )
             for index, element in enumerate(elements)
         )
+
+
+def _requirement_clues(id: str, fingerprint: str, wording: str) -> set[object]:
+    return {("fingerprint", fingerprint), ("id", id), *_words(wording)}
 
 
 def _element_clues(fragment: str, fingerprint: str, name: str, container: str) -> list[object]:

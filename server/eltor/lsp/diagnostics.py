@@ -1,6 +1,5 @@
 """Publishes problems for every file of a workspace, and suggestions for those that are open."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from itertools import islice
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from eltor.core.grouping import grouped
 from eltor.core.source import FILE_START, Code, Problem
 from eltor.lsp.editor import Editor
 from eltor.lsp.folder import Folder
@@ -81,10 +81,7 @@ class Diagnostics:
 
 
 def _nearest(problems: Sequence[Problem], line: int, most: int) -> Iterator[Problem]:
-    by_code = defaultdict(list)
-    for problem in problems:
-        by_code[problem.code].append(problem)
-    for code, alike in by_code.items():
+    for code, alike in grouped((problem.code, problem) for problem in problems).items():
         yield from nsmallest(most, alike, key=lambda problem: abs(problem.span.line - line))
         if len(alike) > most:
             message = (
@@ -94,7 +91,10 @@ def _nearest(problems: Sequence[Problem], line: int, most: int) -> Iterator[Prob
 
 
 def _unlinked(folder: Folder, layout: Layout, file: str, line: int, code: Code) -> Iterator[Problem]:
-    for trace in traces(folder, layout, layout.outwards(file, line)):
+    indexes = layout.outwards(file, line)
+    if code is Code.SUGGESTION:
+        indexes = (index for index in indexes if folder.suggestions.latest(layout.names[index]))
+    for trace in traces(folder, layout, indexes):
         if code is Code.SUGGESTION and trace.state is State.SUGGESTED:
             yield Problem(code, file, trace.headline, trace.requirement.id_span)
         elif code is Code.UNTRACED and not trace.links:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -75,9 +74,9 @@ class Editor(LanguageServer):
         loop = asyncio.get_running_loop()
 
         def notify(notice: str) -> None:
-            from eltor.workspace.cache import read_cached, write_cached
+            from eltor.workspace.cache import cache_key, read_cached, write_cached
 
-            entry = f"notices/{sha256(f'{root.as_uri()} {notice!a}'.encode()).hexdigest()[:16]}"
+            entry = f"notices/{cache_key((root.as_uri(), ascii(notice)))}"
             if read_cached(entry, str) is None:
                 write_cached(entry, "")
                 loop.call_soon_threadsafe(self.say, notice)

@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from eltor.core.link import Link
+from eltor.core.grouping import grouped
+from eltor.core.link import Link, Status
 from eltor.core.model import ModelGraph
 from eltor.core.source import Problem, Span
+from eltor.lsp.tasks import in_turn
 
 if TYPE_CHECKING:
     from eltor.core.requirement import Document
@@ -21,24 +21,24 @@ _MOST_NESTED = 50
 
 
 class Layout:
-    """Made off the event loop, and never changed."""
+    """Made off the event loop. What it shows never changes."""
 
     def __init__(self, snapshot: "Snapshot", previous: "Layout | None") -> None:
-        from eltor.workspace.checking import coverage, link_problem
+        from eltor.workspace.checking import coverage, problem_at, troubled_links
 
         self.snapshot = snapshot
         self.stamp = uuid4().hex[:8]
         self.graph: ModelGraph = snapshot.graph
         self.requirements = snapshot.requirements
-        self.names = [snapshot.name_of(index) for index in range(len(self.requirements))]
-        uses = Counter(self.names)
-        self.index_of = {name: index for index, name in enumerate(self.names) if uses[name] == 1}
+        self.names = snapshot.requirement_index.names
+        self.index_of = snapshot.requirement_index.index_of
         """Without ids that a document repeats: those get no link and no search."""
         self.coverage = coverage(snapshot)
 
         self.requirements_in: dict[str, list[int]] = {}
-        for index in sorted(range(len(self.names)), key=self._requirement_span):
-            self.requirements_in.setdefault(self.requirements[index].file, []).append(index)
+        spans = [requirement.span for requirement in self.requirements]
+        for file, indexes in _runs([requirement.file for requirement in self.requirements]).items():
+            self.requirements_in[file] = sorted(indexes, key=spans.__getitem__)
 
         self._models: _Models = (
             previous._models if previous and previous.graph is self.graph else _Models(self.graph)
@@ -46,20 +46,25 @@ class Layout:
         self.graph_stamp = self._models.stamp
         self.elements_in = self._models.elements_in
 
-        self.problems_in: dict[str, list[Problem]] = {}
-        for problem in snapshot.problems:
-            self.problems_in.setdefault(problem.file, []).append(problem)
+        self.problems_in = grouped((problem.file, problem) for problem in snapshot.problems)
         self.adrift: list[tuple[Link, Problem]] = []
         """Links whose requirement is gone, each with its place in the link file."""
-        for link in snapshot.links:
-            if trouble := link_problem(snapshot, link):
-                trouble = replace(trouble, message=self._trouble(link))
-                self.problems_in.setdefault(trouble.file, []).append(trouble)
-                if link.requirement is None:
-                    self.adrift.append((link, trouble))
+        troubled = troubled_links(snapshot)
+        for link in troubled:
+            problem = problem_at(snapshot, link, self._trouble(link))
+            self.problems_in.setdefault(problem.file, []).append(problem)
+            if link.requirement is None:
+                self.adrift.append((link, problem))
+        self._broken = [link for link in troubled if link.status is Status.BROKEN]
 
         files: list[Document | ModelFile] = [*snapshot.documents, *snapshot.model_files]
         self._binary = {read.file for read in files if not read.is_text}
+
+    async def find_successors(self) -> None:
+        """Before repairs are offered. It can take seconds, for which no diagnostic should wait."""
+        if broken := self._broken:
+            await in_turn(lambda: [self.snapshot.successors(link) for link in broken])
+            self._broken = []
 
     def knows(self, file: str) -> bool:
         return file in self.requirements_in or file in self.elements_in or file in self.problems_in
@@ -122,10 +127,15 @@ class _Models:
         self.shared_names = {
             name for name, uses in Counter(e.name for e in graph.elements).items() if uses > 1
         }
-        self.elements_in: dict[str, range] = {}
-        start = 0
-        for file, elements in groupby(element.file for element in graph.elements):
-            self.elements_in[file] = range(start, start := start + sum(1 for _ in elements))
+        self.elements_in = _runs([element.file for element in graph.elements])
+
+
+def _runs(files: Sequence[str]) -> dict[str, range]:
+    """Where each file's entries are. They follow one another."""
+    runs, start = {}, 0
+    for file, count in Counter(files).items():
+        runs[file] = range(start, start := start + count)
+    return runs
 
 
 def _at(indexes: Sequence[int], span_of: Callable[[int], Span], line: int, column: int) -> int | None:

@@ -1,6 +1,6 @@
 """Finding elements and requirements by what the user types into a pick list."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from heapq import nsmallest
 from weakref import WeakKeyDictionary
 
@@ -26,19 +26,19 @@ def matching_elements(graph: ModelGraph, query: str) -> list[int]:
 
 
 def matching_requirements(requirements: Sequence[Requirement], query: str) -> list[int]:
-    texts = (f"{requirement.id} {requirement.wording}".casefold() for requirement in requirements)
+    texts = [f"{requirement.id} {requirement.wording}".casefold() for requirement in requirements]
     return _best(texts, query, lambda index: requirements[index].id)
 
 
-def _best(texts: Iterable[str], query: str, name_of: Callable[[int], str]) -> list[int]:
+def _best(texts: Sequence[str], query: str, name_of: Callable[[int], str]) -> list[int]:
     """Those whose text holds every word. First come the shortest names that hold the most of them."""
     words = query.casefold().split()
-    matches = list(enumerate(texts))
+    matches: Sequence[int] = range(len(texts))
     for word in words:
-        matches = [match for match in matches if word in match[1]]
+        matches = [index for index in matches if word in texts[index]]
 
     def rank(index: int) -> tuple[int, bool, int]:
         name = name_of(index).casefold()
         return sum(word.rpartition(".")[2] not in name for word in words), not name, len(name)
 
-    return nsmallest(MOST_MATCHES, (index for index, _ in matches), key=rank)
+    return nsmallest(MOST_MATCHES, matches, key=rank)

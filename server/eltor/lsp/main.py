@@ -12,6 +12,7 @@ from eltor.lsp.requests import (
     hover,
     lifecycle,
     navigation,
+    outline,
     symbols,
     views,
 )
@@ -20,7 +21,8 @@ from eltor.lsp.server import Server
 
 def serve() -> NoReturn:
     server = Server()
-    for module in (lifecycle, documents, hover, code_lens, code_action, navigation, symbols, commands, views):
+    features = (hover, code_lens, code_action, navigation, outline, symbols, commands, views)
+    for module in (lifecycle, documents, *features):
         module.register(server)
     # A reply passes between threads several times, and each time waits this long for a busy search.
     sys.setswitchinterval(0.0005)

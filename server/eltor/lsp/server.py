@@ -106,9 +106,12 @@ class Server(Editor):
         return types.Location(self.files.uri(path), self.files.text(path).range(span))
 
     async def _send_views(self) -> None:
+        if self._counting.locked():
+            # One count at a time: the newest must arrive last, and typing must not pile them up.
+            self._refresh_views()
+            return
         if self.sends_status:
             folders = list(self.folders)
-            # In turns, so that the newest counts arrive last.
             async with self._counting:
                 read = await in_thread(
                     lambda: [_status(folder, folder.layout) for folder in folders if folder.layout]

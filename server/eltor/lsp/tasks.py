@@ -11,11 +11,17 @@ T = TypeVar("T")
 
 # Not the loop's own pool: that one is too small for several workspaces, and is waited for at the exit.
 _THREADS = ThreadPoolExecutor(max_workers=64)
+_ONE_THREAD = ThreadPoolExecutor(max_workers=1)
 _RUNNING: set[asyncio.Task[Any]] = set()
 
 
 async def in_thread(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_THREADS, work)
+
+
+async def in_turn(work: Callable[[], T]) -> T:
+    """For work that each keystroke asks for anew: what is cancelled before its turn never runs."""
+    return await asyncio.get_running_loop().run_in_executor(_ONE_THREAD, work)
 
 
 def spawn(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:

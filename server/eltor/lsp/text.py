@@ -42,28 +42,39 @@ class Text:
         start, end = change.range.start, change.range.end
         # The line before is split again too: the edit may put an LF after its CR, or continue the last line.
         first = max(min(start.line, len(self.lines)) - 1, 0)
-        before = "".join(self.lines[first : start.line]) + self._line(start.line)[: self.column(start)]
-        after = self._line(end.line)[self.column(end) :]
+        before = "".join(self.lines[first : start.line]) + self.line(start.line)[: self.column(start)]
+        after = self.line(end.line)[self.column(end) :]
         lines = [*self.lines[:first], *_split(before + change.text + after), *self.lines[end.line + 1 :]]
         return Text(lines, self.encoding)
 
     def column(self, position: types.Position) -> int:
         """The code points before an editor's position; one past the end of its line is at the end."""
-        line = self._line(position.line).rstrip("\r\n")
+        line = self.line(position.line).rstrip("\r\n")
         codec, unit = _CODEC_AND_UNIT[self.encoding]
         return len(line.encode(codec, "replace")[: position.character * unit].decode(codec, "ignore"))
 
     def range(self, span: Span) -> types.Range:
-        return types.Range(
-            self._position(span.line, span.column), self._position(span.end_line, span.end_column)
-        )
+        line, column, end_line, end_column = self._in_units(span)
+        return types.Range(types.Position(line, column), types.Position(end_line, end_column))
 
-    def _position(self, number: int, column: int) -> types.Position:
-        line = self._line(number)
-        if line.isascii():
-            return types.Position(number, column)
-        codec, unit = _CODEC_AND_UNIT[self.encoding]
-        return types.Position(number, len(line[:column].encode(codec, "replace")) // unit)
+    def plain_range(self, span: Span) -> dict[str, dict[str, int]]:
+        """For a `PlainJson` reply."""
+        line, column, end_line, end_column = self._in_units(span)
+        return {
+            "start": {"line": line, "character": column},
+            "end": {"line": end_line, "character": end_column},
+        }
 
-    def _line(self, number: int) -> str:
+    def line(self, number: int) -> str:
         return self.lines[number] if number < len(self.lines) else ""
+
+    def _in_units(self, span: Span) -> tuple[int, int, int, int]:
+        line, column, end_line, end_column = span
+        return line, self._units(line, column), end_line, self._units(end_line, end_column)
+
+    def _units(self, number: int, column: int) -> int:
+        line = self.line(number)
+        if line.isascii():
+            return column
+        codec, unit = _CODEC_AND_UNIT[self.encoding]
+        return len(line[:column].encode(codec, "replace")) // unit

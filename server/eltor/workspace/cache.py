@@ -37,11 +37,13 @@ def read_cached(name: str, parse: Callable[[str], _Value]) -> _Value | None:
     path = cache_folder() / name
     try:
         digest, _, text = path.read_bytes().partition(b"\n")
-        if digest != _digest(text):
-            return None
-        path.touch()
     except OSError:
         return None
+    if digest != _digest(text):
+        return None
+    # A cache that may only be read is still of use.
+    with suppress(OSError):
+        os.utime(path)
     return parse(text.decode())
 
 

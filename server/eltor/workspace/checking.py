@@ -36,21 +36,14 @@ class Coverage:
 
 
 def coverage(snapshot: Snapshot, requirements: Iterable[int] | None = None) -> Coverage:
-    traced = untraced = exempt = 0
-    for requirement in range(len(snapshot.requirements)) if requirements is None else requirements:
-        links = snapshot.links_of(requirement)
-        if any(link.traces for link in links):
-            traced += 1
-        elif any(link.exempts for link in links):
-            exempt += 1
-        else:
-            untraced += 1
-    return Coverage(traced, untraced, exempt)
+    counted = set(range(len(snapshot.requirements)) if requirements is None else requirements)
+    traced, exempt = len(counted & snapshot.link_state.traced), len(counted & snapshot.link_state.exempt)
+    return Coverage(traced, len(counted) - traced - exempt, exempt)
 
 
 def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[Problem]:
     """All that fails a check. Untraced requirements do so only while coverage is under the minimum."""
-    found = [*snapshot.problems, *filter(None, (link_problem(snapshot, link) for link in snapshot.links))]
+    found = [*snapshot.problems, *(_link_problem(snapshot, link) for link in troubled_links(snapshot))]
     minimum = snapshot.settings.minimum_coverage if minimum_coverage is None else minimum_coverage
     reached = coverage(snapshot)
     if minimum and not snapshot.requirements:
@@ -66,18 +59,26 @@ def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[
     return sorted(found, key=lambda problem: (problem.file, problem.span))
 
 
-def link_problem(snapshot: Snapshot, link: Link) -> Problem | None:
-    """For a suspect or broken link: at its requirement, else at its record in the link file."""
-    if link.status not in (Status.SUSPECT, Status.BROKEN) or link.standing is None:
-        return None
+def troubled_links(snapshot: Snapshot) -> list[Link]:
+    troubles = (Status.SUSPECT, Status.BROKEN)
+    return [link for link in snapshot.links if link.status in troubles]
+
+
+def problem_at(snapshot: Snapshot, link: Link, message: str) -> Problem:
+    """For a troubled link: at its requirement, else at its record in the link file."""
+    if link.requirement is not None:
+        requirement = snapshot.requirements[link.requirement]
+        return Problem(Code(link.status), requirement.file, message, requirement.id_span)
+    assert link.standing
+    line = snapshot.log.line_of[link.standing.latest.id]
+    return Problem(Code(link.status), LINK_FILE, message, Span(line, 0, line + 1, 0))
+
+
+def _link_problem(snapshot: Snapshot, link: Link) -> Problem:
     message = f"{link.requirement_name} -> {link.element_uri or 'no link needed'}: {link.detail}"
     for successor in snapshot.successors(link)[:1]:
         names = [snapshot.name_of(successor.requirement)] if link.requirement is None else []
         if link.element is None and successor.element is not None:
             names.append(snapshot.graph.elements[successor.element].uri)
         message += f"; the likely successor is {' -> '.join(names)}"
-    if link.requirement is None:
-        line = snapshot.log.line_of[link.standing.latest.id]
-        return Problem(Code(link.status), LINK_FILE, message, Span(line, 0, line + 1, 0))
-    requirement = snapshot.requirements[link.requirement]
-    return Problem(Code(link.status), requirement.file, message, requirement.id_span)
+    return problem_at(snapshot, link, message)

@@ -73,6 +73,8 @@ class Discovery:
         metamodels = {*filter(_is_ecore, present), *expand("metamodels", settings.metamodels, "model")}
         metamodels.update(self._ecores_beside([file for file in model_files if file.startswith("../")]))
         taken = set(model_files)
+        # Files come and go in a long session.
+        self._sorts.keep({*present, *documents, *taken, *metamodels})
         return Sources(
             [file for file in documents if file not in taken],
             model_files,

@@ -93,7 +93,8 @@ class Loader:
         if any(getattr(snapshot, name) != getattr(last, name) for name in _WATCHED) or not all(
             new is old for new, old in zip(snapshot.documents, last.documents, strict=True)
         ):
-            self._last = snapshot
+            earlier = last.latest_link_state if snapshot.models is last.models else None
+            self._last = replace(snapshot, earlier=earlier)
         return self._last
 
     def _with_models(self, snapshot: Snapshot, buffers: Mapping[str, str]) -> Snapshot:

@@ -1,12 +1,13 @@
 """A workspace at one moment. Nothing in it changes, so any thread may read it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from eltor.core.grouping import grouped
 from eltor.core.link import Link, Standing, Status, Successor
 from eltor.core.model import ModelGraph
 from eltor.core.project import Evidence, Project
@@ -14,7 +15,7 @@ from eltor.core.requirement import Document, Requirement
 from eltor.core.source import Code, EltorError, Problem
 from eltor.formats.models import ModelFile, ModelSet
 from eltor.links.elements import ElementIndex
-from eltor.links.grouping import grouped
+from eltor.links.judging import Judge
 from eltor.links.log import LINK_FILE, Log
 from eltor.links.requirements import RequirementIndex
 from eltor.links.state import LinkState
@@ -37,6 +38,8 @@ class Snapshot:
     log: Log
     source_problems: Sequence[Problem] = ()
     """Settings that name no file."""
+    earlier: LinkState | None = None
+    """Of an earlier snapshot of the same models. It only saves time."""
 
     def with_valid_settings(self) -> "Snapshot":
         """Itself, for callers that cannot go on with earlier settings. Raises `EltorError`."""
@@ -54,7 +57,7 @@ class Snapshot:
 
     @cached_property
     def requirement_index(self) -> RequirementIndex:
-        return RequirementIndex(self.requirements)
+        return RequirementIndex(self.requirements, self.earlier.requirements if self.earlier else None)
 
     def name_of(self, requirement: int) -> str:
         """Its id, or `file#id` where two documents use the same one."""
@@ -84,7 +87,13 @@ class Snapshot:
         if self.settings_problem and self.sources == Sources():
             ends = (end for standing in self.log.standing.values() for end in standing.latest.ends[:2])
             damaged.update(end.file for end in ends if end)
-        return LinkState(self.log, self.requirement_index, self.element_index, owned, frozenset(damaged))
+        judge = Judge(self.requirement_index, self.element_index, owned, frozenset(damaged))
+        return LinkState(self.log, judge, self.earlier)
+
+    @property
+    def latest_link_state(self) -> LinkState | None:
+        """Its own if that has been worked out, for a later snapshot to start from."""
+        return self.link_state if "link_state" in vars(self) else self.earlier
 
     @property
     def links(self) -> Sequence[Link]:
@@ -116,7 +125,7 @@ class Snapshot:
 
     def is_untraced(self, requirement: int) -> bool:
         """Whether it has no link and needs one."""
-        return not any(link.traces or link.exempts for link in self.links_of(requirement))
+        return requirement not in self.link_state.traced and requirement not in self.link_state.exempt
 
     def successors(self, link: Link) -> Sequence[Successor]:
         """Where a broken link may belong now, the likeliest first."""
@@ -178,25 +187,17 @@ class Snapshot:
         return found[0]
 
     def _evidence(self) -> Evidence:
-        accepted: dict[int, set[int]] = {}
-        unreviewed: dict[int, set[int]] = {}
-        rejected: dict[int, set[int]] = {}
-        exempt = set()
-        for link in self.links:
-            if link.requirement is None:
-                continue
-            if link.exempts:
-                exempt.add(link.requirement)
-            elif link.element is not None and (link.traces or link.status is Status.REJECTED):
-                sort = (
-                    rejected if not link.traces else accepted if link.reviewed or link.owned else unreviewed
-                )
-                sort.setdefault(link.requirement, set()).add(link.element)
-        frozen = (
-            {key: frozenset(value) for key, value in s.items()} for s in (accepted, unreviewed, rejected)
-        )
+        def by_requirement(links: Iterable[Link]) -> dict[int, frozenset[int]]:
+            pairs = ((link.requirement, link.element) for link in links)
+            placed = grouped((one, other) for one, other in pairs if one is not None and other is not None)
+            return {requirement: frozenset(elements) for requirement, elements in placed.items()}
+
+        tracing = grouped((link.owned or link.reviewed, link) for link in self.links if link.traces)
         return Evidence(
-            next(frozen), next(frozen), next(frozen), frozenset(exempt.difference(accepted, unreviewed))
+            by_requirement(tracing.get(True, ())),
+            by_requirement(tracing.get(False, ())),
+            by_requirement(link for link in self.links if link.status is Status.REJECTED),
+            frozenset(self.link_state.exempt),
         )
 
     @cached_property

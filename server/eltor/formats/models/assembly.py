@@ -1,10 +1,10 @@
 """Elements and references from the columns of their files."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 
+from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, Element, Reference
 from eltor.formats.models.dialects import Dialect
 from eltor.formats.models.file import Column
@@ -38,10 +38,7 @@ class Assembly:
     @cached_property
     def outgoing(self) -> dict[int, list[Reference]]:
         """The references as the files write them, by source."""
-        outgoing = defaultdict(list)
-        for reference in self.references:
-            outgoing[reference.source].append(reference)
-        return dict(outgoing)
+        return grouped((reference.source, reference) for reference in self.references)
 
     def _add(self, resource: Resource, resolver: Resolver) -> None:
         model, offset = resource.model, resource.offset

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 from urllib.parse import unquote, unquote_plus
 
+from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT
 from eltor.formats.models import naming
 from eltor.formats.models.dialects import GENERIC
@@ -140,10 +142,7 @@ class Resource:
 
     @cached_property
     def _contents(self) -> dict[tuple[int, str], list[int]]:
-        contents = defaultdict(list)
-        for index, key in enumerate(zip(self.model.parents, self.model.roles, strict=True)):
-            contents[key].append(index)
-        return dict(contents)
+        return grouped(zip(zip(self.model.parents, self.model.roles, strict=True), count()))
 
     @cached_property
     def _named_contents(self) -> dict[tuple[int, str], int]:

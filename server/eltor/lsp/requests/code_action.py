@@ -20,6 +20,8 @@ async def code_action(
     if params.context.only and not {_KIND, ""} & set(params.context.only):
         return []
     spot = await server.spot(params.text_document.uri, params.range.start)
+    if spot:
+        await spot.file.layout.find_successors()
     fixes = list(_fixes(server, spot, params.range.start.line)) if spot else []
     if not server.can("text_document.code_action.code_action_literal_support"):
         return [fix.command for fix in fixes]

@@ -5,20 +5,21 @@ from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from eltor.core.link import Link, Status
+from eltor.core.grouping import grouped
+from eltor.core.link import Status
 from eltor.core.source import Span
-from eltor.core.suggestion import Suggestion
 from eltor.lsp import fixes
 from eltor.lsp.editor import PlainJson
-from eltor.lsp.layout import Layout
+from eltor.lsp.folder import Folder
 from eltor.lsp.markup import listed
 from eltor.lsp.server import File, Server
 from eltor.lsp.trace import Trace
 
 _Lens = dict[str, object]
 
-# While a search runs, the editor asks again and again for thousands of lenses of which a few have changed.
-_made: WeakKeyDictionary[Layout, dict[int, tuple[Suggestion | None, _Lens]]] = WeakKeyDictionary()
+# After each edit and each search, the editor asks again for thousands of lenses of which a few have changed.
+_made: WeakKeyDictionary[Folder, dict[str, dict[str, tuple[object, _Lens]]]] = WeakKeyDictionary()
+"""For each open file and requirement: all that its lens shows, and that lens."""
 
 
 def register(server: Server) -> None:
@@ -31,27 +32,33 @@ async def code_lens(server: Server, params: types.CodeLensParams) -> PlainJson:
 
 
 def _on_requirements(file: File) -> Iterator[_Lens]:
-    folder, layout, name, _ = file
-    # Columns that were counted in newer text than the layout's must not be kept.
-    made = {} if folder.is_behind else _made.setdefault(layout, {})
+    folder, layout, name, text = file
+    earlier, made = _made.get(folder, {}), {}
+    known, links = earlier.get(name, {}), layout.snapshot.link_state.by_requirement
     for index in layout.requirements_in.get(name, ()):
-        suggestion = folder.suggestions.latest(layout.names[index])
-        if index not in made or made[index][0] is not suggestion:
-            trace = Trace(folder, layout, index)
-            made[index] = (
-                suggestion,
-                _lens(file, trace.requirement.id_span, trace.headline, fixes.REVIEW, [trace.name]),
+        requirement, span = layout.names[index], layout.requirements[index].id_span
+        suggestion, is_unique = folder.suggestions.latest(requirement), requirement in layout.index_of
+        shown = layout.graph_stamp, span, text.line(span.line), is_unique, links.get(index), suggestion
+        entry = known.get(requirement)
+        if entry is None or entry[0] != shown:
+            entry = (
+                shown,
+                _lens(file, span, Trace(folder, layout, index).headline, fixes.REVIEW, [requirement]),
             )
-        yield made[index][1]
+        made[requirement] = entry
+        yield entry[1]
+    _made[folder] = {
+        other: kept for other, kept in (earlier | {name: made}).items() if other in folder.cursors
+    }
 
 
 def _on_elements(file: File) -> Iterator[_Lens]:
     layout = file.layout
     elements = layout.elements_in.get(file.name, range(0))
-    realised: dict[int, list[Link]] = {}
-    for link in layout.snapshot.links if elements else ():
-        if link.traces and link.element is not None and link.element in elements:
-            realised.setdefault(link.element, []).append(link)
+    tracing = (link for link in layout.snapshot.links if link.traces) if elements else ()
+    realised = grouped(
+        (link.element, link) for link in tracing if link.element is not None and link.element in elements
+    )
     for element, links in sorted(realised.items()):
         shown = (link.requirement_name + " (suspect)" * (link.status is Status.SUSPECT) for link in links)
         names = [link.requirement_name for link in links]
@@ -61,10 +68,8 @@ def _on_elements(file: File) -> Iterator[_Lens]:
 
 
 def _lens(file: File, span: Span, title: str, command: str, requirements: Sequence[str]) -> _Lens:
-    place = file.text.range(span)
-    start, end = ({"line": at.line, "character": at.character} for at in (place.start, place.end))
     targets = [{"root": file.folder.uri, "requirement": name} for name in requirements]
     return {
-        "range": {"start": start, "end": end},
+        "range": file.text.plain_range(span),
         "command": {"title": title, "command": command, "arguments": targets},
     }

@@ -91,6 +91,7 @@ async def review(server: Server, target: Target) -> None:
     trace = await searched(server, target)
     if trace is None:
         return
+    await trace.layout.find_successors()
     offered = {fix.command.title: fix for fix in fixes.requirement_fixes(trace, server.history)}
     if title := await _choose(server, f"{trace.name}: {trace.headline}", list(offered)):
         await _HANDLERS[offered[title].name](server, *offered[title].arguments)

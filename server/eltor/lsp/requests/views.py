@@ -50,6 +50,7 @@ async def detail(server: Server, params: Any) -> Json | None:
     trace = await (searched(server, target) if params.search else server.trace(target))
     if trace is None:
         return None
+    await trace.layout.find_successors()
     return _summary(trace) | {
         "links": [_link(trace, link) for link in trace.links],
         "fragments": [_fragment(trace, fragment) for fragment in trace.fragments],

@@ -1,0 +1,85 @@
+"""Whatever an edit reuses, the result is that of a fresh start, and nothing old stays in memory."""
+
+import gc
+import weakref
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from eltor.lsp.layout import Layout
+from eltor.workspace.checking import coverage, findings
+from eltor.workspace.suggesting import Suggester
+from tests.links.bench import DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, Bench
+
+WORDINGS = [f"The door shall {verb}." for verb in ("open", "lock", "open at once", "stay shut")]
+IDS = ["DR-1", "DR-2", "DR-3", "HV-1"]
+FILES = ["spec.md", "other.md"]
+MODELS = [ECORE, ECORE.replace('"open"', '"shut"'), ECORE.replace('"true"', '"false"'), ECORE[:-20]]
+
+PLACE = st.sampled_from(FILES), st.integers(0, 2)
+REWORD = st.tuples(st.just("reword"), *PLACE, st.sampled_from(WORDINGS))
+STEPS = st.one_of(
+    REWORD,
+    REWORD.map(tuple),
+    st.tuples(st.just("rename"), *PLACE, st.sampled_from([*IDS, "XY-9"])),
+    st.tuples(st.just("decide"), *PLACE, st.sampled_from(["accept", "reject"])),
+    st.tuples(st.just("model"), *PLACE, st.sampled_from(MODELS)),
+)
+
+
+def text_of(requirements):
+    return "".join(f"## {id}\n\n{wording}\n\n" for id, wording in requirements)
+
+
+def verdicts(snapshot):
+    successors = [snapshot.successors(link) for link in snapshot.links]
+    return snapshot.links, successors, findings(snapshot), coverage(snapshot), snapshot.project.evidence
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(STEPS, min_size=4, max_size=10))
+def test_after_any_edits_the_links_are_those_of_a_fresh_start(tmp_path_factory, steps):
+    bench = Bench(tmp_path_factory.mktemp("session"))
+    documents = {file: [[IDS[at + n], WORDINGS[at + n]] for at in range(3)] for n, file in enumerate(FILES)}
+    for file, requirements in documents.items():
+        bench.write(file, text_of(requirements))
+    workspace = bench.open()
+    workspace.accept([("DR-1", OPEN), ("spec.md#DR-2", LOCKED), ("other.md#DR-3", DOOR), ("HV-1", DOOR)])
+    for action, file, at, value in steps:
+        if action == "model":
+            bench.write("train.ecore", value)
+        elif action != "decide":
+            documents[file][at][action == "reword"] = value
+            bench.write(file, text_of(documents[file]))
+        elif workspace.snapshot.graph.elements:
+            names = list(workspace.snapshot.requirement_index.index_of)
+            getattr(workspace, value)([(name, PANTOGRAPH) for name in names[at : at + 1]])
+        assert verdicts(workspace.refresh()) == verdicts(bench.open().snapshot)
+
+
+@pytest.fixture
+def without_collector():
+    """The server runs the cycle collector too rarely for memory to depend on it."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def test_edits_leave_nothing_old_in_memory(bench, without_collector):
+    bench.write("eltor.toml", 'encoder = "none"')
+    workspace, suggester, layout = bench.open(), Suggester(lambda notice: None), None
+    workspace.accept([("DR-1", OPEN), ("DR-2", LOCKED)])
+    document, made = (bench.root / "spec.md").read_text(), weakref.WeakSet()
+    for step in range(30):
+        workspace.set_buffer("spec.md", document.replace("open", f"open {step}").replace("DR-2", "DR-7"))
+        if step % 3 == 0:
+            workspace.set_buffer("train.ecore", ECORE.replace('"open"', f'"open{step}"'))
+        snapshot = workspace.snapshot
+        layout = Layout(snapshot, layout)
+        findings(snapshot)
+        suggester.prepare(snapshot)
+        suggester.suggest(snapshot, 2)
+        made.update([layout, snapshot, snapshot.graph, snapshot.element_index, snapshot.link_state])
+    # One of each, and the link state that the last started from.
+    assert len(made) == 6
