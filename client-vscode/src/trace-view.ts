@@ -5,25 +5,18 @@ import { openPlace } from "./places";
 import * as protocol from "./protocol";
 import { Server } from "./server";
 import { STATES, statesIn } from "./states";
+import { Branch, steadyTree } from "./steady-tree";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 /** A row. Its buttons act on `elements`, or on the best fragment of a requirement. */
-export interface Row extends vscode.TreeItem {
+export interface Row extends Branch<Row> {
   target?: protocol.Target;
   elements?: protocol.Element[];
-  children?: () => Row[] | Promise<Row[]>;
 }
 
 export function traceView(server: Server): vscode.Disposable {
-  return vscode.window.createTreeView<Row>("eltor.trace", {
-    showCollapseAll: true,
-    treeDataProvider: {
-      onDidChangeTreeData: server.onDidChange,
-      getTreeItem: (row) => row,
-      getChildren: (row) => (row ? row.children?.() : folderRows(server)),
-    },
-  });
+  return steadyTree<Row>("eltor.trace", () => folderRows(server), server.onDidChange);
 }
 
 function folderRows(server: Server): Row[] {
@@ -50,7 +43,7 @@ function stateRow(server: Server, { root, counts }: protocol.Folder, state: prot
       const summaries = (await server.ask(protocol.requirements, { root, state })) ?? [];
       const rows = summaries.map((summary) => requirementRow(server, id, summary));
       const more = (counts[state] ?? 0) - rows.length;
-      return rows.length === protocol.MOST_ROWS && more > 0 ? [...rows, { label: `and ${more} more` }] : rows;
+      return rows.length === protocol.MOST_ROWS && more > 0 ? [...rows, { id: `${id} …`, label: `and ${more} more` }] : rows;
     },
   };
 }
@@ -78,6 +71,7 @@ function requirementRow(server: Server, parent: string, summary: protocol.Summar
 
 function detailRows(parent: string, { target, links, fragments }: protocol.Detail): Row[] {
   const elementRow = (element: protocol.Element, state: protocol.State, lead: string, notes: string[]): Row => ({
+    id: `${parent} ${element.id}`,
     target,
     elements: [element],
     label: element.name,
@@ -96,18 +90,20 @@ function detailRows(parent: string, { target, links, fragments }: protocol.Detai
     contextValue: "member suggested",
   });
   // The requirement's own row stands for its best fragment.
-  const fragmentRows = ({ best, confidence, names, members }: protocol.Fragment, rank: number): Row | Row[] =>
-    best
+  const fragmentRows = ({ best, confidence, names, members }: protocol.Fragment): Row | Row[] => {
+    const id = `${parent} [${members.map((member) => member.id).join(" ")}]`;
+    return best
       ? members.map(memberRow)
       : {
-          id: `${parent} ${rank}`,
+          id,
           target,
           elements: members,
           label: "Alternative",
           description: `${confidence} · ${names}`,
           contextValue: "fragment suggested",
           collapsibleState: Collapsed,
-          children: () => members.map(memberRow),
+          children: () => members.map((member) => ({ ...memberRow(member), id: `${id} ${member.id}` })),
         };
+  };
   return [...links.map(linkRow), ...fragments.flatMap(fragmentRows)];
 }

@@ -130,12 +130,20 @@ scenario("an engineer reviews the example", {}, async (page, root, shoot) => {
     await suggested.hover();
     await suggested.locator("[aria-label^='Reject Suggestion']").click();
   };
-  const rejected = await decisions(root, reject, { again: true });
-  assert.deepEqual(kinds(rejected), ["reject"]);
+  assert.deepEqual(kinds(await decisions(root, reject, { again: true })), ["reject"]);
 
   await runCommand(page, "eltor: Show Fragment Picture");
   await page.frameLocator("iframe.webview").frameLocator("iframe").getByAltText("The fragment").waitFor();
   await shoot("picture");
+
+  // The view follows an edit, also one that repeats an id.
+  await page.locator(".editor-instance .view-lines").first().click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText("\n### AA-1\n\nIt shall be quiet.\n\n### AA-1\n\nIt shall be quiet.\n");
+  await page.locator(".sidebar [aria-label^='Collapse All']").first().dispatchEvent("click");
+  await treeRow(page, "Not linked").click();
+  await treeRow(page, "AA-1").waitFor();
+  await shoot("repeated-id");
 });
 
 /** A PATH with the system's tools, and perhaps Python, but no eltor. */
