@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from eltor.core.commit import Commit
+from eltor.core.grouping import grouped
 from eltor.core.link import IssueEnd
 from eltor.core.source import EltorError
 from eltor.formats.models import ModelFile, read_model
-from eltor.links.grouping import grouped
 from eltor.workspace.commits_elements import element_changes, identity
 from eltor.workspace.commits_links import commit_links
 from eltor.workspace.commits_tracker import Tracker
