@@ -23,6 +23,9 @@ TYPED = [
     "<!--",
     "    ",
     "DR-1",
+    "\n",
+    "\n\n",
+    "\nand more\n",
 ]
 
 
@@ -48,6 +51,24 @@ def test_typing_in_a_statement_reads_only_its_neighbours(read, lengths_read):
         (28, 0, 30, 22),
     )
     assert max(lengths_read[1:]) < 15
+
+
+@pytest.mark.parametrize(
+    "typed", ["shall\nlock.", "shall lock.\n", "shall lock.\nFast.", "shall lock.\n\n\n"]
+)
+def test_so_does_a_new_line_and_its_removal(read, lengths_read, typed):
+    source = "".join(f"## R-{number}\n\nDoor {number} shall lock.\n\n" for number in range(50))
+    edited = source.replace("Door 7 shall lock.", f"Door 7 {typed}")
+    whole = read("a.md", edited)
+    read("a.md", source)
+    assert read("a.md", edited) == whole
+    assert max(lengths_read[1:]) < 20
+
+
+def test_a_heading_without_a_title_yet_ends_the_section(read, lengths_read):
+    source = "## Doors\n\n" + "".join(f"### R-{number}\n\nIt shall lock.\n\n" for number in range(9))
+    read("a.md", source)
+    assert read("a.md", source.replace("\n### R-5", "## \n### R-5")).requirements[8].headings == ()
 
 
 @pytest.mark.parametrize("file", ["a.md", "a.txt", "a.rst", "srs.txt"])
