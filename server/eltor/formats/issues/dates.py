@@ -14,7 +14,7 @@ _MONTHS = (
     "Sep Sept September", "Oct October Okt Oktober", "Nov November", "Dec December Dez Dezember déc dic",
 )  # fmt: skip
 _NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(?:\d\d){1,2}\b")
-_OTHER_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
+_DEFAULT, _OTHER_DEFAULT = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
 
 class _Names(parser.parserinfo):
@@ -44,9 +44,10 @@ class Dates:
         day_first = bool(numeric and self._day_first)
         with suppress(ValueError, OverflowError):
             # The parser fills in what is missing, so a whole date is one that needs no default.
-            one, other = (
-                self._parser.parse(text, default, dayfirst=day_first) for default in _OTHER_DEFAULTS
+            found = self._parser.parse(text, _DEFAULT, dayfirst=day_first)
+            may_lack = (
+                found.year == _DEFAULT.year or found.month == _DEFAULT.month or found.day == _DEFAULT.day
             )
-            if one == other:
-                return one
+            if not may_lack or found == self._parser.parse(text, _OTHER_DEFAULT, dayfirst=day_first):
+                return found
         raise ValueError(f'"{text}" is not a date; write dates as 2024-12-31 23:59')
