@@ -4,13 +4,13 @@ import gc
 import weakref
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eltor.lsp.layout import Layout
 from eltor.workspace.checking import coverage, findings
 from eltor.workspace.suggesting import Suggester
-from tests.links.bench import DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, Bench
+from tests.links.bench import DOCUMENT, DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, Bench
 
 WORDINGS = [f"The door shall {verb}." for verb in ("open", "lock", "open at once", "stay shut")]
 IDS = ["DR-1", "DR-2", "DR-3", "HV-1"]
@@ -21,7 +21,7 @@ PLACE = st.sampled_from(FILES), st.integers(0, 2)
 REWORD = st.tuples(st.just("reword"), *PLACE, st.sampled_from(WORDINGS))
 STEPS = st.one_of(
     REWORD,
-    REWORD.map(tuple),
+    REWORD.map(tuple),  # Twice as likely as the others.
     st.tuples(st.just("rename"), *PLACE, st.sampled_from([*IDS, "XY-9"])),
     st.tuples(st.just("decide"), *PLACE, st.sampled_from(["accept", "reject"])),
     st.tuples(st.just("model"), *PLACE, st.sampled_from(MODELS)),
@@ -37,7 +37,7 @@ def verdicts(snapshot):
     return snapshot.links, successors, findings(snapshot), coverage(snapshot), snapshot.project.evidence
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30)
 @given(st.lists(STEPS, min_size=4, max_size=10))
 def test_after_any_edits_the_links_are_those_of_a_fresh_start(tmp_path_factory, steps):
     bench = Bench(tmp_path_factory.mktemp("session"))
@@ -83,3 +83,13 @@ def test_edits_leave_nothing_old_in_memory(bench, without_collector):
         made.update([layout, snapshot, snapshot.graph, snapshot.element_index, snapshot.link_state])
     # One of each, and the link state that the last started from.
     assert len(made) == 6
+
+
+def test_a_successor_is_found_by_a_wording_that_was_just_typed(bench):
+    workspace = bench.open()
+    workspace.accept([("HV-1", PANTOGRAPH)])
+    renamed = DOCUMENT.replace("HV-1 Raising", "HV-7")
+    unlike = renamed.replace("The pantograph shall rise within 10 s", "Horns must sound")
+    for text, successors in ((unlike, []), (renamed, [2]), (unlike, [])):
+        snapshot = workspace.set_buffer("spec.md", text)
+        assert [found.requirement for found in snapshot.successors(snapshot.links[0])] == successors

@@ -41,6 +41,8 @@ class Folder:
         self.layout: Layout | None = None
         self.cursors: dict[str, int] = {}
         """The line last visited in each open file; the latest file comes last."""
+        self.edited_at = 0.0
+        """By the monotonic clock."""
         self.suggestions = Suggestions()
         self.searcher = Searcher(self)
         self.commits = Commits(editor, workspace)
@@ -77,6 +79,7 @@ class Folder:
         if not self._unread or not self.is_behind:
             self._catching_up = spawn(self._update(from_disk=False))
         self._unread[file] = text
+        self.edited_at = time.monotonic()
         if text is None:
             self.cursors.pop(file, None)
 

@@ -22,6 +22,8 @@ T = TypeVar("T")
 _QUICK_SECONDS = 0.4
 _NEAR = 20
 """About a screenful of requirements: these are searched again after every change."""
+_TYPING_SECONDS = 0.2
+"""Searching and learning stand still for this long after an edit, as they would slow the reading of the next."""
 _QUIET_SECONDS = 3.0
 """Searching the rest again, and learning, wait until the user has paused this long."""
 _LATER_SECONDS = 2.0
@@ -84,6 +86,8 @@ class Searcher:
                     await self._renew_open_files()
 
     async def _follow_plan(self, work: Work) -> None:
+        while typing := self._typing_seconds():
+            await asyncio.sleep(typing)
         layout = await self._folder.current()
         if layout is None or not self._may_search(layout):
             return
@@ -119,6 +123,10 @@ class Searcher:
                 return
             if layout.snapshot.is_untraced(index) and await self._search(layout.names[index], Work()):
                 self._announce_later()
+
+    def _typing_seconds(self) -> float:
+        """How much longer the user counts as typing."""
+        return max(self._folder.edited_at + _TYPING_SECONDS - time.monotonic(), 0)
 
     def _may_search(self, layout: Layout) -> bool:
         return (
@@ -177,6 +185,8 @@ class Searcher:
         longest, indexing the models, is still of use."""
 
         def progress(title: str, done: int, total: int) -> None:
+            while typing := self._typing_seconds():
+                time.sleep(typing)
             if self._folder.layout and self._folder.layout.graph is not layout.graph:
                 raise CancelledError
             work.check()

@@ -1,23 +1,22 @@
-"""Time and memory to load a generated model into eltor's graph, beside pyecore.
+"""Loading a generated model into eltor's graph, beside pyecore.
 
-    python benchmarks/loading.py [--elements 100000] [--repeat 3]
-
-Each load runs in a new process. Time is processor time, the best of the repeats; memory is how far the
-process's peak rises. Neither includes imports. Needs Linux or macOS.
+Each load runs in a new process. Time is processor time; memory is how far the process's peak rises.
+Neither includes imports.
 """
 
-import argparse
 import random
 import resource
 import sys
-import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.speed.measuring import RUSAGE_UNITS_PER_MEGABYTE, Cost, in_new_process
+from benchmarks.speed.stage import Stage
+from benchmarks.speed.tables import cost, print_table, times
+
+ELEMENTS = 100_000
 PARTS_PER_UNIT = 9
 UNITS_PER_SYSTEM = 10
 ELEMENTS_PER_SYSTEM = 1 + UNITS_PER_SYSTEM * (1 + PARTS_PER_UNIT)
@@ -43,9 +42,8 @@ METAMODEL = f"""<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
+class Load(NamedTuple):
+    spent: Cost
     elements: int
     references: int
 
@@ -82,7 +80,7 @@ def write_model(path: Path, elements: int, *, with_ids: bool) -> None:
         file.write("</plant:System>\n")
 
 
-def load_with_eltor(model: Path, metamodel: Path) -> Cost:
+def load_with_eltor(model: Path, metamodel: Path) -> Load:
     import pyecore.ecore  # noqa: F401  # eltor imports it on demand.
 
     from eltor.formats.models import build_graph, read_model
@@ -90,10 +88,10 @@ def load_with_eltor(model: Path, metamodel: Path) -> Cost:
     stop = start_measuring()
     files = [read_model(path.name, path.read_bytes()) for path in (model, metamodel)]
     graph = build_graph(files[:1], files[1:]).graph
-    return Cost(*stop(), len(graph.elements), len(graph.references))
+    return Load(stop(), len(graph.elements), len(graph.references))
 
 
-def load_with_pyecore(model: Path, metamodel: Path) -> Cost:
+def load_with_pyecore(model: Path, metamodel: Path) -> Load:
     from pyecore.resources import ResourceSet
 
     stop = start_measuring()
@@ -102,51 +100,31 @@ def load_with_pyecore(model: Path, metamodel: Path) -> Cost:
     root = resources.get_resource(str(model)).contents[0]
     used = stop()
     items = [root, *root.eAllContents()]
-    return Cost(*used, len(items), sum(item.feeds is not None for item in items))
+    return Load(used, len(items), sum(item.feeds is not None for item in items))
 
 
-def start_measuring() -> Callable[[], tuple[float, float]]:
+def start_measuring() -> Callable[[], Cost]:
     def peak_megabytes() -> float:
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RUSAGE_UNITS_PER_MEGABYTE
 
     seconds, megabytes = time.process_time(), peak_megabytes()
-    return lambda: (time.process_time() - seconds, peak_megabytes() - megabytes)
+    return lambda: Cost(time.process_time() - seconds, peak_megabytes() - megabytes)
 
 
-def measure(load: Callable[[Path, Path], Cost], model: Path, metamodel: Path, repeat: int) -> Cost:
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        return min(pool.submit(load, model, metamodel).result() for _ in range(repeat))
-
-
-def show(label: str, cost: Cost, remark: str = "") -> None:
-    print(f"  {label:8}{cost.elements:9,} elements{cost.seconds:7.2f} s{cost.megabytes:6.0f} MB  {remark}")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--elements", type=int, default=100_000)
-    parser.add_argument("--repeat", type=int, default=3)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        model, metamodel = Path(folder, "plant.xmi"), Path(folder, "plant.ecore")
-        metamodel.write_text(METAMODEL, encoding="utf-8")
-        for with_ids in (True, False):
-            print("Elements named by id" if with_ids else "Elements named by path")
-            write_model(model, options.elements, with_ids=with_ids)
-            theirs = measure(load_with_pyecore, model, metamodel, options.repeat)
-            ours = measure(load_with_eltor, model, metamodel, options.repeat)
-            if (ours.elements, ours.references) != (theirs.elements, theirs.references):
-                sys.exit(f"The loaders disagree: eltor gave {ours} and pyecore {theirs}")
-            show("pyecore", theirs)
-            speed, share = theirs.seconds / ours.seconds, ours.megabytes / theirs.megabytes
-            show("eltor", ours, f"{speed:.1f} times as fast, {share:.0%} of the memory")
-            write_model(model, 3 * options.elements, with_ids=with_ids)
-            large = measure(load_with_eltor, model, metamodel, options.repeat)
-            slower, larger = large.seconds / ours.seconds, large.megabytes / ours.megabytes
-            show("eltor", large, f"{slower:.1f} times the time, {larger:.1f} times the memory")
-
-
-if __name__ == "__main__":
-    main()
+def measure(stage: Stage) -> None:
+    model, metamodel = stage.folder / "plant.xmi", stage.folder / "plant.ecore"
+    metamodel.write_text(METAMODEL, encoding="utf-8")
+    rows = []
+    for naming in ("id", "path"):
+        write_model(model, ELEMENTS, with_ids=naming == "id")
+        theirs = in_new_process(load_with_pyecore, model, metamodel)
+        ours = min(in_new_process(load_with_eltor, model, metamodel) for _ in range(stage.repeat))
+        if ours[1:] != theirs[1:]:
+            sys.exit(f"The loaders disagree: eltor gave {ours} and pyecore {theirs}")
+        speed, share = (
+            times(theirs.spent.seconds, ours.spent.seconds),
+            ours.spent.megabytes / theirs.spent.megabytes,
+        )
+        rows.append((naming, cost(ours.spent), cost(theirs.spent), speed, f"{share:.0%}"))
+    header = ("Named by", "eltor", "pyecore", "As fast (target: 10×)", "Memory (target: 25%)")
+    print_table(f"Loading {ELEMENTS:,} elements", header, rows)

@@ -1,0 +1,37 @@
+"""Every command on documents and models, from the start of its process to the end."""
+
+import csv
+import subprocess
+from collections.abc import Iterator
+
+from benchmarks.speed.measuring import Cost
+from benchmarks.speed.stage import ELTOR, LARGE, USUAL, Site, Stage, git
+from benchmarks.speed.tables import print_costs
+
+
+def measure(stage: Stage) -> None:
+    costs = {site.name: dict(_on_links(stage, site.duplicate())) for site in stage.sites()}
+    for site in stage.sites(few_links=True):
+        costs[site.name] |= _on_suggestions(site, stage)
+    print_costs("Commands", costs, (LARGE, USUAL))
+
+
+def _on_links(stage: Stage, site: Site) -> Iterator[tuple[str, Cost]]:
+    git(site.root, "init")
+    git(site.root, "add", ".")
+    git(site.root, "commit", "--message", "Start")
+    for command in ("list requirements", "list elements", "links list", "check", "report", "impact HEAD"):
+        yield f"`{command}`", stage.best(lambda command=command: site.run(*command.split()))
+    exported = site.root / "links.csv"
+    yield "`links export`", site.run("links", "export", exported)
+    (site.root / "trace-links.jsonl").unlink()
+    yield "`links import`", site.run("links", "import", exported)
+    with exported.open(encoding="utf-8-sig", newline="") as file:
+        links = [row for row in csv.DictReader(file) if row["status"] == "accepted"]
+    yield "`links accept`", site.run("links", "accept", links[0]["requirement"], links[-1]["element"])
+
+
+def _on_suggestions(site: Site, stage: Stage) -> dict[str, Cost]:
+    listing = subprocess.check_output([*ELTOR, "list", "requirements", "--format", "csv"], cwd=site.root)
+    first = listing.decode().splitlines()[1].partition(",")[0]
+    return {"`train`": site.run("train"), "`suggest ID`": stage.best(lambda: site.run("suggest", first))}

@@ -1,0 +1,15 @@
+"""The parts of the benchmark. Each is the module of that name, and runs in a process of its own."""
+
+from importlib import import_module
+
+from benchmarks.speed.stage import Stage
+
+# `reopening` comes before the others that need railway's cache, as it fills that anyway.
+PARTS = (
+    *("start", "reopening", "suggestion", "editor", "requests", "endurance"),
+    *("commands", "commits", "checkers", "loading", "paper_search"),
+)
+
+
+def measure_part(name: str, stage: Stage) -> None:
+    import_module(f"{__package__}.{name}").measure(stage)

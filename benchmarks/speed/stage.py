@@ -1,0 +1,109 @@
+"""The workspaces that are measured, each copied or generated when it is first needed."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import mkdtemp
+
+from benchmarks.speed import generated
+from benchmarks.speed.measuring import Cost, in_new_process, run
+
+ELTOR = (sys.executable, "-m", "eltor")
+USUAL, LARGE = "Generated", "Ten times"
+
+_REPOSITORY = Path(__file__).parents[2]
+_RAILWAY = Path(os.environ.get("ELTOR_DATA", _REPOSITORY.parent / "shared"), "corpus/models/railway/ertms")
+_FEW_LINKS = 160
+
+
+@dataclass(frozen=True)
+class Site:
+    name: str
+    root: Path
+    cache: Path
+    document: str = "docs/system0.md"
+    model: str = "model/system0.xmi"
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"ELTOR_CACHE": str(self.cache), **self.variables}
+
+    def run(self, *arguments: object) -> Cost:
+        return run([*ELTOR, *arguments], self.root, self.environment)
+
+    def with_empty_cache(self) -> "Site":
+        return replace(self, cache=Path(mkdtemp(dir=self.root.parent)))
+
+    def duplicate(self) -> "Site":
+        """For work that writes."""
+        twin = replace(self.with_empty_cache(), root=Path(mkdtemp(dir=self.root.parent)))
+        copy(self.root, twin.root)
+        return twin
+
+
+@dataclass(frozen=True)
+class Stage:
+    folder: Path
+    repeat: int
+
+    def sites(self, few_links: bool = False) -> list[Site]:
+        """Smallest first."""
+        made = [self.generated(name, few_links) for name in (USUAL, LARGE)]
+        return [self.example(), *filter(None, [self.railway()]), *made]
+
+    def example(self) -> Site:
+        site = self.site("Example", lambda site: copy(_REPOSITORY / "examples" / "train", site.root))
+        return replace(site, document="docs/requirements.md", model="model/train.xmi")
+
+    def railway(self) -> Site | None:
+        def make(site: Site) -> None:
+            copy(_RAILWAY, site.root)
+            site.run("links", "import", "known.csv")
+
+        if not _RAILWAY.is_dir():
+            return None
+        return replace(self.site("Railway", make), document="requirements.md", model="onboard.xmi")
+
+    def generated(self, name: str, few_links: bool = False) -> Site:
+        """With few links, training takes seconds."""
+
+        def make(site: Site) -> None:
+            subsystems = 10 if name == LARGE else 1
+            in_new_process(
+                generated.write_workspace, site.root, subsystems, _FEW_LINKS if few_links else None
+            )
+            site.run("links", "import", "known.csv")
+
+        return replace(self.site(f"{name} with few links" if few_links else name, make), name=name)
+
+    def site(self, name: str, make: Callable[[Site], None]) -> Site:
+        home = self.folder / name.lower().replace(" ", "-").replace(",", "")
+        site = Site(name, home / "workspace", home / "cache")
+        if not (home / "ready").exists():
+            shutil.rmtree(home, ignore_errors=True)
+            site.root.mkdir(parents=True)
+            make(site)
+            (home / "ready").touch()
+        return site
+
+    def best(self, measure: Callable[[], Cost]) -> Cost:
+        """What takes over a second is timed well enough by one run."""
+        first = measure()
+        return min([first, *(measure() for _ in range(self.repeat - 1 if first.seconds < 1 else 0))])
+
+
+def copy(source: Path, target: Path) -> None:
+    """Writable, whatever the source is."""
+    shutil.copytree(source, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    target.chmod(0o755)
+
+
+def git(root: Path, *arguments: str, feed: str = "") -> str:
+    identity = ("-c", "user.name=dev", "-c", "user.email=dev@example.org", "-c", "commit.gpgsign=false")
+    command = ["git", *identity, *arguments]
+    return subprocess.run(command, cwd=root, input=feed, text=True, capture_output=True, check=True).stdout

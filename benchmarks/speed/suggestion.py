@@ -1,0 +1,71 @@
+"""One default suggestion on `railway`, warm, beside the same with pymoo's search. Times are processor time."""
+
+import os
+import time
+from collections import defaultdict
+from statistics import median
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.speed.engines import Metered, with_pymoo
+from benchmarks.speed.measuring import percentile
+from benchmarks.speed.stage import Stage
+from benchmarks.speed.tables import duration, print_table, times
+from eltor.recovery import recoverer, selection
+from eltor.recovery.arrays import Floats, Mask
+from eltor.recovery.fragments import Fragments
+from eltor.recovery.search import Fitness, Generation
+from eltor.workspace import Workspace
+from eltor.workspace.suggesting import Suggester
+
+_SAMPLES, _RUN = 10, 10
+"""That many runs of consecutive requirements. The first of each shares no work with an earlier one."""
+
+
+def measure(stage: Stage) -> None:
+    site = stage.railway()
+    if site is None:
+        return
+    os.environ.update(site.environment)
+    snapshot, suggester = Workspace(site.root).snapshot, Suggester(lambda notice: None)
+    suggester.prepare(snapshot)
+    starts = np.linspace(0, len(snapshot.requirements) - _RUN, _SAMPLES + 1, dtype=int).tolist()
+    suggester.suggest(snapshot, starts.pop(0))
+    spent: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    race = _Race()
+    with patch.object(recoverer, "search", race):
+        for requirement in (start + step for start in starts for step in range(_RUN)):
+            started, race.own, race.theirs = time.process_time(), 0, 0
+            suggester.suggest(snapshot, requirement)
+            rest = time.process_time() - started - race.own - race.theirs
+            work = "A requirement anywhere" if requirement in starts else "The next requirement"
+            spent[work].append((rest + race.own, rest + race.theirs))
+            spent["The search alone"].append((race.own, race.theirs))
+    rows = []
+    for work, pairs in sorted(spent.items()):
+        own, theirs = zip(*pairs, strict=True)
+        figures = median(own), percentile(own, 0.95), median(theirs)
+        rows.append((work, *map(duration, figures), times(median(theirs), median(own))))
+    header = ("Work", "Median (target: 50 ms)", "95th percentile", "With pymoo", "As fast (target: 3×)")
+    print_table("One suggestion on railway, warm", header, rows)
+
+
+class _Race:
+    """Searches, then gives pymoo the same founders, fitness and number of generations."""
+
+    own = theirs = 0.0
+
+    def __call__(self, fragments: Fragments, fitness: Fitness, random: np.random.Generator) -> Generation:
+        populations: list[Mask] = []
+
+        def watched(population: Mask) -> Floats:
+            populations.append(population)
+            return fitness(population)
+
+        started = time.process_time()
+        found = selection.search(fragments, watched, random)
+        middle = time.process_time()
+        with_pymoo(populations[0], Metered(fitness), selection.BREEDING, len(populations))
+        self.own, self.theirs = middle - started, time.process_time() - middle
+        return found

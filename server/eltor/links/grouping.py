@@ -1,3 +1,0 @@
-from eltor.core.grouping import grouped
-
-__all__ = ["grouped"]
