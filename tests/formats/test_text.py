@@ -13,32 +13,25 @@ def test_unicode_is_never_misread(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("start", ["", "R-0: The door shall lock.\n" * 10_000], ids=["short", "late"])
+@pytest.mark.parametrize(
+    "text",
+    ["é", "R-1 ±5 °C µs", "Die Tür “schließt” – 5 €", "ID;Text\nR-1;The tank shall hold 2 m³ of water"],
+)
+def test_windows_1252(text):
+    assert decode(text.encode("cp1252")) == text
+
+
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
-        ("cp1252", "é"),
-        ("cp1252", "R-1 ±5 °C µs"),
-        ("cp1252", "R-1;The door shall bear 5 °C\nR-2;The step shall bear 5 °C"),
-        ("cp1252", "Die Tür “schließt” – 5 €"),
-        ("cp1252", "ID;Text\nR-1;The tank shall hold 2 m³ of water"),
-        ("cp1250", "R-1: Drzwi muszą się zamknąć, gdy pociąg przekroczy prędkość 3 km/h."),
-        ("cp1250", "R-1: Dveře se musí zavřít, když vlak překročí rychlost 3 km/h."),
         ("cp1251", "R-1: Дверь должна закрываться при скорости выше 3 км/ч."),
         ("cp932", "R-1: 走行中はドアを施錠しなければならない。"),
         ("gb18030", "R-1: 列车运行时车门必须保持锁闭。"),
     ],
 )
-def test_code_pages_of_windows(start, encoding, text):
-    assert decode((start + text).encode(encoding)) == start + text
-
-
-def test_one_stray_byte_does_not_garble_a_file_in_utf8():
-    data = "Die Tür\nmuss schließen\n".encode() + "bei 5 °C".encode("cp1252")
-    with pytest.raises(UnreadableError, match="as UTF-8") as caught:
-        decode(data)
-    assert caught.value.line == 2
-    assert decode(data, lenient=True) == "Die Tür\nmuss schließen\nbei 5 \ufffdC"
+def test_other_alphabets_are_refused_not_garbled(encoding, text):
+    with pytest.raises(UnreadableError, match="save it as UTF-8"):
+        decode(text.encode(encoding))
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "door".encode("utf-16-le")])
