@@ -18,6 +18,9 @@ def decode(data: bytes, lenient: bool = False) -> str:
 
     `lenient` is for text that must not be refused: what cannot be read becomes U+FFFD.
     """
+    if data.isascii() and b"\0" not in data:
+        # A history has a million short texts, and the library takes its time over each.
+        return data.decode()
     # The first encoding that fits is taken. Ranked by how plausible the text looks, one valid UTF-8 file in
     # fifty came out as Windows-1252.
     matches = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
