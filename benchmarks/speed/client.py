@@ -44,8 +44,6 @@ class Client:
         self.lines: dict[str, list[str]] = {}
         self.diagnostics: dict[str, Json] = {}
         """The latest notification for each file."""
-        self.activities: set[str] = set()
-        """What the progress bars have said."""
         self._sent = 0
         self._arrivals: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
         Thread(target=self._receive, daemon=True).start()
@@ -148,8 +146,6 @@ class Client:
         elif method == "textDocument/publishDiagnostics":
             file = params["uri"].removeprefix(f"{self.root.as_uri()}/")
             self.diagnostics[file] = params
-        elif method == "$/progress" and "message" in params["value"]:
-            self.activities.add(params["value"]["message"])
         return arrived, message
 
 

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 
 from benchmarks.speed.measuring import Cost
-from benchmarks.speed.stage import ELTOR, LARGE, USUAL, Site, Stage, git
+from benchmarks.speed.stage import ELTOR, FEW_LINKS, LARGE, USUAL, Site, Stage, git
 from benchmarks.speed.tables import print_costs
 
 
@@ -34,4 +34,7 @@ def _on_links(stage: Stage, site: Site) -> Iterator[tuple[str, Cost]]:
 def _on_suggestions(site: Site, stage: Stage) -> dict[str, Cost]:
     listing = subprocess.check_output([*ELTOR, "list", "requirements", "--format", "csv"], cwd=site.root)
     first = listing.decode().splitlines()[1].partition(",")[0]
-    return {"`train`": site.run("train"), "`suggest ID`": stage.best(lambda: site.run("suggest", first))}
+    return {
+        f"`train` on {FEW_LINKS} links": site.run("train"),
+        "`suggest ID` after that": stage.best(lambda: site.run("suggest", first)),
+    }

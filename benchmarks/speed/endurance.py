@@ -10,7 +10,7 @@ from benchmarks.speed.stage import USUAL, Stage
 from benchmarks.speed.tables import memory, print_table
 
 _EDITS, _READINGS = 5_000, 5
-_BURST, _PAUSE_SECONDS = 100, 0.5
+_BURST, _PAUSE_SECONDS = 250, 1.0
 """The server searches only in the pauses."""
 _EDITED_REQUIREMENTS = 30
 _SETTLING_SECONDS = 180

@@ -32,8 +32,8 @@ def words(draw: random.Random, count: int) -> list[str]:
     return draw.choices(_WORDS, cum_weights=_ZIPF, k=count)
 
 
-def write_workspace(root: Path, subsystems: int, most_links: int | None) -> None:
-    """`known.csv` has links for two in five of the requirements, or the first of those links."""
+def write_workspace(subsystems: int, root: Path) -> None:
+    """`known.csv` has links for two in five of the requirements."""
     (root / "docs").mkdir()
     (root / "model").mkdir()
     (root / "eltor.toml").write_text(_SETTINGS)
@@ -45,7 +45,7 @@ def write_workspace(root: Path, subsystems: int, most_links: int | None) -> None
         (root / f"model/system{number}.xmi").write_text(model)
         (root / f"docs/system{number}.md").write_text(document)
         known += [f"{requirement},model/system{number}.xmi#{element}" for requirement, element in links]
-    (root / "known.csv").write_text("\n".join(["requirement,element", *known[:most_links]]))
+    (root / "known.csv").write_text("\n".join(["requirement,element", *known]))
 
 
 def _model(draw: random.Random) -> tuple[str, _Linkable]:

@@ -3,31 +3,33 @@
 import json
 import time
 from dataclasses import replace
+from math import inf
 
 from benchmarks.speed.client import ON_REQUEST, Client, peer_server, requirement_lines
 from benchmarks.speed.measuring import percentile
-from benchmarks.speed.stage import Site, Stage
-from benchmarks.speed.tables import duration, print_table, times
+from benchmarks.speed.stage import LARGE, Site, Stage
+from benchmarks.speed.tables import duration, memory, print_table, times
 
 _FEATURES = {"hover": "Hover", "codeLens": "Lenses of the document", "codeAction": "Quick-fixes"}
-_IDLE_ROUNDS = 100
-_BUSY_SECONDS = 12
+_IDLE_ROUNDS = 80
+_BUSY_SECONDS = 10
+"""After the first result, which starts the training. Indexing, before it, counts too."""
+_SEARCHED = ("Suggested", "Not linked: no likely")
 _PAUSE_SECONDS = 0.03
 
 
 def measure(stage: Stage) -> None:
     rows = []
-    for site in stage.sites():
+    for site in filter(None, (stage.example(), stage.railway(), stage.generated(LARGE))):
         idle, peer = _idle(site)
         # The example keeps no server busy for long enough.
-        busy = {} if site == stage.example() else _busy(site)
-        rows += [
-            (
-                *(site.name, title, duration(idle[feature]), duration(peer[feature])),
-                *(times(idle[feature], peer[feature]), duration(busy[feature]) if busy else ""),
-            )
-            for feature, title in _FEATURES.items()
-        ]
+        busy, megabytes = ({}, 0) if site == stage.example() else _busy(site)
+        for feature, title in _FEATURES.items():
+            own, ready = idle[feature], peer[feature]
+            when_busy = duration(busy[feature]) if busy else ""
+            rows.append((site.name, title, duration(own), duration(ready), times(own, ready), when_busy))
+        if busy:
+            rows.append((site.name, "Memory", "", "", "", memory(megabytes)))
     header = ("Workspace", "Request", "Idle", "Ready-made", "As long (target: 3×)", "Busy (target: 50 ms)")
     print_table("Requests, 95th percentile", header, rows)
 
@@ -55,16 +57,22 @@ def _idle(site: Site) -> tuple[dict[str, float], dict[str, float]]:
     return own, theirs
 
 
-def _busy(site: Site) -> dict[str, float]:
+def _busy(site: Site) -> tuple[dict[str, float], float]:
     """Search and training both compete for the interpreter. Embedding would not, so there is no encoder."""
     file, spent = site.document, {feature: [] for feature in _FEATURES}
     with Client(replace(site.with_empty_cache(), variables={"ELTOR_ENCODER": "none"}), {}) as client:
         client.open(file)
         lines = requirement_lines(client, file)
-        started = time.perf_counter()
-        while (passed := time.perf_counter() - started) < _BUSY_SECONDS or len(client.activities) < 3:
+        started, end = time.perf_counter(), inf
+        while (now := time.perf_counter()) < end:
+            replies = {}
             for feature in _FEATURES:
                 time.sleep(_PAUSE_SECONDS)
-                spent[feature].append(client.ask(feature, file, lines[int(passed)]).seconds)
-        print(client.activities, passed, {f: (percentile(v, 0.5), max(v)) for f, v in spent.items()})
-    return {feature: percentile(values, 0.95) for feature, values in spent.items()}
+                # The cursor moves on by a requirement each second.
+                replies[feature] = client.ask(feature, file, lines[int(now - started)])
+                spent[feature].append(replies[feature].seconds)
+            if end == inf and any(
+                lens["command"]["title"].startswith(_SEARCHED) for lens in replies["codeLens"].result
+            ):
+                end = now + _BUSY_SECONDS
+        return {feature: percentile(values, 0.95) for feature, values in spent.items()}, client.megabytes

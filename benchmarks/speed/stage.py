@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -17,7 +18,7 @@ USUAL, LARGE = "Generated", "Ten times"
 
 _REPOSITORY = Path(__file__).parents[2]
 _RAILWAY = Path(os.environ.get("ELTOR_DATA", _REPOSITORY.parent / "shared"), "corpus/models/railway/ertms")
-_FEW_LINKS = 160
+FEW_LINKS = 160
 
 
 @dataclass(frozen=True)
@@ -52,34 +53,35 @@ class Stage:
     repeat: int
 
     def sites(self, few_links: bool = False) -> list[Site]:
-        """Smallest first."""
+        """Smallest first. With few links, training takes seconds."""
         made = [self.generated(name, few_links) for name in (USUAL, LARGE)]
-        return [self.example(), *filter(None, [self.railway()]), *made]
+        return [self.example(), *filter(None, [self.railway(few_links)]), *made]
 
     def example(self) -> Site:
         site = self.site("Example", lambda site: copy(_REPOSITORY / "examples" / "train", site.root))
         return replace(site, document="docs/requirements.md", model="model/train.xmi")
 
-    def railway(self) -> Site | None:
-        def make(site: Site) -> None:
-            copy(_RAILWAY, site.root)
-            site.run("links", "import", "known.csv")
-
+    def railway(self, few_links: bool = False) -> Site | None:
         if not _RAILWAY.is_dir():
             return None
-        return replace(self.site("Railway", make), document="requirements.md", model="onboard.xmi")
+        site = self._linked("Railway", partial(copy, _RAILWAY), few_links)
+        return replace(site, document="requirements.md", model="onboard.xmi")
 
     def generated(self, name: str, few_links: bool = False) -> Site:
-        """With few links, training takes seconds."""
+        subsystems = 10 if name == LARGE else 1
+        return self._linked(name, partial(in_new_process, generated.write_workspace, subsystems), few_links)
 
+    def _linked(self, name: str, write: Callable[[Path], object], few_links: bool) -> Site:
         def make(site: Site) -> None:
-            subsystems = 10 if name == LARGE else 1
-            in_new_process(
-                generated.write_workspace, site.root, subsystems, _FEW_LINKS if few_links else None
-            )
-            site.run("links", "import", "known.csv")
+            write(site.root)
+            known = site.root / "known.csv"
+            if few_links:
+                known.write_bytes(b"\n".join(known.read_bytes().splitlines()[: FEW_LINKS + 1]))
+            site.run("links", "import", known)
 
-        return replace(self.site(f"{name} with few links" if few_links else name, make), name=name)
+        site = self.site(f"{name} with few links" if few_links else name, make)
+        # One cache for both, so that a model is embedded once.
+        return replace(site, name=name, cache=self.folder / f"{name} cache")
 
     def site(self, name: str, make: Callable[[Site], None]) -> Site:
         home = self.folder / name.lower().replace(" ", "-").replace(",", "")

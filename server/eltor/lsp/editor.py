@@ -10,30 +10,17 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
 
 from eltor.core.source import EltorError
 from eltor.lsp.files import Files
 from eltor.lsp.markup import Markdown, PlainText, one_line
 from eltor.lsp.options import Options
-
-
-class PlainJson(list[Any]):
-    """A long reply of dictionaries, which is sent ten times faster than the protocol's classes."""
-
-
-class _Protocol(LanguageServerProtocol):
-    def _execute_handler(self, msg_id: int | str, *args: Any, **keywords: Any) -> None:
-        """pygls keeps the future of every notification and command for good."""
-        super()._execute_handler(msg_id, *args, **keywords)
-        if future := self._request_futures.get(msg_id):
-            future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
+from eltor.lsp.replies import Protocol
 
 
 class Editor(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("eltor", version("eltor"), protocol_cls=_Protocol)
-        self.protocol._converter.register_unstructure_hook(PlainJson, lambda reply: reply)
+        super().__init__("eltor", version("eltor"), protocol_cls=Protocol)
         self.options = Options()
         self.files = Files()
         self.folder_uris: list[str] = []

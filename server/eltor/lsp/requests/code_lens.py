@@ -1,5 +1,6 @@
 """A lens above each requirement, and above each element that realises one."""
 
+import json
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
@@ -9,13 +10,14 @@ from eltor.core.grouping import grouped
 from eltor.core.link import Status
 from eltor.core.source import Span
 from eltor.lsp import fixes
-from eltor.lsp.editor import PlainJson
 from eltor.lsp.folder import Folder
 from eltor.lsp.markup import listed
+from eltor.lsp.replies import PlainJson
 from eltor.lsp.server import File, Server
 from eltor.lsp.trace import Trace
 
-_Lens = dict[str, object]
+_Lens = str
+"""In JSON."""
 
 # After each edit and each search, the editor asks again for thousands of lenses of which a few have changed.
 _made: WeakKeyDictionary[Folder, dict[str, dict[str, tuple[object, _Lens]]]] = WeakKeyDictionary()
@@ -28,7 +30,7 @@ def register(server: Server) -> None:
 
 async def code_lens(server: Server, params: types.CodeLensParams) -> PlainJson:
     file = await server.file(params.text_document.uri)
-    return PlainJson([*_on_requirements(file), *_on_elements(file)] if file else [])
+    return PlainJson.joined([*_on_requirements(file), *_on_elements(file)] if file else [])
 
 
 def _on_requirements(file: File) -> Iterator[_Lens]:
@@ -69,7 +71,5 @@ def _on_elements(file: File) -> Iterator[_Lens]:
 
 def _lens(file: File, span: Span, title: str, command: str, requirements: Sequence[str]) -> _Lens:
     targets = [{"root": file.folder.uri, "requirement": name} for name in requirements]
-    return {
-        "range": file.text.plain_range(span),
-        "command": {"title": title, "command": command, "arguments": targets},
-    }
+    action = {"title": title, "command": command, "arguments": targets}
+    return json.dumps({"range": file.text.plain_range(span), "command": action})

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 
 from eltor.core.source import Span
-from eltor.lsp.editor import PlainJson
 from eltor.lsp.markup import one_line
+from eltor.lsp.replies import PlainJson
 from eltor.lsp.server import File, Server
 from eltor.lsp.tasks import in_thread
 from eltor.lsp.text import Text
@@ -72,7 +72,7 @@ def _elements(file: File) -> Iterator[_Entry]:
 
 
 def _flat(entries: list[_Entry], text: Text, uri: str) -> PlainJson:
-    return PlainJson(
+    return PlainJson.of(
         {
             "name": entry.title,
             "kind": entry.kind,
@@ -103,7 +103,7 @@ def _nested(entries: list[_Entry], text: Text) -> PlainJson:
         contents.setdefault(container := containers[index], []).append(symbol)
         if container is not None:
             spans[container] = _around(spans[container], spans[index])
-    return PlainJson(contents.get(None, [])[::-1])
+    return PlainJson.of(contents.get(None, [])[::-1])
 
 
 def _around(one: Span, other: Span) -> Span:

@@ -7,10 +7,10 @@ from lsprotocol import types
 
 from eltor.core.link import Link
 from eltor.core.suggestion import Fragment
-from eltor.lsp.editor import PlainJson
 from eltor.lsp.fixes import requirement_fixes
 from eltor.lsp.lookup import matching_elements
 from eltor.lsp.markup import one_line, percent
+from eltor.lsp.replies import PlainJson
 from eltor.lsp.requests.commands import searched
 from eltor.lsp.server import Server
 from eltor.lsp.tasks import in_thread
@@ -38,11 +38,11 @@ async def requirements(server: Server, params: Any) -> PlainJson:
     """The first of those in one state."""
     folder = server.folders.named(params.root)
     if folder is None or (layout := folder.layout) is None:
-        return PlainJson()
+        return PlainJson.of([])
     found = (
         trace for trace in traces(folder, layout, range(len(layout.names))) if trace.state == params.state
     )
-    return await in_thread(lambda: PlainJson(map(_summary, islice(found, _MOST_ROWS))))
+    return await in_thread(lambda: PlainJson.of(map(_summary, islice(found, _MOST_ROWS))))
 
 
 async def detail(server: Server, params: Any) -> Json | None:
