@@ -31,12 +31,13 @@ _PATIENCE_SECONDS = 0.5
 def open_workspace(only: Sequence[Path] = (), report_problems: bool = True) -> "Workspace":
     """The workspace around the current folder. Settings that cannot be read are an error."""
     from eltor.workspace import Workspace
+    from eltor.workspace.notes import unknown_kinds
 
     workspace = Workspace.find(Path.cwd(), only or None)
     snapshot = workspace.snapshot.with_valid_settings()
     for problem in snapshot.problems if report_problems else ():
         tell(str(problem))
-    for note in () if only else snapshot.unknown_kinds():
+    for note in () if only else unknown_kinds(snapshot):
         tell(note)
     return workspace
 

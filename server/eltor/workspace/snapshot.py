@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -141,31 +140,6 @@ class Snapshot:
         prose = "\n".join(document.prose for document in self.documents if document.requirements)
         language, glossary = self.settings.language, self.settings.glossary
         return Project(self.requirements, self.graph, self._evidence(), language, glossary, prose)
-
-    def empty_files(self, discovered_too: bool) -> list[str]:
-        """Why each readable file that should hold requirements or elements gave none."""
-        empty = (
-            document for document in self.documents if not document.requirements and not document.problems
-        )
-        notes = [
-            f"{model.file}: no elements: {model.why_empty}" for model in self.model_files if model.why_empty
-        ]
-        if discovered_too or self.sources.documents_are_named:
-            notes += [f"{document.file}: no requirements: {document.why_empty}" for document in empty]
-        return notes
-
-    def unknown_kinds(self) -> list[str]:
-        """Each of the `kinds` that no element has and that looks like a slip for one that some have."""
-        wanted = self.settings.kinds or frozenset()
-        present = {element.kind for element in self.graph.elements} if wanted else set()
-        spare = {kind.casefold(): kind for kind in sorted(present - wanted)}
-        # A list may hold kinds that the models do not use yet, unless nothing at all is linkable.
-        cutoff = 0.9 if self.graph.linkable else 0
-        return [
-            f'{SETTINGS_FILE}: no element has the kind "{kind}"; the nearest is "{spare[nearest]}"'
-            for kind in sorted(wanted - present)
-            for nearest in get_close_matches(kind.casefold(), spare, n=1, cutoff=cutoff)
-        ]
 
     def own_paths(self) -> list[Path]:
         """The files that no command may write over."""

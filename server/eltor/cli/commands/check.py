@@ -28,6 +28,7 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
     Exits with 0 when all is well, 1 with findings, and 2 when it could not run. It changes nothing.
     """
     from eltor.workspace.checking import coverage, findings
+    from eltor.workspace.notes import empty_files
     from eltor.workspace.settings import SETTINGS_FILE
 
     if minimum_coverage and minimum_coverage <= 1:
@@ -47,7 +48,7 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
     else:
         rows = [(str(p.code), p.file, p.span.line + 1, p.message) for p in problems]
         print_rows(("code", "file", "line", "message"), rows, format)
-    for note in snapshot.empty_files(discovered_too=False):
+    for note in empty_files(snapshot, discovered_too=False):
         tell(note)
     counts = Counter(problem.code for problem in problems)
     verdict = ", ".join(f"{count:,} {code}" for code, count in counts.items())

@@ -17,12 +17,13 @@ _MOST_FILES_SHOWN = 30
 def command(dry_run: bool) -> None:
     """Show what is found in this folder, and write eltor.toml and the rule by which git merges links."""
     from eltor.workspace import Workspace
+    from eltor.workspace.notes import unknown_kinds
     from eltor.workspace.settings import SETTINGS_FILE
     from eltor.workspace.starting import MERGE_RULE, add_merge_rule, settings_text
 
     snapshot = Workspace(Path.cwd()).snapshot.with_valid_settings()
     _show(snapshot)
-    for problem in (*snapshot.problems, *snapshot.unknown_kinds()):
+    for problem in (*snapshot.problems, *unknown_kinds(snapshot)):
         tell(str(problem))
     if dry_run:
         return
@@ -41,6 +42,8 @@ def command(dry_run: bool) -> None:
 
 
 def _show(snapshot: "Snapshot") -> None:
+    from eltor.workspace.notes import empty_files
+
     graph = snapshot.graph
     requirements = Counter(requirement.file for requirement in snapshot.requirements)
     elements = Counter(element.file for element in graph.elements)
@@ -58,7 +61,7 @@ def _show(snapshot: "Snapshot") -> None:
     )
     if snapshot.sources.metamodels:
         _section("Used as metamodels only:", list(snapshot.sources.metamodels))
-    if empty := snapshot.empty_files(discovered_too=True):
+    if empty := empty_files(snapshot, discovered_too=True):
         _section("Read, but gave nothing:", empty)
     if owned := sum(link.owned for link in snapshot.links):
         _section(f"Links that the models own: {owned:,}", ["`eltor links adopt` lets them become suspect."])

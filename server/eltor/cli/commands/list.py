@@ -20,6 +20,7 @@ def command() -> None:
 def requirements(files: tuple[Path, ...], format: str) -> None:
     """List the requirements of the workspace, or of each FILE."""
     from eltor.report.rows import caption
+    from eltor.workspace.notes import empty_files
 
     snapshot = open_workspace(files).snapshot
     rows = []
@@ -27,7 +28,7 @@ def requirements(files: tuple[Path, ...], format: str) -> None:
         text = caption(r) if format == "text" else r.text or r.title
         rows.append((r.id, r.file, r.id_span.line + 1, text, r.title, snapshot.name_of(index)))
     print_rows(("id", "file", "line", "text", "title", "name"), rows, format, ("id", "file", "line", "text"))
-    for note in snapshot.empty_files(discovered_too=not rows):
+    for note in empty_files(snapshot, discovered_too=not rows):
         tell(note)
     if not rows and not files:
         tell("No requirements were found. `eltor init` shows what was looked at.")

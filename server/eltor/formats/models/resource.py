@@ -4,18 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote_plus
 
-from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT
 from eltor.formats.models import naming
 from eltor.formats.models.dialects import GENERIC
 from eltor.formats.models.file import ModelFile, local_name
 from eltor.formats.models.metamodel import UNKNOWN, MetaClass
+from eltor.formats.models.walking import Walker
 
-_STEP = re.compile(r"@([^.\[]+)(?:\.(\d{1,9})|\[(.*)\])?")
-_KEY = re.compile(r"""(\w+)=(?:'([^']*)'|"([^"]*)")""")
 _ID_LIKE_FEATURE = re.compile(r"(id|identifier|name|key|code|number|serial|tag|label)$", re.IGNORECASE)
 
 
@@ -30,6 +27,7 @@ class Resource:
         """Each element's index in the graph. A list, so that all who keep one share the same object."""
         self.classes = classes
         """Empty without a metamodel."""
+        self._walker = Walker(model)
         self.repeated_ids: dict[str, list[int]] = {}
         self.id_features: set[str] = set()
         self.ids = self._ids()
@@ -74,7 +72,7 @@ class Resource:
         if found is not None:
             return found
         if fragment.startswith("/"):
-            found = self._walk(fragment)
+            found = self._walker.find(fragment)
         elif "?type=" in fragment:
             found = self._by_name_and_type(fragment)
         else:
@@ -108,7 +106,7 @@ class Resource:
         # EMF writes a path only to an element that has no id.
         paths = {value for column in features.values() for value in column.values if value.startswith("//@")}
         with_id = set(features["id"].owners)
-        return not any(self._walk(path.split()[0]) in with_id for path in paths)
+        return not any(self._walker.find(path.split()[0]) in with_id for path in paths)
 
     def _fragments(self) -> list[str]:
         ids = self.ids
@@ -139,51 +137,6 @@ class Resource:
             steps.append(f"/@{self.model.roles[index]}.{places[index]}")
             index = parent
         return f"/{places[index] or ''}{''.join(reversed(steps))}"
-
-    @cached_property
-    def _contents(self) -> dict[tuple[int, str], list[int]]:
-        return grouped(zip(zip(self.model.parents, self.model.roles, strict=True), count()))
-
-    @cached_property
-    def _named_contents(self) -> dict[tuple[int, str], int]:
-        segments = naming.named_segments(self.model)
-        return {(self.model.parents[index], segment): index for index, segment in segments.items()}
-
-    @cached_property
-    def _keyed_contents(self) -> dict[tuple[str, ...], dict[tuple[object, ...], int]]:
-        """Filled on demand: for some key attributes, the element with each parent, role and values."""
-        return {}
-
-    def _walk(self, path: str) -> int | None:
-        root, *steps = path[1:].split("/")
-        found = self._child(NO_PARENT, "", root) if re.fullmatch(r"\d{0,9}", root) else None
-        for step in steps:
-            if found is None:
-                break
-            match = _STEP.fullmatch(step)
-            if match is None:
-                found = self._named_contents.get((found, step))
-            elif match[3] is None:
-                found = self._child(found, match[1], match[2])
-            else:
-                found = self._keyed_child(found, match[1], match[3])
-        return found
-
-    def _child(self, parent: int, role: str, place: str | None) -> int | None:
-        siblings = self._contents.get((parent, role), ())
-        return siblings[int(place or 0)] if int(place or 0) < len(siblings) else None
-
-    def _keyed_child(self, parent: int, role: str, predicates: str) -> int | None:
-        wanted = {key: unquote(single or double) for key, single, double in _KEY.findall(predicates)}
-        keys = tuple(wanted)
-        if keys not in self._keyed_contents:
-            columns = [self.model.values(key) for key in keys]
-            self._keyed_contents[keys] = {
-                (*place, *(column.get(index) for column in columns)): index
-                for place, siblings in self._contents.items()
-                for index in reversed(siblings)
-            }
-        return self._keyed_contents[keys].get((parent, role, *wanted.values()))
 
     @cached_property
     def _named(self) -> dict[tuple[str, ...], list[int]]:
