@@ -12,8 +12,7 @@ TEXTS = ["open the door", "shut the gate", "a much longer text about the pantogr
 
 
 def store():
-    (file,) = (cache_folder() / "vectors").iterdir()
-    return file
+    return cache_folder() / "vectors.sqlite"
 
 
 def test_a_vector_depends_on_neither_its_batch_nor_the_cache(encoder):
@@ -27,6 +26,14 @@ def test_a_vector_depends_on_neither_its_batch_nor_the_cache(encoder):
 def test_a_damaged_cache_is_rebuilt(encoder):
     vectors = encoder.embed(TEXTS)
     store().write_bytes(b"not a database" * 100)
+    assert np.array_equal(encoder.embed(TEXTS), vectors)
+
+
+def test_damage_inside_a_cached_vector_is_noticed(encoder):
+    vectors = encoder.embed(TEXTS)
+    stored = np.rint(vectors[0, 100:120] * 1024).astype("<i2").tobytes()
+    assert stored in store().read_bytes()
+    store().write_bytes(store().read_bytes().replace(stored, b"\x7f" * len(stored)))
     assert np.array_equal(encoder.embed(TEXTS), vectors)
 
 
@@ -81,6 +88,15 @@ def test_a_workspace_cannot_choose_what_is_downloaded(tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("asked the hub"))
     with pytest.raises(EltorError, match=r"eltor\.toml.*not a folder"):
         open_encoder(Choice("someone/model", False), tmp_path, print)
+
+
+@pytest.mark.parametrize("name", ["minilm", "./minilm", "../minilm", "models/minilm", "a/b/c"])
+def test_a_mistyped_folder_is_not_sent_to_the_hub(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("asked the hub"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models").mkdir()
+    with pytest.raises(EltorError, match=r"ELTOR_ENCODER.*not a folder"):
+        open_encoder(Choice(name, True), tmp_path, print)
 
 
 def test_a_damaged_model_is_a_clear_error(tmp_path):

@@ -23,19 +23,19 @@ _STEPS = 1024
 
 
 class Encoder:
-    def __init__(self, model: Path, tokenizer: Path, store: Path) -> None:
-        """`store` is this model's own cache file."""
-        self.files, self._store = (model, tokenizer), store
-        self.identity = store.stem
+    def __init__(self, model: Path, tokenizer: Path, identity: str, store: Path) -> None:
+        """`identity` tells this model's vectors from those of others in the cache file `store`."""
+        self.files, self.identity, self._store = (model, tokenizer), identity, store
 
-    def __reduce__(self) -> tuple[type["Encoder"], tuple[Path, Path, Path]]:
+    def __reduce__(self) -> tuple[type["Encoder"], tuple[Path, Path, str, Path]]:
         """A worker process loads its own runtime."""
-        return Encoder, (*self.files, self._store)
+        return Encoder, (*self.files, self.identity, self._store)
 
     def embed(self, texts: Sequence[str], progress: Progress = silent, title: str = "Embedding") -> Floats:
         """One unit vector per text. What was done before a cancellation stays cached."""
         keys = {
-            text: hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest() for text in texts
+            text: hashlib.blake2b((self.identity + text).encode(errors="replace"), digest_size=12).digest()
+            for text in texts
         }
         if not keys:
             return self.embed([""])[:0]

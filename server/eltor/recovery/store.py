@@ -1,6 +1,7 @@
 """Values that are slow to compute, kept in SQLite under a key that fixes them."""
 
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ Compute = Callable[[list[bytes]], Iterator[tuple[dict[bytes, bytes], bool]]]
 
 _KEYS_PER_QUERY = 500
 _MAX_ENTRIES = 1_000_000
+_SEAL = 4
 
 
 def through_store(store: Path, keys: Sequence[bytes], compute: Compute) -> dict[bytes, bytes]:
@@ -32,14 +34,25 @@ def _through(store: Path | str, keys: Sequence[bytes], compute: Compute) -> dict
         for start in range(0, len(keys), _KEYS_PER_QUERY):
             some = keys[start : start + _KEYS_PER_QUERY]
             marks = ",".join("?" * len(some))
-            values.update(database.execute(f"SELECT * FROM entries WHERE key IN ({marks})", some))
+            rows = database.execute(
+                f"SELECT key, CAST(value AS BLOB) FROM entries WHERE key IN ({marks})", some
+            )
+            values |= {
+                key: row[_SEAL:] for key, row in rows if row and row[:_SEAL] == _seal(key, row[_SEAL:])
+            }
         for fresh, is_lasting in compute([key for key in keys if key not in values]):
             values.update(fresh)
             if is_lasting:
                 with database:
-                    database.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?)", fresh.items())
+                    sealed = ((key, _seal(key, value) + value) for key, value in fresh.items())
+                    database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", sealed)
                     database.execute(
                         "DELETE FROM entries WHERE rowid <= (SELECT max(rowid) FROM entries) - ?",
                         (_MAX_ENTRIES,),
                     )
         return values
+
+
+def _seal(key: bytes, value: bytes) -> bytes:
+    """SQLite does not notice damage inside a value."""
+    return zlib.crc32(value, zlib.crc32(key)).to_bytes(_SEAL)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +22,7 @@ _SHA256 = (
     "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
     "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 )
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 _RETRY_SECONDS = 3600
 _LEXICAL = "Suggestions come from the lexical ranker, which compares words but not their meaning"
 
@@ -44,7 +46,7 @@ def open_encoder(choice: Choice, root: Path, notify: Callable[[str], None]) -> E
     folder = Path(choice.name).expanduser().absolute() if choice.is_users_own else root / choice.name
     if folder.is_dir():
         files = _in_folder(folder)
-    elif choice.name == DEFAULT or (choice.is_users_own and not Path(choice.name).is_absolute()):
+    elif choice.name == DEFAULT or (choice.is_users_own and _is_hub_name(choice.name)):
         if not (files := _from_hub(choice.name, notify)):
             return None
     else:
@@ -57,8 +59,12 @@ def open_encoder(choice: Choice, root: Path, notify: Callable[[str], None]) -> E
     if choice.name == DEFAULT and not folder.is_dir() and digests != _SHA256:
         notify(f"{_LEXICAL}: the files in {files[1].parent} are not those of {DEFAULT}. Delete that folder.")
         return None
-    identity = cache_key(digests)
-    return Encoder(files[0], files[1], cache_folder() / "vectors" / f"{identity}.sqlite")
+    return Encoder(files[0], files[1], cache_key(digests), cache_folder() / "vectors.sqlite")
+
+
+def _is_hub_name(name: str) -> bool:
+    """A mistyped path must not be sent to the hub."""
+    return bool(_HUB_NAME.fullmatch(name)) and not Path(name).parent.is_dir()
 
 
 def _in_folder(folder: Path) -> list[Path]:
