@@ -17,7 +17,8 @@ from joblib import parallel_config
 
 from benchmarks.paper_settings import SETTINGS, exams, knowledge, recoverers
 from eltor.core.progress import silent
-from eltor.study.methods import NETWORKS, OWN, PUBLISHED, Method, learn, parse_method, solver
+from eltor.core.suggestion import OWN_METHODS
+from eltor.study.methods import NETWORKS, PUBLISHED, Method, learn, parse_method, solver
 from eltor.study.metrics import MEASURES
 from eltor.study.plots import plots
 from eltor.study.tables import Outcomes, accuracy, significance
@@ -60,8 +61,12 @@ def run(results: Path, setting: str, written: str, seed: int, runs: int) -> None
     if seed >= runs or result_file(folder, written, seed).exists():
         return
     # The default method's runs share their scores, and so are made together.
-    seeds = range(seed, runs) if method.name in OWN else [seed]
-    outcome = run_own(setting, method, seeds) if method.name in OWN else run_published(setting, method, seed)
+    seeds = range(seed, runs) if method.name in OWN_METHODS else [seed]
+    outcome = (
+        run_own(setting, method, seeds)
+        if method.name in OWN_METHODS
+        else run_published(setting, method, seed)
+    )
     folder.mkdir(parents=True, exist_ok=True)
     for each, confusions in zip(seeds, outcome.confusions, strict=True):
         np.savez(result_file(folder, written, each), confusions[None], outcome.convergence)

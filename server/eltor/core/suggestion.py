@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+OWN_METHODS = ("eltor", "threshold")
+"""The default, and the same without its search. The other methods are published ones."""
+
 
 @dataclass(frozen=True, slots=True)
 class Member:

@@ -10,6 +10,7 @@ from eltor.core.extras import require
 from eltor.core.progress import Progress, silent
 from eltor.core.project import Project
 from eltor.core.source import EltorError
+from eltor.core.suggestion import OWN_METHODS
 from eltor.study import rankboost
 from eltor.study.encoding import Encoding
 from eltor.study.fragment_search import FragmentSearch, Plan
@@ -22,7 +23,6 @@ from eltor.study.solvers import Solver
 if TYPE_CHECKING:
     from eltor.study.networks import Weights
 
-OWN = ("eltor", "threshold")
 SEARCHES = ("paper", "ltor")
 NETWORKS = ("fnn", "rnn")
 PUBLISHED = ("paper", "ir", "linguistic", "fnn", "rnn", "ltor")
@@ -52,8 +52,10 @@ class Method:
 def parse_method(written: str) -> Method:
     """Reads `paper` or `paper:seconds=2,fitness=0.9`, and makes sure that the method can run here."""
     name, colon, listed = written.partition(":")
-    if name not in (*OWN, *PUBLISHED):
-        raise EltorError(f'there is no method "{name}"; the methods are {", ".join((*OWN, *PUBLISHED))}')
+    if name not in (*OWN_METHODS, *PUBLISHED):
+        raise EltorError(
+            f'there is no method "{name}"; the methods are {", ".join((*OWN_METHODS, *PUBLISHED))}'
+        )
     options = dict(option.strip().partition("=")[::2] for option in listed.split(",") if colon)
     allowed = [*(*_LIMITS, "size") * (name in SEARCHES), *["encoding"] * Method(name).learns]
     for option in options.keys() - allowed:

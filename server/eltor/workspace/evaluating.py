@@ -6,10 +6,11 @@ from functools import cached_property
 from eltor.core.progress import Progress, silent
 from eltor.core.project import ElementsByRequirement
 from eltor.core.source import EltorError
+from eltor.core.suggestion import OWN_METHODS
 from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.scoring import Scorer
 from eltor.recovery.training.adapting import adapt
-from eltor.study.methods import NETWORKS, OWN, Method, learn, solver
+from eltor.study.methods import NETWORKS, Method, learn, solver
 from eltor.study.solvers import Solver
 from eltor.study.splits import section_folds, without
 from eltor.study.trials import Outcome, OwnMethod, more_requirements, more_runs, trial
@@ -50,7 +51,7 @@ class Evaluation:
 
     def check(self, method: Method) -> None:
         """Raises `EltorError` at once where `run` would, perhaps after other methods have run for long."""
-        if method.name not in OWN and not method.learns:
+        if method.name not in OWN_METHODS and not method.learns:
             solver(method, self._published.subject, None)
         for fold in self._folds if method.learns else ():
             self._published.knowledge(method, fold)
@@ -70,7 +71,7 @@ class Evaluation:
         self, method: Method, fold: int, seeds: Sequence[int]
     ) -> Iterator[tuple[Solver, Sequence[int]]]:
         """Each with the seeds that it runs with. A network's seed takes effect in its training."""
-        if method.name in OWN:
+        if method.name in OWN_METHODS:
             yield OwnMethod(method.name, self._recoverer(fold)), seeds
             return
         base = self._published.knowledge(method, self._folds[fold]) if method.learns else None

@@ -8,7 +8,7 @@ from time import monotonic
 from eltor.core.progress import Progress, silent
 from eltor.core.project import Evidence, Project
 from eltor.core.source import EltorError
-from eltor.core.suggestion import Suggestion
+from eltor.core.suggestion import OWN_METHODS, Suggestion
 from eltor.recovery.batches import each_requirement
 from eltor.recovery.elements import ElementIndex
 from eltor.recovery.encoder import Encoder
@@ -23,8 +23,6 @@ from eltor.recovery.training.adapting import Training
 from eltor.workspace.encoders import Choice, chosen_encoder, open_encoder
 from eltor.workspace.learning import learn, settled_evidence
 from eltor.workspace.snapshot import Snapshot
-
-METHODS = ("eltor", "threshold")
 
 _QUICK_TO_LEARN = 100
 """Up to this many linked requirements, training takes moments and follows every edit."""
@@ -95,8 +93,8 @@ class Suggester:
     def _method(
         self, snapshot: Snapshot, method: str, seed: int, progress: Progress
     ) -> Callable[..., Suggestion]:
-        if method not in METHODS:
-            raise EltorError(f'there is no method "{method}"; the methods are {", ".join(METHODS)}')
+        if method not in OWN_METHODS:
+            raise EltorError(f'there is no method "{method}"; the methods are {", ".join(OWN_METHODS)}')
         scorer, evidence = self._current_scorer(snapshot, progress), snapshot.project.evidence
         training = self._learnt.get(scorer.pairs.meanings is not None)
         inputs = scorer, evidence, training.adaptation if training else None

@@ -5,6 +5,7 @@ import click
 
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, progress_bar, say, tell
 from eltor.core.source import EltorError
+from eltor.core.suggestion import OWN_METHODS
 
 if TYPE_CHECKING:
     from eltor.study.methods import Method
@@ -101,9 +102,9 @@ def command(
 
 def _runnable(evaluation: "Evaluation", names: tuple[str, ...]) -> dict[str, "Method"]:
     """A method that was named must be able to run. `all` stands for those that can."""
-    from eltor.study.methods import OWN, PUBLISHED, parse_method
+    from eltor.study.methods import PUBLISHED, parse_method
 
-    chosen, groups = {}, {"all": (*OWN, *PUBLISHED)}
+    chosen, groups = {}, {"all": (*OWN_METHODS, *PUBLISHED)}
     for name in dict.fromkeys(one for written in names for one in groups.get(written, [written])):
         try:
             evaluation.check(method := parse_method(name))

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, progress_bar, say, tell
-from eltor.core.suggestion import Fragment, Suggestion
+from eltor.core.suggestion import OWN_METHODS, Fragment, Suggestion
 from eltor.report.sheets import Cell
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def command(ids: tuple[str, ...], method: str, seed: int, alternatives: bool, fo
     """Suggest the fragment that realises each ID, or each requirement without a link."""
     from joblib import parallel_config
 
-    from eltor.workspace.suggesting import METHODS, Suggester
+    from eltor.workspace.suggesting import Suggester
 
     snapshot = open_workspace().snapshot
     wanted = [snapshot.find_requirement(name) for name in dict.fromkeys(ids)] or [
@@ -36,7 +36,7 @@ def command(ids: tuple[str, ...], method: str, seed: int, alternatives: bool, fo
     ]
     suggester = Suggester(tell)
     with parallel_config(n_jobs=-1), progress_bar() as progress:
-        if method in METHODS:
+        if method in OWN_METHODS:
             suggester.prepare(snapshot, progress)
             found = suggester.suggest_all(snapshot, wanted, method=method, seed=seed, progress=progress)
         else:

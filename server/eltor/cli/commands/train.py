@@ -1,6 +1,7 @@
 import click
 
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, progress_bar, tell
+from eltor.core.suggestion import OWN_METHODS
 
 
 @click.command()
@@ -14,9 +15,9 @@ def command(method: str, format: str) -> None:
     from joblib import parallel_config
 
     from eltor.recovery.training.adapting import MIN_REQUIREMENTS
-    from eltor.workspace.suggesting import METHODS, Suggester
+    from eltor.workspace.suggesting import Suggester
 
-    if method not in METHODS:
+    if method not in OWN_METHODS:
         _train_published(method, format)
         return
     snapshot = open_workspace().snapshot
