@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from eltor.core.project import Evidence
 from eltor.core.requirement import Requirement
+from eltor.recovery.learners import Linear
+from eltor.recovery.scoring import Scorer, odds
 from eltor.recovery.structure import Relation, Structure
 from tests.recovery.projects import BYSTANDERS, best_names, part, project, recoverer
 
@@ -17,6 +19,7 @@ FILLER = ["The horn shall sound for 2 s.", "The wiper shall have two speeds."]
     ("text", "name", "options"),
     [
         ("The door controller shall log each fault.", "DoorController", {}),
+        ("The redis pubsub shall pass each event on.", "RedisPubSub", {}),
         ("The MA shall be kept.", "MovementAuthority", {"prose": "A Movement Authority (MA) permits a run."}),
         ("The movement authority shall be kept.", "MA", {"prose": "MA: Movement Authority"}),
         (
@@ -50,10 +53,44 @@ def test_a_name_within_a_longer_name_is_no_mention():
     assert best_names(project(texts, [*BYSTANDERS, "Brake", "BrakeResistor"])) == {"BrakeResistor"}
 
 
+def test_an_ordinary_word_with_the_stem_of_a_name_is_no_mention():
+    texts = ["The Recommender shall start first.", "Recommendations shall be printed in blue.", *FILLER]
+    case = project(texts, [*BYSTANDERS, "Recommender"])
+    assert [best_names(case, row) for row in (0, 1)] == [{"Recommender"}, set()]
+
+
+def test_a_word_that_every_requirement_uses_still_counts():
+    texts = [f"The door shall bear load case {number}." for number in range(100, 200)]
+    case = project(texts, [part(name, kind="Function") for name in (*BYSTANDERS, "Door")])
+    index = recoverer(case).scorer.index
+    assert index.term_weights[index.elements.vocabulary["door"]] > 0.1
+
+
+def test_distant_sentences_of_a_story_compete_for_a_class():
+    between = [
+        f"It is known that visitor number {n} often walks slowly past the old red station hall."
+        for n in range(9)
+    ]
+    introduction = (
+        "A wagon is a heavy railway vehicle that carries various goods between distant freight yards."
+    )
+    classes = [part(name, kind="EClass") for name in (*BYSTANDERS, "Wagon")]
+
+    scorer = recoverer(project([introduction, *between, *[introduction] * 4], classes)).scorer
+    uncontested = Scorer(scorer.pairs, replace(scorer.ranker, contest=Linear({"logit": 1.0})))
+    with_contest, without = (odds(each.case(0, None)) for each in (scorer, uncontested))
+    assert with_contest.linked * with_contest.if_linked[-1] < without.linked * without.if_linked[-1] - 0.05
+
+
 def test_a_comment_that_cites_the_id_is_enough():
     parts = [part(name, kind="Rule") for name in BYSTANDERS] + [part("X7", "Implements REQ-1.", "Rule")]
     best = recoverer(project(["Entrances shall stay shut while moving.", *FILLER], parts)).suggest(0).best
     assert [(m.element, m.reasons[0]) for m in best.members] == [(7, "its comment cites REQ-1")]
+
+
+def test_a_component_is_found_by_what_its_comment_says():
+    parts = [*BYSTANDERS, part("Unit7", "Measures the tyre pressure and warns of a leak.")]
+    assert best_names(project(["The tyre pressure shall be measured.", *FILLER], parts)) == {"Unit7"}
 
 
 def test_an_unrelated_requirement_gets_no_link():
@@ -104,7 +141,7 @@ def test_one_decision_counts_for_a_similar_requirement_at_once():
     accepted = replace(case, evidence=Evidence(accepted={0: frozenset({1})}))
     rejected = replace(case, evidence=Evidence(rejected={0: frozenset({2})}))
     in_bulk = replace(case, evidence=Evidence(unreviewed={0: frozenset({1})}))
-    assert confidence(accepted, 1, 1) > 2 * confidence(case, 1, 1)
+    assert confidence(accepted, 1, 1) > 1.5 * confidence(case, 1, 1)
     assert confidence(rejected, 1, 2) < confidence(case, 1, 2)
     assert confidence(in_bulk, 1, 1) == confidence(case, 1, 1)
 

@@ -74,5 +74,5 @@ def test_merit_is_the_f_measure():
 def test_a_stake_keeps_doubtful_elements_out():
     among = fragments([0.45, 0.3, 0.3])
     for stake, expected in ((0, {0, 1, 2}), (1, {0})):
-        found = search(among, among.fitness(UNTRAINED.fitness, stake), np.random.default_rng(0))
+        found = search(among, among.fitness(UNTRAINED.fitness, stake, 0.4), np.random.default_rng(0))
         assert set(among.targets[found.masks[0]].tolist()) == expected

@@ -60,7 +60,7 @@ def test_definitions(text, found):
     [("acknowledgement", "Ack"), ("message", "Msg"), ("pantograph", "Pantograhp"), ("brake", "Handbrake")],
 )
 def test_variants_of_a_word(word, written):
-    assert list(Variants([written, "Door"], analyser()).of(word)) == [analyser().stem(written)]
+    assert list(Variants([written, "Door"], [], analyser()).of(word)) == [analyser().stem(written)]
 
 
 def test_a_dummy_subject_refers_to_nothing():

@@ -1,11 +1,11 @@
 """What the first ranker's scores say about a candidate's surroundings, in the model and in the document."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Features, Floats, Ints, logit, ranks
+from eltor.recovery.arrays import TINY, Features, Floats, Ints, logit, ranks, sigmoid
 from eltor.recovery.structure import Relation, Structure
 
 REACH = 6
@@ -89,3 +89,19 @@ def context_features(
     ):
         features[f"topic_{name}"] = np.bincount(labels, topic)[labels[candidates]]
     return features
+
+
+def contest_features(logits: Scores, others: Sequence[Scores]) -> Features:
+    """How strongly the other requirements claim each candidate. `others` hold probabilities."""
+    size = 1 + max(scores.targets.max() for scores in (logits, *others))
+    total, strongest = np.zeros((2, size))
+    for targets, values in others:
+        total[targets] += values
+        strongest[targets] = np.maximum(strongest[targets], values)
+    own, rest = sigmoid(logits.values), total[logits.targets]
+    return {
+        "logit": logits.values,
+        "claims": np.log(rest + 0.3),
+        "strongest_claim": strongest[logits.targets],
+        "share_of_claims": np.log((own + 0.01) / (own + rest + 0.05)),
+    }

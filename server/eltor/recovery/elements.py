@@ -38,13 +38,15 @@ class ElementIndex:
 
         self.name_terms = np.zeros((self.size, NAME_LENGTH), np.int32)
         is_function_word = np.zeros(self.name_terms.shape, bool)
-        for target, element in enumerate(self.targets):
-            for place, word in enumerate(WORD.findall(element.name)[:NAME_LENGTH]):
+        names = [WORD.findall(element.name)[:NAME_LENGTH] for element in self.targets]
+        for target, words in enumerate(names):
+            for place, word in enumerate(words):
                 self.name_terms[target, place] = self._term(word)
                 is_function_word[target, place] = analyser.is_function_word(word)
         self.name_term_count = len(self.vocabulary)
         """The terms of names come first in the vocabulary."""
-        self.variants = Variants(self.spellings[1:], analyser)
+        neighbours = {pair for words in names for pair in pairwise(words)}
+        self.variants = Variants(self.spellings[1:], neighbours, analyser)
         self.acronyms = {word.lower() for word in self.spellings if word.isupper() and len(word) > 1}
 
         self.contexts = self._contexts()
@@ -55,6 +57,8 @@ class ElementIndex:
             "container": [[term for name in names for term in self._terms(name)] for names in self.contexts],
         }
         self.width = len(self.vocabulary)
+        self.beginnings = {term[:cut] for term in self.vocabulary for cut in range(2, min(len(term), 20) + 1)}
+        """Of the terms: a quick way to rule out that words run together into one."""
         self.is_number = np.array([word.isdigit() for word in self.spellings])
         present = {field: _damped(counts(rows, self.width)) for field, rows in texts.items()}
         self.rarity = inverse_frequency(present["name"] + present["documentation"] + present["container"])
@@ -95,6 +99,7 @@ class ElementIndex:
 
         self.kinds, self.kind = np.unique([element.kind for element in self.targets], return_inverse=True)
         self.role = roles_of(self.kinds.tolist(), self.kind)
+        self.is_familiar = bool(self.role.any())
         self.traits = self._traits(texts)
         self.citers: dict[str, list[int]] = defaultdict(list)
         """For whatever looks like a requirement's id in a comment, the targets whose comment holds it."""

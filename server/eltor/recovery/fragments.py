@@ -18,8 +18,6 @@ SILENCE = 0.5
 """The merit of rightly saying "no link", where a perfect fragment has 1."""
 
 _LEAST_WORTH_SHOWING = 0.12
-_BREAK_EVEN = 0.4
-"""The confidence at which an element neither raises nor lowers a pooled F-measure of 0.8."""
 _UNSEEN = 0.7
 _TIES = (Relation.OWNER, Relation.USED, Relation.SUPERTYPE, Relation.NEXT, Relation.OPPOSITE)
 _PAIRS = (*(tie.name.lower() for tie in _TIES), "siblings", "same_scope", "namesakes", "same_words")
@@ -81,8 +79,8 @@ class Fragments:
         self._summed = np.column_stack([np.ones(count), chances, chances**2, roles])
         self._kinds = (elements.kind[targets][:, None] == np.unique(elements.kind[targets])).astype(float)
 
-    def fitness(self, ranker: Linear, stake: float = 0) -> Fitness:
-        gains = stake * (self.confidences - _BREAK_EVEN)
+    def fitness(self, ranker: Linear, stake: float = 0, break_even: float = 0) -> Fitness:
+        gains = stake * (self.confidences - break_even)
         return lambda masks: ranker(self.describe(masks)) + masks @ gains
 
     def describe(self, masks: Mask) -> Table:

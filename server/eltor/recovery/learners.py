@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from lightgbm import Booster
 
 BIAS = "bias"
+Bounds = tuple[float | None, float | None]
+"""The least and the greatest weight of a feature."""
 
 _STATISTICS = re.compile(r"^(?:tree_sizes|split_gain|leaf_weight|leaf_count|internal_\w+)=.*\n", re.MULTILINE)
 """Most of a stored model, and of no use for prediction."""
@@ -97,7 +99,7 @@ class Linear:
         stiffness: float,
         offsets: Floats | float = 0,
         weights: Floats | float = 1,
-        bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
+        bounds: Mapping[str, Bounds] | None = None,
     ) -> "Linear":
         """Logistic regression that stays near these weights unless the rows say otherwise."""
         from scipy.optimize import minimize

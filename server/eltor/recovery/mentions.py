@@ -1,15 +1,19 @@
 """Where and how a requirement mentions the names of its candidates."""
 
+import re
+
 import numpy as np
 
 from eltor.recovery.arrays import TINY, Features, Floats, Ints
 from eltor.recovery.elements import ElementIndex
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.statement import Statement
+from eltor.recovery.variants import AS_GOOD_AS_EXACT
 
 _UNRELATED = 0.35
 """Two words that have nothing to do with each other are about this alike to the encoder."""
 _SYNONYMOUS = 0.62
+_PLURAL = re.compile(r"(?<=\w\w)(?:ies|es|s)$")
 
 
 class Mentions:
@@ -37,14 +41,15 @@ class Mentions:
             alike = meanings.elements.words[terms] @ meanings.words(statement).T
             spelt = by_term[:, statement.content]
             # A short form that the encoder knows to mean the same is as good as the word.
-            spelt = np.where((spelt > 0) & (alike > _SYNONYMOUS), np.maximum(spelt, 0.9), spelt)
+            spelt = np.where((spelt > 0) & (alike > _SYNONYMOUS), np.maximum(spelt, AS_GOOD_AS_EXACT), spelt)
             by_term[:, statement.content] = spelt
             self._lexical = by_term[slots]
             by_term[:, statement.content] = np.maximum(spelt, 0.9 * (alike - _UNRELATED) / (1 - _UNRELATED))
             self._soft = by_term[slots]
 
         # phrase[c, w]: the share of name c that is found in order when its first word is laid on word w - longest.
-        padded = np.pad(self._lexical * self._weights[:, :, None], ((0, 0), (0, 0), (longest, longest)))
+        weighted = _spaced_out(self._lexical) * self._weights[:, :, None]
+        padded = np.pad(weighted, ((0, 0), (0, 0), (longest, longest)))
         shifted = [padded[:, word, word : word + length + longest] for word in range(longest)]
         self._phrase: Floats = np.sum(shifted, axis=0)
         self._in_phrase = self._lexical * np.stack(
@@ -122,6 +127,12 @@ class Mentions:
         end = (~continues & (np.arange(length + 1) > start[:, None])).argmax(axis=1) - 1
         self.spans = np.stack([start, end], axis=1)
         names = [self._elements.targets[target].name for target in self._candidates]
+        same_form = np.array(
+            [
+                _PLURAL.sub("", statement.words[w].lower()) in n.lower()
+                for w, n in zip(end, names, strict=True)
+            ]
+        )
         at = {
             "place": start / length,
             "lead": syntax.lead[start],
@@ -134,8 +145,16 @@ class Mentions:
             "capital": (syntax.capital * (credit > 0.5 * credit[rows, start][:, None])).max(axis=1),
             "defined": syntax.defined[end],
             "same_spelling": np.array([name in statement.text for name in names]),
-            "same_form": np.array(
-                [statement.words[w].lower() in n.lower() for w, n in zip(end, names, strict=True)]
-            ),
+            "same_form": same_form,
+            "other_form": ~same_form & (self._lexical[rows, :, end].max(axis=1) == 1),
         }
         return {f"mention_{name}": np.where(is_mentioned, values, -1) for name, values in at.items()}
+
+
+def _spaced_out(matches: Floats) -> Floats:
+    """Where one word of the text is two of a name, as "pubsub" in `PubSub`, each also stands one place aside."""
+    joined = (matches[:, :-1] == AS_GOOD_AS_EXACT) & (matches[:, 1:] == AS_GOOD_AS_EXACT)
+    spaced = matches.copy()
+    spaced[:, :-1, :-1][joined[:, :, 1:]] = AS_GOOD_AS_EXACT
+    spaced[:, 1:, 1:][joined[:, :, :-1]] = AS_GOOD_AS_EXACT
+    return spaced

@@ -3,6 +3,7 @@
 import numpy as np
 
 from eltor.recovery.arrays import TINY, Features, Floats, Ints, ranks
+from eltor.recovery.likenesses import Likenesses
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.mentions import Mentions
 from eltor.recovery.overlap import overlap_features
@@ -16,6 +17,7 @@ from eltor.recovery.structure import Relation
 class Pairs:
     def __init__(self, index: RequirementIndex, meanings: Meanings | None) -> None:
         self.index, self.meanings = index, meanings
+        self.likenesses = Likenesses(index, meanings)
         self._rivals = Rivals(index, meanings)
 
     def describe(
@@ -111,10 +113,14 @@ class Pairs:
             referent = statement.refers_back * np.sqrt(earlier.subject())
         named_somewhere = self._rivals.leaders["name_cover"][candidates, 0]
         short = np.maximum(features["head_alone"], 0.6 * features["short_form"]) * named_somewhere**2
+        reference = np.maximum.reduce([features["own_phrase"] ** 2, 0.75 * short, 0.9 * referent])
+        # "Recommendations" has the stem of the Recommender, but is an ordinary word.
+        is_derived = (features["mention_other_form"] == 1) & (features["mention_capital"] == 0)
         return {
             "referent": referent,
             "named_somewhere": named_somewhere,
-            "reference": np.maximum.reduce([features["own_phrase"] ** 2, 0.75 * short, 0.9 * referent]),
+            "reference": reference,
+            "derived": np.maximum(reference - referent, 0) * is_derived,
         }
 
     def _graph(self, candidates: Ints, similarity: Similarity, features: Features) -> Features:

@@ -7,9 +7,9 @@ from scipy.ndimage import convolve1d
 
 from eltor.core.project import ElementsByRequirement, Evidence
 from eltor.recovery.arrays import TINY, Features, Floats, Ints, Sparse, best, counts, entries, weighted_rows
+from eltor.recovery.likenesses import blend
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.requirements import NONE, RequirementIndex
-from eltor.recovery.similarity import blend
 
 _SIMILAR = 25
 _NEAR, _FAR = 3.0, 20.0

@@ -1,6 +1,6 @@
 """Everything learnt, from a candidate's features to a fragment's fitness."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from eltor.core.shipped import SHIPPED
 from eltor.recovery.arrays import Floats, best, logit, sigmoid
+from eltor.recovery.context import Scores, contest_features
 from eltor.recovery.fragments import Fragments
 from eltor.recovery.learners import Linear, Trees
 from eltor.recovery.roles import Genre, genres
@@ -25,9 +26,11 @@ class Choice:
     """The cut of the method `threshold`."""
     stake: float = 0.0
     """How much each element counts by itself. The F-measure alone pads a fragment with doubtful elements."""
+    break_even: float = 0.0
+    """The confidence at which an element neither raises nor lowers the F-measure of all links: half of it."""
 
     def fitness_of(self, fragments: Fragments) -> Fitness:
-        return fragments.fitness(self.fitness, self.stake)
+        return fragments.fitness(self.fitness, self.stake, self.break_even)
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,8 @@ class Specialist:
     """Whether the requirement has any link."""
     choice: Choice
 
-    def logits(self, table: Table, with_precedents: bool) -> Floats:
-        logits = self.blend(table | {"specialist": self.trees(table)} if self.trees else table)
-        return logits + self.precedents(table) if with_precedents else logits
+    def logits(self, table: Table) -> Floats:
+        return self.blend(table | {"specialist": self.trees(table)} if self.trees else table)
 
 
 @dataclass(frozen=True)
@@ -75,14 +77,19 @@ class Ranker:
     """Scores it again, knowing the first scores of its neighbours in the model and the document."""
     specialists: Mapping[str, Specialist]
     """By genre. That of the unfamiliar stands in for one that is missing."""
+    contest: Linear
+    """A running text is linked to a class where it introduces it, so its sentences compete for each."""
 
-    def logits(self, table: Table, with_precedents: bool) -> Floats:
-        of_rows, logits = genres(table), np.zeros(len(table))
-        for genre in set(of_rows.tolist()):
-            logits[of_rows == genre] = self.specialist(genre).logits(
-                table.rows(of_rows == genre), with_precedents
-            )
-        return logits
+    def logits(self, table: Table) -> Floats:
+        return self._by_genre(table, Specialist.logits)
+
+    def precedents(self, table: Table) -> Floats:
+        return self._by_genre(table, lambda specialist, rows: specialist.precedents(rows))
+
+    def contested(self, logits: Scores, others: Sequence[Scores]) -> Floats:
+        if not others:
+            return logits.values
+        return self.contest(Table.of(contest_features(logits, others), len(logits.targets)))
 
     def verdict(self, table: Table, logits: Floats) -> Table:
         """Adds two columns of logits: whether the requirement has any link, and if so, whether each row is one."""
@@ -95,6 +102,12 @@ class Ranker:
 
     def specialist(self, genre: str) -> Specialist:
         return self.specialists.get(genre) or self.specialists[Genre.UNFAMILIAR]
+
+    def _by_genre(self, table: Table, score: Callable[[Specialist, Table], Floats]) -> Floats:
+        of_rows, scores = genres(table), np.zeros(len(table))
+        for genre in set(of_rows.tolist()):
+            scores[of_rows == genre] = score(self.specialist(genre), table.rows(of_rows == genre))
+        return scores
 
     def to_json(self) -> str:
         return to_json(self)

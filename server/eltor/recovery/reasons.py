@@ -34,8 +34,9 @@ class Reasons:
     ) -> None:
         self._requirement, self._case, self._index, self._precedents = requirement, case, index, precedents
         self._statement = index.statements[requirement]
-        self._word_starts = [word.start() for word in WORD.finditer(self._statement.text)]
-        self._tokens = [token.span() for token in _TOKEN.finditer(self._statement.text)]
+        self._token_of_word = [
+            token.span() for token in _TOKEN.finditer(self._statement.text) for _ in WORD.findall(token[0])
+        ]
 
     def of(self, target: int, fragment: Sequence[int]) -> tuple[str, ...]:
         found = tuple(islice(self._all(target, fragment), _MAX_REASONS))
@@ -88,11 +89,8 @@ class Reasons:
     def _quoted(self, places: Iterable[int]) -> str:
         """As the requirement writes them: identifiers and numbers whole, and adjacent words as one phrase."""
         text = self._statement.text
-        starts = [self._word_starts[place] for place in places]
         spans: list[list[int]] = []
-        for start, end in (
-            token for token in self._tokens if any(token[0] <= at < token[1] for at in starts)
-        ):
+        for start, end in sorted({self._token_of_word[place] for place in places}):
             if spans and text[spans[-1][1] : start] == " ":
                 spans[-1][1] = end
             else:

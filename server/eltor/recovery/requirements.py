@@ -28,6 +28,7 @@ NONE = -1
 _LONGEST_CHAIN = 8
 _FOREIGN_WEIGHT = 0.6
 _NUMBER_WEIGHT = 0.4
+_COMMON_WEIGHT = 0.15
 _CLAUSE_NUMBER = re.compile(r"(?<=[-_ ])\d+(?:\.\w+){3,}$")
 
 
@@ -62,7 +63,7 @@ class RequirementIndex:
         self.strengths = self._strengths(self.statements)
         """Requirements by the models' terms."""
         # A word that every requirement uses says little, however rare it is in the model.
-        self.term_weights: Floats = inverse_frequency(self.strengths) ** 0.7
+        self.term_weights: Floats = np.maximum(inverse_frequency(self.strengths) ** 0.7, _COMMON_WEIGHT)
         # Numbers tell like elements apart, but "6 months" is no reason to link Port6.
         self.term_weights[elements.is_number] *= _NUMBER_WEIGHT
         self.queries = self._queries(self.statements)

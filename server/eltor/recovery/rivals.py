@@ -3,9 +3,9 @@
 import numpy as np
 
 from eltor.recovery.arrays import Floats, Ints
+from eltor.recovery.likenesses import blend
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.requirements import RequirementIndex
-from eltor.recovery.similarity import blend
 
 _CELLS_PER_BLOCK = 2_000_000
 _LEADERS = 5

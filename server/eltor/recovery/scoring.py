@@ -1,6 +1,7 @@
 """From a requirement to the odds of its candidates."""
 
 from collections.abc import Collection, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,11 @@ from eltor.core.progress import Progress, silent
 from eltor.recovery.arrays import Floats, Ints, sigmoid
 from eltor.recovery.context import REACH, Scores, context_features
 from eltor.recovery.fragments import Odds
+from eltor.recovery.neighbours import nearby_scores, story
 from eltor.recovery.pairs import Pairs
 from eltor.recovery.precedents import Precedents
 from eltor.recovery.ranker import Adaptation, Ranker, summary
-from eltor.recovery.roles import genres
+from eltor.recovery.roles import Genre, genres
 from eltor.recovery.similarity import Similarity
 from eltor.recovery.table import Table
 
@@ -37,12 +39,13 @@ def text_case(pairs: Pairs, requirement: int, similarity: Similarity, more: Ints
 
 
 class Scorer:
-    """Keeps the first scores, which no decision changes."""
+    """Keeps the scores from the texts, which no decision changes."""
 
     def __init__(self, pairs: Pairs, ranker: Ranker) -> None:
         self.pairs, self.ranker, self.index = pairs, ranker, pairs.index
         self._first_scores: dict[int, Scores] = {}
-        self._recent: dict[int, tuple[Similarity, Case]] = {}
+        self._final_scores: dict[int, Scores] = {}
+        self._recent: dict[int, Case] = {}
 
     def for_another_thread(self) -> "Scorer":
         return Scorer(Pairs(self.index, self.pairs.meanings), self.ranker)
@@ -50,44 +53,55 @@ class Scorer:
     def fetch(self, requirements: Iterable[int], progress: Progress) -> None:
         """Embeds at once what the cases of these requirements will need."""
         if meanings := self.pairs.meanings:
-            read = {other for row in requirements for other in (row, *self.index.around(row, REACH))}
+            reach = REACH if self.index.elements.is_familiar else 0
+            read = {other for row in requirements for other in (row, *self.index.around(row, reach))}
             meanings.fetch_parts((self.index.statements[row] for row in sorted(read)), progress)
 
     def case(self, requirement: int, precedents: Precedents | None, progress: Progress = silent) -> Case:
         """With every feature, and the general ranker's verdict."""
-        near = [
-            other for other in self.index.around(requirement, REACH) if self.index.statements[other].stems
-        ]
-        nearby = {}
-        for done, other in enumerate(near):
-            progress("Reading the section", done, len(near))
-            nearby[other - requirement] = self._first(other)
-        similarity, case = self._text(requirement)
-        own = self._first(requirement)
-        if precedents and len(case.targets) < self.index.elements.size:
+        case = self._in_context(requirement, precedents, progress)
+        logits = self.ranker.logits(case.table)
+        if (contested := genres(case.table) == Genre.NARRATED_CLASSES).any():
+            others = [self._final(other, progress) for other in story(self.index, requirement)]
+            logits = np.where(contested, self.ranker.contested(Scores(case.targets, logits), others), logits)
+        if precedents:
+            logits += self.ranker.precedents(case.table)
+        return case._replace(table=self.ranker.verdict(case.table, logits))
+
+    def _in_context(self, requirement: int, precedents: Precedents | None, progress: Progress) -> Case:
+        nearby = nearby_scores(self.pairs, requirement, partial(self._first, progress=progress))
+        if precedents and self.index.elements.size > CANDIDATES:
+            similarity = Similarity(requirement, self.pairs.likenesses)
             more = precedents.candidates(similarity.relevance, CANDIDATES)
             case = text_case(self.pairs, requirement, similarity, more)
             own = Scores(case.targets, sigmoid(self.ranker.first(case.table)))
+        else:
+            case, own = self._text(requirement), self._first(requirement, progress)
         table = case.table | context_features(own, case.words, nearby, self.index.elements.structure)
         table |= {"second": self.ranker.second(table)}
         if precedents:
             table |= precedents.features(case.targets, own.values)
-        return case._replace(
-            table=self.ranker.verdict(table, self.ranker.logits(table, precedents is not None))
-        )
+        return case._replace(table=table)
 
-    def _first(self, requirement: int) -> Scores:
+    def _final(self, requirement: int, progress: Progress) -> Scores:
+        if requirement not in self._final_scores:
+            case = self._in_context(requirement, None, progress)
+            self._final_scores[requirement] = Scores(case.targets, sigmoid(self.ranker.logits(case.table)))
+        return self._final_scores[requirement]
+
+    def _first(self, requirement: int, progress: Progress) -> Scores:
         if requirement not in self._first_scores:
-            case = self._text(requirement)[1]
+            progress("Reading the document", len(self._first_scores), self.index.size)
+            case = self._text(requirement)
             self._first_scores[requirement] = Scores(case.targets, sigmoid(self.ranker.first(case.table)))
         return self._first_scores[requirement]
 
-    def _text(self, requirement: int) -> tuple[Similarity, Case]:
+    def _text(self, requirement: int) -> Case:
         if requirement not in self._recent:
             if len(self._recent) == _KEPT_CASES:
                 del self._recent[next(iter(self._recent))]
-            similarity = Similarity(requirement, self.index, self.pairs.meanings)
-            self._recent[requirement] = similarity, text_case(self.pairs, requirement, similarity)
+            similarity = Similarity(requirement, self.pairs.likenesses)
+            self._recent[requirement] = text_case(self.pairs, requirement, similarity)
         return self._recent[requirement]
 
 

@@ -4,13 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Floats, Ints, Sparse, best, entries, weighted_rows
-from eltor.recovery.meanings import Meanings
-from eltor.recovery.requirements import NONE, RequirementIndex
+from eltor.recovery.arrays import TINY, Floats, Ints, best, weighted_rows
+from eltor.recovery.likenesses import Likenesses
+from eltor.recovery.requirements import NONE
 from eltor.recovery.structure import Relation
-
-LEXICAL_SHARE = 0.65
-"""Of a likeness; the rest comes from the embeddings."""
 
 _NEARBY = 3
 _PEAKS = 40
@@ -19,28 +16,24 @@ _PEAKS = 40
 class Similarity:
     """Each member holds one value per target."""
 
-    def __init__(self, requirement: int, index: RequirementIndex, meanings: Meanings | None) -> None:
-        self._requirement, self._index, self._meanings = requirement, index, meanings
+    def __init__(self, requirement: int, likenesses: Likenesses) -> None:
+        index = likenesses.index
+        self._requirement, self._index, self._likenesses = requirement, index, likenesses
         self._elements = elements = index.elements
         statement = index.statements[requirement]
         self.antecedent = index.antecedent(requirement)
 
-        self.lexical = self.field("whole")
-        self.semantic = meanings.elements.wholes @ meanings.wordings[requirement] if meanings else None
-        self.likeness = blend(self.lexical, self.semantic)
+        self.lexical, self.semantic, self.likeness = likenesses.of_requirements([requirement])[0]
         rarity = elements.pair_rarity[statement.pairs]
         self.phrases = weighted_rows(elements.pair_postings, statement.pairs, rarity) / np.sqrt(
             len(statement.stems) + 1
         )
         self.name_cover = self.cover(requirement)
 
-        self.antecedent_likeness = self._likeness([self.antecedent] if self.antecedent != NONE else [])
-        self.nearby_likeness = self._likeness(index.around(requirement, _NEARBY))
-        self.heading_likeness = blend(
-            self._search(index.heading_queries, [requirement], "whole"),
-            meanings.elements.wholes @ meanings.headings[requirement] if meanings else None,
-        )
-        self.heading_container = self._search(index.heading_queries, [requirement], "container")
+        self.antecedent_likeness = self._mean_likeness([self.antecedent] if self.antecedent != NONE else [])
+        self.nearby_likeness = self._mean_likeness(index.around(requirement, _NEARBY))
+        self.heading_likeness = likenesses.of_heading(requirement).blended
+        self.heading_container = likenesses.in_field(index.heading_queries, requirement, "container")
         self.citers = index.citers(requirement)
         direct = (
             self.likeness
@@ -54,7 +47,7 @@ class Similarity:
         self.relevance = direct + 0.3 * self.support
 
     def field(self, field: str) -> Floats:
-        return self._search(self._index.queries, [self._requirement], field)
+        return self._likenesses.in_field(self._index.queries, self._requirement, field)
 
     def cover(self, requirement: int) -> Floats:
         """The share of each name that a requirement holds."""
@@ -89,20 +82,8 @@ class Similarity:
         passed = heights[position] * structure.damping[related] * (relation != Relation.MEMBER)
         return np.bincount(related, passed, structure.size).astype(np.float32)
 
-    def _likeness(self, requirements: list[int]) -> Floats:
-        """The mean likeness of some requirements."""
-        if not requirements:
-            return np.zeros(self._elements.size, np.float32)
-        meanings = self._meanings
-        return blend(
-            self._search(self._index.queries, requirements, "whole"),
-            meanings.elements.wholes @ meanings.wordings[requirements].mean(axis=0) if meanings else None,
-        )
-
-    def _search(self, queries: Sparse, rows: list[int], field: str) -> Floats:
-        _, terms, weights = entries(queries, np.array(rows))
-        return weighted_rows(self._elements.postings[field], terms, weights / len(rows))
-
-
-def blend(lexical: Floats, semantic: Floats | None) -> Floats:
-    return lexical if semantic is None else LEXICAL_SHARE * lexical + (1 - LEXICAL_SHARE) * semantic
+    def _mean_likeness(self, requirements: list[int]) -> Floats:
+        total = np.zeros(self._elements.size, np.float32)
+        for likeness in self._likenesses.of_requirements(requirements):
+            total += likeness.blended
+        return total / max(len(requirements), 1)

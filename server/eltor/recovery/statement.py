@@ -10,11 +10,13 @@ from eltor.recovery.aliases import Aliases, initials
 from eltor.recovery.elements import ElementIndex
 from eltor.recovery.grammar import Syntax, cues, refers_back
 from eltor.recovery.terms import WORD
+from eltor.recovery.variants import AS_GOOD_AS_EXACT
 
 MAX_WORDS = 400
 """Only the start of a longer text is read."""
 
-_RUN_TOGETHER, _ALIAS, _INITIALS = 0.95, 0.9, 0.7
+_ALIAS, _INITIALS = 0.95, 0.7
+_LONGEST_ACRONYM = 5
 
 
 class Statement:
@@ -65,20 +67,18 @@ class Statement:
             for stem, strength in elements.variants.of(words[place]).items():
                 yield place, stem, strength
         for place, (first, second) in enumerate(pairwise(words)):
-            if not self.is_function_word[place]:
+            if not self.is_function_word[place] and (first + second[0]).lower() in elements.beginnings:
                 stem = elements.analyser.stem((first + second).lower())
-                yield from ((place, stem, _RUN_TOGETHER), (place + 1, stem, _RUN_TOGETHER))
+                yield from ((place, stem, AS_GOOD_AS_EXACT), (place + 1, stem, AS_GOOD_AS_EXACT))
         for run, alias in aliases.within(self.stems):
             yield from ((content[place], stem, _ALIAS) for place in run for stem in alias)
         letters = initials(words[place] for place in content)
         for start in range(len(content)):
-            for length in (2, 3, 4, 5):
-                if (acronym := letters[start : start + length]) in elements.acronyms and len(
-                    acronym
-                ) == length:
-                    places = content[start : start + length]
-                    if self._spells_out(places):
-                        yield from ((place, acronym, _INITIALS) for place in places)
+            for end in range(start + 2, min(start + _LONGEST_ACRONYM, len(content)) + 1):
+                if (acronym := letters[start:end]) not in elements.beginnings:
+                    break
+                if acronym in elements.acronyms and self._spells_out(content[start:end]):
+                    yield from ((place, acronym, _INITIALS) for place in content[start:end])
 
     def _spells_out(self, places: list[int]) -> bool:
         """Two or three initials coincide with some acronym too often, unless the words are written as a name."""

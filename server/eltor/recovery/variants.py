@@ -9,17 +9,25 @@ from eltor.recovery.terms import Analyser
 _VOWEL = re.compile("[aeiouyäöüáéíóú]")
 _MAX_WORD_LENGTH = 40
 
+AS_GOOD_AS_EXACT = 0.97
 _TYPO, _PREFIX, _SKELETON, _PART = 0.8, 0.7, 0.55, 0.5
 
 
 class Variants:
-    def __init__(self, words: Iterable[str], analyser: Analyser) -> None:
+    def __init__(
+        self, words: Iterable[str], neighbours: Iterable[tuple[str, str]], analyser: Analyser
+    ) -> None:
+        """`neighbours` are the pairs of words that follow each other in a name."""
         self._analyser = analyser
         self._stems: set[str] = set()
         self._one_letter_off: dict[str, set[str]] = defaultdict(set)
         self._holders: dict[str, set[str]] = defaultdict(set)
         self._skeletons: dict[str, list[str]] = defaultdict(list)
         self._found: dict[str, dict[str, float]] = {}
+        self._parts: dict[str, set[str]] = defaultdict(set)
+        for pair in neighbours:
+            if not any(word.isdigit() for word in pair):
+                self._parts[analyser.stem("".join(pair).lower())].update(map(analyser.stem, pair))
         for word in words:
             stem = analyser.stem(word)
             if not 1 < len(stem) <= _MAX_WORD_LENGTH or stem.isdigit() or analyser.is_function_word(word):
@@ -42,7 +50,7 @@ class Variants:
 
     def _search(self, word: str) -> dict[str, float]:
         stem, lower = self._analyser.stem(word), word.lower()
-        found = []
+        found = [(part, AS_GOOD_AS_EXACT) for part in self._parts.get(stem, ())]
         for shortened in _deletions(lower) | _deletions(stem):
             found += [(other, _TYPO) for other in self._one_letter_off.get(shortened, ())]
         for cut in range(3, len(lower)):

@@ -26,11 +26,11 @@ from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice
 
 MIN_REQUIREMENTS = 8
 """With fewer linked requirements than this, they serve as precedents only."""
-_MIN_FOR_TREES = 60
+_MIN_FOR_TREES = 20
 _MAX_REQUIREMENTS = 1500
 _FOLDS = 4
 _STIFFNESS = 150
-_BOOSTING: dict[str, Any] = {"num_leaves": 24, "min_data_in_leaf": 40, "lambda_l2": 20, "extra_trees": True}
+_BOOSTING: dict[str, Any] = {"num_leaves": 48, "min_data_in_leaf": 15, "lambda_l2": 10, "extra_trees": True}
 
 _HABIT_FEATURES = (
     *(

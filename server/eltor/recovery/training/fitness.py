@@ -34,9 +34,8 @@ class Solved(NamedTuple):
 def fit_choice(
     solved: Sequence[Solved], start: Choice, stiffness: float, progress: Progress = silent
 ) -> Choice:
-    return Choice(
-        _fit_fitness(solved, start.fitness, stiffness, progress), _fit_threshold(solved), start.stake
-    )
+    fitness, threshold = _fit_fitness(solved, start.fitness, stiffness, progress), _fit_threshold(solved)
+    return Choice(fitness, threshold, start.stake, _break_even(solved, threshold))
 
 
 def _fit_fitness(solved: Sequence[Solved], start: Linear, stiffness: float, progress: Progress) -> Linear:
@@ -61,3 +60,12 @@ def _fit_threshold(solved: Sequence[Solved]) -> float:
     thresholds = np.arange(0.06, 0.62, 0.02).round(2)
     totals = sum(example.merits(example.fragments.confidences >= thresholds[:, None]) for example in solved)
     return float(thresholds[np.argmax(totals)])
+
+
+def _break_even(solved: Sequence[Solved], threshold: float) -> float:
+    right = listed = 0
+    for fragments, links in solved:
+        chosen = fragments.targets[fragments.confidences >= threshold].tolist()
+        right += len(links.intersection(chosen))
+        listed += len(chosen) + len(links)
+    return round(right / max(listed, 1), 3)

@@ -12,9 +12,10 @@ import numpy as np
 
 from eltor.core.project import Evidence
 from eltor.recovery.arrays import Floats, Mask, sigmoid
-from eltor.recovery.context import REACH, Scores, context_features
+from eltor.recovery.context import Scores, contest_features, context_features
 from eltor.recovery.fragments import Fragments
-from eltor.recovery.learners import BIAS, Linear, Trees
+from eltor.recovery.learners import BIAS, Bounds, Linear, Trees
+from eltor.recovery.neighbours import nearby_scores, story
 from eltor.recovery.precedents import Decisions, Precedents
 from eltor.recovery.ranker import Ranker, Specialist, summary
 from eltor.recovery.roles import Genre, genres
@@ -31,17 +32,30 @@ _SCALE_FREE = (
     "scope_relevance",
     "related_peaks",
     "first_related",
+    "related_relevance",
     "topic_scope",
+    "topic_family",
 )
 _TRUST_IN_TREES = 0.35
 """At most, for kinds of element that the trees have never seen."""
-_STAKE = 0.25
+_STAKE = 0.8
 _MIN_LINKS_FOR_TREES = 200
 _PLAUSIBLE = -5.5
 """A first logit below this marks a candidate from which a specialist has nothing to learn."""
+_SPECIALIST_BOOSTING = {
+    "rounds": 400,
+    "learning_rate": 0.04,
+    "num_leaves": 12,
+    "min_data_in_leaf": 10,
+    "feature_fraction": 0.2,
+    "bagging_fraction": 0.6,
+    "bagging_freq": 1,
+    "extra_trees": True,
+}
 
-# Starting points that the corpus then corrects. It has no note, and no comment that cites a requirement.
+# Starting points that the corpus then corrects. It has no note, and no element with a comment.
 _CITES = {"cites": 5.0}
+_COMMENTED = {"documentation": 8.0}
 _GATE = Linear({BIAS: 1.0, "best_odds": 0.5, "all_odds": 1.0, "cue_informative": -2.5} | _CITES)
 _UNFAMILIAR_GATE = Linear({BIAS: -1.0, "best_likeness": 5.0, "cue_informative": -3.0} | _CITES)
 _PRECEDENTS = Linear(
@@ -79,6 +93,7 @@ def train_general(lessons: Sequence[Lesson]) -> Ranker:
     for genre, own in rows.items():
         specialists[genre], judged = _fit_specialist(genre, syllabus, table, own)
         logits = np.where(of_rows == genre, judged, logits)
+    contest, logits = _fit_contest(syllabus, logits, of_rows == Genre.NARRATED_CLASSES)
 
     tables = [table.rows(places) for places in syllabus.split(np.arange(len(table)))]
     overviews = Table.stacked(
@@ -92,23 +107,27 @@ def train_general(lessons: Sequence[Lesson]) -> Ranker:
         specialists[genre] = replace(start, gate=start.gate.refit(overviews.rows(asked), is_linked[asked], 2))
         # The pooled workspace mixes habits that cancel out, so unfamiliar kinds keep the starting point.
         if genre != Genre.UNFAMILIAR:
+            bounds: dict[str, Bounds] = {"rejections": (None, -1)}
+            if genre == Genre.COMPONENTS:
+                # A component has many requirements, so a link never speaks against another.
+                bounds |= _not_negative("similar_votes", "kindred_votes", "kind_habit")
             learnt = _PRECEDENTS.refit(
-                precedents.rows(own), syllabus.labels[own], 10, logits[own], bounds={"rejections": (None, -1)}
+                precedents.rows(own), syllabus.labels[own], 10, logits[own], bounds=bounds
             )
             specialists[genre] = replace(specialists[genre], precedents=learnt)
 
-    ranker = Ranker(first, second, specialists)
+    ranker = Ranker(first, second, specialists, contest)
     solved = defaultdict(list)
     for entry, rows_of_entry, values in zip(syllabus.entries, tables, syllabus.split(logits), strict=True):
         if entry.links is not None:
             chances = odds(entry.case._replace(table=ranker.verdict(rows_of_entry, values)))
-            solved[chances.genre].append(Solved(Fragments(chances, entry.requirements.elements), entry.links))
+            solved[chances.genre].append(Solved(Fragments(chances, entry.pairs.index.elements), entry.links))
     for genre, examples in solved.items():
         # What shape a fragment has is a habit, and the habits of a stranger are not the corpus's.
         stake, stiffness = (0.0, 10_000) if genre == Genre.UNFAMILIAR else (_STAKE, 30)
         choice = fit_choice(examples, replace(UNTRAINED, stake=stake), stiffness)
         specialists[genre] = replace(specialists[genre], choice=choice)
-    return Ranker(first, second, specialists)
+    return Ranker(first, second, specialists, contest)
 
 
 def _cross_fit(
@@ -128,39 +147,53 @@ def _cross_fit(
 
 
 def _with_context(syllabus: Syllabus, probabilities: Floats) -> Table:
-    entries = syllabus.entries
-    scores = [
-        Scores(e.case.targets, own) for e, own in zip(entries, syllabus.split(probabilities), strict=True)
-    ]
     tables = []
-    for place, entry in enumerate(entries):
-        offsets = [other - entry.requirement for other in entry.requirements.around(entry.requirement, REACH)]
-        nearby = {offset: scores[place + offset] for offset in offsets}
-        context = context_features(
-            scores[place], entry.case.words, nearby, entry.requirements.elements.structure
-        )
+    for entry, scores in syllabus.scores(probabilities):
+        nearby = nearby_scores(entry.pairs, entry.requirement, scores.__getitem__)
+        structure = entry.pairs.index.elements.structure
+        context = context_features(scores[entry.requirement], entry.case.words, nearby, structure)
         tables.append(entry.case.table | context)
     return Table.stacked(tables)
+
+
+def _fit_contest(syllabus: Syllabus, logits: Floats, narrated: Mask) -> tuple[Linear, Floats]:
+    """Also gives the logits, with those of the narrated rows contested."""
+    tables, is_story = [], []
+    for (entry, scores), own in zip(syllabus.scores(sigmoid(logits)), syllabus.split(logits), strict=True):
+        others = [scores[other] for other in story(entry.pairs.index, entry.requirement)]
+        tables.append(Table.of(contest_features(Scores(entry.case.targets, own), others), len(own)))
+        is_story += [bool(others)] * len(own)
+    table, rows = Table.stacked(tables), narrated & np.array(is_story)
+    contest = Linear({BIAS: 0.0} | dict.fromkeys(table.names, 0.0) | {"logit": 1.0})
+    if (taught := rows & syllabus.is_scored).any():
+        contest = contest.refit(table.rows(taught), syllabus.labels[taught], 3)
+    return contest, np.where(rows, contest(table), logits)
 
 
 def _fit_specialist(genre: str, syllabus: Syllabus, table: Table, rows: Mask) -> tuple[Specialist, Floats]:
     """Only its trees and its blend are fitted yet. The logits are those of held-out trees."""
     trees, gate, start = None, _GATE, {"second": 1.0} | dict.fromkeys(_NAMING, 0.0)
-    bounds: dict[str, tuple[float | None, float | None]] = dict.fromkeys((*_NAMING, *_SCALE_FREE), (0, None))
+    bounds = _not_negative(*_NAMING, *_SCALE_FREE)
     if genre == Genre.UNFAMILIAR:
         gate, start = _UNFAMILIAR_GATE, {"second": 0.0} | dict.fromkeys(_SCALE_FREE, 0.0)
         bounds["second"] = 0, _TRUST_IN_TREES
+    elif genre == Genre.COMPONENTS:
+        # A few documents are too few for trees: what those learn from two of them misleads on the third.
+        start = dict.fromkeys(("reference", "derived", "relevance_gap"), 0.0) | _COMMENTED
     elif syllabus.labels[rows].sum() >= _MIN_LINKS_FOR_TREES and len(set(syllabus.fold[rows])) > 1:
         plausible = rows & (table["first"] > _PLAUSIBLE)
-        settings = {"rounds": 250, "learning_rate": 0.05, "num_leaves": 8, "extra_trees": True}
-        trees, logits = _cross_fit(syllabus, table, plausible, np.ones(len(table)), **settings)
+        trees, logits = _cross_fit(syllabus, table, plausible, np.ones(len(table)), **_SPECIALIST_BOOSTING)
         table |= {"specialist": logits}
         start |= {"second": 0.5, "specialist": 0.5}
-        bounds |= dict.fromkeys(("second", "specialist"), (0, None))
+        bounds |= _not_negative("second", "specialist")
     blend = Linear({BIAS: 0.0} | start | _CITES).refit(
         table.rows(rows), syllabus.labels[rows], 3, bounds=bounds
     )
     return Specialist(trees, blend, _PRECEDENTS, gate, UNTRAINED), blend(table)
+
+
+def _not_negative(*features: str) -> dict[str, Bounds]:
+    return dict.fromkeys(features, (0, None))
 
 
 def _simulated_precedents(syllabus: Syllabus, logits: Floats) -> Table:

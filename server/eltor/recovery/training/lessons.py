@@ -1,8 +1,9 @@
 """Workspaces with known links, prepared for training the general ranker."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from eltor.core.model import NO_PARENT, Element, ModelGraph, Reference
 from eltor.core.project import ElementsByRequirement, Project
 from eltor.core.requirement import Requirement
+from eltor.recovery.arrays import Floats
+from eltor.recovery.context import Scores
 from eltor.recovery.elements import ElementIndex
 from eltor.recovery.encoder import Encoder
 from eltor.recovery.meanings import ElementMeanings, Meanings
@@ -45,9 +48,7 @@ class Lesson:
         self.corpus, self.group = corpus, group
         self.pairs = pairs = pairs_of(project, encoder)
         self.size = pairs.index.size
-        self.cases = [
-            text_case(pairs, row, Similarity(row, pairs.index, pairs.meanings)) for row in range(self.size)
-        ]
+        self.cases = [text_case(pairs, row, Similarity(row, pairs.likenesses)) for row in range(self.size)]
 
     def targets_of(self, requirement: int) -> frozenset[int] | None:
         if requirement not in self.links:
@@ -58,7 +59,7 @@ class Lesson:
 class Entry(NamedTuple):
     """One requirement of a lesson."""
 
-    requirements: RequirementIndex
+    pairs: Pairs
     requirement: int
     case: Case
     links: frozenset[int] | None
@@ -76,9 +77,7 @@ class Syllabus:
         self.lessons = [*lessons, pooled]
         fold_of_entry = iter(2 * np.repeat(folds, [lesson.size for lesson in lessons]).tolist())
         self.entries = [
-            Entry(
-                lesson.pairs.index, row, case, lesson.targets_of(row), next(fold_of_entry), lesson is pooled
-            )
+            Entry(lesson.pairs, row, case, lesson.targets_of(row), next(fold_of_entry), lesson is pooled)
             for lesson in self.lessons
             for row, case in enumerate(lesson.cases)
         ]
@@ -92,6 +91,14 @@ class Syllabus:
     def split(self, values: np.ndarray) -> list[np.ndarray]:
         """By entry."""
         return np.split(values, self._starts)
+
+    def scores(self, values: Floats) -> Iterator[tuple[Entry, list[Scores]]]:
+        """Each entry, with the scores of all the requirements of its lesson."""
+        pending = zip(self.entries, self.split(values), strict=True)
+        for lesson in self.lessons:
+            own = list(islice(pending, lesson.size))
+            scores = [Scores(entry.case.targets, part) for entry, part in own]
+            yield from ((entry, scores) for entry, _ in own)
 
 
 def folds_of(lessons: Sequence[Lesson], count: int) -> list[int]:
