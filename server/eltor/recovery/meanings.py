@@ -21,7 +21,10 @@ class ElementMeanings:
         self.words = encoder.embed(words, progress, "Embedding the words of the models")
         # To the encoder all numbers are alike, but 6 is no synonym of 7.
         self.words[[not word.isalpha() for word in words]] = 0
-        self.names = encoder.embed(elements.name_texts(), progress, "Embedding element names")
+        # Only a few rows are read at a time, and half precision holds the encoder's steps exactly.
+        self.names = encoder.embed(elements.name_texts(), progress, "Embedding element names").astype(
+            np.float16
+        )
         self.wholes = encoder.embed(elements.whole_texts(), progress, "Embedding elements")
 
 

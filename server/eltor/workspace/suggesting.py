@@ -73,6 +73,7 @@ class Suggester:
 
     def prepare(self, snapshot: Snapshot, progress: Progress = silent) -> bool:
         """Embeds the models and learns from the links, where that is due. True if suggestions may now differ."""
+        self._index(snapshot.project)
         before = self._element_meanings, [training.adaptation for training in self._learnt.values()]
         self._embed(snapshot, progress)
         evidence = settled_evidence(snapshot)
@@ -149,13 +150,21 @@ class Suggester:
 
     def _index(self, project: Project) -> RequirementIndex:
         with self._lock:
-            read, index = self._indexed or (None, None)
-            if not (read and index and read.graph is project.graph and read.language == project.language):
+            if self._indexed and not _same_models(self._indexed[0], project):
+                # At industrial size, the old index and the new must not be in memory together.
+                self._indexed = self._element_meanings = self._scorer = self._recoverer = None
+            if self._indexed is None:
                 index = RequirementIndex(project, ElementIndex(project.graph, analyser(project.language)))
-            elif not _same_texts(read, project):
-                index = RequirementIndex(project, index.elements, index)
+            else:
+                read, index = self._indexed
+                if not _same_texts(read, project):
+                    index = RequirementIndex(project, index.elements, index)
             self._indexed = project, index
             return index
+
+
+def _same_models(one: Project, other: Project) -> bool:
+    return one.graph is other.graph and one.language == other.language
 
 
 def _same_texts(one: Project, other: Project) -> bool:
