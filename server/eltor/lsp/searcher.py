@@ -36,6 +36,8 @@ class Searcher:
         self._editor = folder.editor
         self._notify = folder.editor.notices(folder.base)
         self._one_at_a_time = asyncio.Lock()
+        self._near_first = asyncio.Lock()
+        """Learning starts only when what the user sees has been searched."""
         self._plan_changed = asyncio.Event()
         self._searched = asyncio.Event()
         self._announce_later = Throttled(folder.announce, _LATER_SECONDS)
@@ -92,12 +94,13 @@ class Searcher:
         if layout is None or not self._may_search(layout):
             return
         found = self._folder.suggestions
-        for rank, index in enumerate(islice(self._by_distance(layout), _NEAR)):
-            if self._plan_changed.is_set():
-                return
-            is_news = rank == 0 or not found.is_from_this_ranker(layout.names[index])
-            if await self._search(layout.names[index], work):
-                (self._folder.announce if is_news else self._announce_later)()
+        async with self._near_first:
+            for rank, index in enumerate(islice(self._by_distance(layout), _NEAR)):
+                if self._plan_changed.is_set():
+                    return
+                is_news = rank == 0 or not found.is_from_this_ranker(layout.names[index])
+                if await self._search(layout.names[index], work):
+                    (self._folder.announce if is_news else self._announce_later)()
         others = range(len(layout.names)) if self._covers_closed_files else ()
         wanted = [
             index
@@ -164,7 +167,8 @@ class Searcher:
         prepared: Layout | None = None
         stopped_at = ""
         while await self._searched.wait():
-            self._searched.clear()
+            async with self._near_first:
+                self._searched.clear()
             layout = self._folder.layout
             if layout is None or layout is prepared or layout.graph_stamp == stopped_at:
                 continue
