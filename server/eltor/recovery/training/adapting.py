@@ -22,7 +22,7 @@ from eltor.recovery.scoring import Case, Scorer, odds
 from eltor.recovery.selection import search
 from eltor.recovery.storage import from_json, to_json
 from eltor.recovery.table import Table
-from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice
+from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice, with_shapes
 
 MIN_REQUIREMENTS = 8
 """With fewer linked requirements than this, they serve as precedents only."""
@@ -163,7 +163,7 @@ def fit_adaptation(
     habits = {name: float(np.mean([fold.habits.weights[name] for fold in folds])) for name in _HABITS.weights}
     corrections = [trees for fold in folds for trees in fold.corrections]
     usual = ranker.specialist(mode(example.fragments.genre for example in held_out)).choice
-    choice = fit_choice(held_out, usual, 2 * _STIFFNESS, progress)
+    choice = fit_choice(held_out, with_shapes(usual), 2 * _STIFFNESS, progress)
     adaptation = Adaptation(Linear(habits), corrections, calibration, folds[0].gate, choice)
     return Training(*counts, general, adapted, adaptation)
 

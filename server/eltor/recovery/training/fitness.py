@@ -1,6 +1,7 @@
 """Learning to rank fragments, from the fragments that the search itself comes up with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,16 @@ from eltor.recovery.ranker import Choice
 from eltor.recovery.selection import search
 from eltor.recovery.table import Table
 
-UNTRAINED = Choice(Linear(dict.fromkeys(FEATURES, 0.0) | {"expected_f": 1.0, "silence": SILENCE}), 0.5)
+SHAPELESS = Choice(Linear({"expected_f": 1.0, "empty": 0.0, "silence": SILENCE}), 0.5)
 """Its fitness is the merit to expect if candidates were right independently."""
+
+
+def with_shapes(choice: Choice) -> Choice:
+    """The same choice, with a weight to learn for every feature of a fragment."""
+    return replace(choice, fitness=Linear({**dict.fromkeys(FEATURES, 0.0), **choice.fitness.weights}))
+
+
+UNTRAINED = with_shapes(SHAPELESS)
 
 _ROUNDS = 2
 _FITTEST = 24

@@ -21,7 +21,7 @@ from eltor.recovery.ranker import Ranker, Specialist, summary
 from eltor.recovery.roles import Genre, genres
 from eltor.recovery.scoring import odds
 from eltor.recovery.table import Table
-from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice
+from eltor.recovery.training.fitness import SHAPELESS, UNTRAINED, Solved, fit_choice
 from eltor.recovery.training.lessons import FOLDS, Lesson, Syllabus
 
 _NAMING = ("reference", "own_phrase", "referent")
@@ -32,11 +32,9 @@ _SCALE_FREE = (
     "scope_relevance",
     "related_peaks",
     "first_related",
-    "related_relevance",
     "topic_scope",
-    "topic_family",
 )
-_TRUST_IN_TREES = 0.35
+_TRUST_IN_TREES = 0.2
 """At most, for kinds of element that the trees have never seen."""
 _STAKE = 0.8
 _MIN_LINKS_FOR_TREES = 200
@@ -124,8 +122,9 @@ def train_general(lessons: Sequence[Lesson]) -> Ranker:
             solved[chances.genre].append(Solved(Fragments(chances, entry.pairs.index.elements), entry.links))
     for genre, examples in solved.items():
         # What shape a fragment has is a habit, and the habits of a stranger are not the corpus's.
-        stake, stiffness = (0.0, 10_000) if genre == Genre.UNFAMILIAR else (_STAKE, 30)
-        choice = fit_choice(examples, replace(UNTRAINED, stake=stake), stiffness)
+        is_strange = genre == Genre.UNFAMILIAR
+        untrained, stiffness = (SHAPELESS, 10_000) if is_strange else (replace(UNTRAINED, stake=_STAKE), 30)
+        choice = fit_choice(examples, untrained, stiffness)
         specialists[genre] = replace(specialists[genre], choice=choice)
     return Ranker(first, second, specialists, contest)
 
@@ -174,7 +173,10 @@ def _fit_specialist(genre: str, syllabus: Syllabus, table: Table, rows: Mask) ->
     """Only its trees and its blend are fitted yet. The logits are those of held-out trees."""
     trees, gate, start = None, _GATE, {"second": 1.0} | dict.fromkeys(_NAMING, 0.0)
     bounds = _not_negative(*_NAMING, *_SCALE_FREE)
+    weights = np.ones(len(table))
     if genre == Genre.UNFAMILIAR:
+        # Unfamiliar models come in all sizes, so the small workspaces count beside the pooled one.
+        weights, rows = np.where(rows, 1, 0.5), syllabus.is_scored
         gate, start = _UNFAMILIAR_GATE, {"second": 0.0} | dict.fromkeys(_SCALE_FREE, 0.0)
         bounds["second"] = 0, _TRUST_IN_TREES
     elif genre == Genre.COMPONENTS:
@@ -182,12 +184,12 @@ def _fit_specialist(genre: str, syllabus: Syllabus, table: Table, rows: Mask) ->
         start = dict.fromkeys(("reference", "derived", "relevance_gap"), 0.0) | _COMMENTED
     elif syllabus.labels[rows].sum() >= _MIN_LINKS_FOR_TREES and len(set(syllabus.fold[rows])) > 1:
         plausible = rows & (table["first"] > _PLAUSIBLE)
-        trees, logits = _cross_fit(syllabus, table, plausible, np.ones(len(table)), **_SPECIALIST_BOOSTING)
+        trees, logits = _cross_fit(syllabus, table, plausible, weights, **_SPECIALIST_BOOSTING)
         table |= {"specialist": logits}
         start |= {"second": 0.5, "specialist": 0.5}
         bounds |= _not_negative("second", "specialist")
     blend = Linear({BIAS: 0.0} | start | _CITES).refit(
-        table.rows(rows), syllabus.labels[rows], 3, bounds=bounds
+        table.rows(rows), syllabus.labels[rows], 3, weights=weights[rows], bounds=bounds
     )
     return Specialist(trees, blend, _PRECEDENTS, gate, UNTRAINED), blend(table)
 
