@@ -1,4 +1,4 @@
-"""One default suggestion on `railway`, warm, beside the same with pymoo's search. Times are processor time."""
+"""One default suggestion on `railway`, warm, beside the same with pymoo's search."""
 
 import os
 import time
@@ -36,9 +36,9 @@ def measure(stage: Stage) -> None:
     race = _Race()
     with patch.object(recoverer, "search", race):
         for requirement in (start + step for start in starts for step in range(_RUN)):
-            started, race.own, race.theirs = time.process_time(), 0, 0
+            started, race.own, race.theirs = time.perf_counter(), 0, 0
             suggester.suggest(snapshot, requirement)
-            rest = time.process_time() - started - race.own - race.theirs
+            rest = time.perf_counter() - started - race.own - race.theirs
             work = "A requirement anywhere" if requirement in starts else "The next requirement"
             spent[work].append((rest + race.own, rest + race.theirs))
             spent["The search alone"].append((race.own, race.theirs))
@@ -63,9 +63,9 @@ class _Race:
             populations.append(population)
             return fitness(population)
 
-        started = time.process_time()
+        started = time.perf_counter()
         found = selection.search(fragments, watched, random)
-        middle = time.process_time()
+        middle = time.perf_counter()
         with_pymoo(populations[0], Metered(fitness), selection.BREEDING, len(populations))
-        self.own, self.theirs = middle - started, time.process_time() - middle
+        self.own, self.theirs = middle - started, time.perf_counter() - middle
         return found

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import gc
 import io
+import os
 import pkgutil
 import sys
 import traceback
@@ -65,5 +66,7 @@ def main(ctx: click.Context, folder: Path | None) -> None:
     gc.set_threshold(200_000, 20, 100)
     # Freeing them one by one at the exit would take a sixth of a command's time.
     atexit.register(gc.freeze)
+    # Between our many small products, numpy's idle threads would spin and double the processor time.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
