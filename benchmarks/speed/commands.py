@@ -1,12 +1,15 @@
 """Every command on documents and models, from the start of its process to the end."""
 
 import csv
+import io
 import subprocess
 from collections.abc import Iterator
 
 from benchmarks.speed.measuring import Cost
 from benchmarks.speed.stage import ELTOR, FEW_LINKS, LARGE, USUAL, Site, Stage, git
 from benchmarks.speed.tables import print_costs
+
+_BATCH = 400
 
 
 def measure(stage: Stage) -> None:
@@ -33,8 +36,9 @@ def _on_links(stage: Stage, site: Site) -> Iterator[tuple[str, Cost]]:
 
 def _on_suggestions(site: Site, stage: Stage) -> dict[str, Cost]:
     listing = subprocess.check_output([*ELTOR, "list", "requirements", "--format", "csv"], cwd=site.root)
-    first = listing.decode().splitlines()[1].partition(",")[0]
+    ids = [row["id"] for row in csv.DictReader(io.StringIO(listing.decode()))]
     return {
         f"`train` on {FEW_LINKS} links": site.run("train"),
-        "`suggest ID` after that": stage.best(lambda: site.run("suggest", first)),
+        "`suggest ID` after that": stage.best(lambda: site.run("suggest", ids[0])),
+        f"`suggest` for up to {_BATCH} requirements": site.run("suggest", *ids[:_BATCH]),
     }

@@ -36,6 +36,8 @@ def _commands(site: Site, size: int) -> Iterator[tuple[str, Cost]]:
     message = site.root / ".git" / "COMMIT_EDITMSG"
     message.write_text(git(site.root, "log", "-1", "--format=%s"))
     yield "The hook, at a commit", site.run("commits", "hook", message)
+    if size == min(_SIZES):
+        yield "`commits train`", site.run("commits", "train")
 
 
 def write_history(site: Site, size: int) -> None:

@@ -38,8 +38,8 @@ def print_costs(title: str, costs: Mapping[str, Mapping[str, Cost]], compared: t
     rows = [
         (
             command,
-            *(cost(own[command]) for own in costs.values()),
-            ", ".join(map(times, large[command], usual[command])),
+            *(cost(own[command]) if command in own else "not run" for own in costs.values()),
+            ", ".join(map(times, large.get(command, ()), usual[command])),
         )
         for command in usual
     ]
