@@ -125,7 +125,6 @@ class Mentions:
         start = (credit >= 0.98 * credit.max(axis=1, keepdims=True)).argmax(axis=1)
         continues = np.pad(self._lexical.max(axis=1) > 0.4, ((0, 0), (0, 1)))
         end = (~continues & (np.arange(length + 1) > start[:, None])).argmax(axis=1) - 1
-        self.spans = np.stack([start, end], axis=1)
         names = [self._elements.targets[target].name for target in self._candidates]
         same_form = np.array(
             [

@@ -16,7 +16,7 @@ _TOP_ODDS, _FALL = 0.4, 0.03
 
 
 def nearby_scores(pairs: Pairs, requirement: int, first: Callable[[int], Scores]) -> dict[int, Scores]:
-    """By offset. For unfamiliar kinds, likeness says as much as the first ranker, in a tenth of the time."""
+    """By offset. For unfamiliar kinds, likeness says nearly as much as the first ranker, and far sooner."""
     index = pairs.index
     near = [other for other in index.around(requirement, REACH) if index.statements[other].stems]
     if index.elements.is_familiar:

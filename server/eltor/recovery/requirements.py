@@ -66,8 +66,8 @@ class RequirementIndex:
         self.term_weights: Floats = np.maximum(inverse_frequency(self.strengths) ** 0.7, _COMMON_WEIGHT)
         # Numbers tell like elements apart, but "6 months" is no reason to link Port6.
         self.term_weights[elements.is_number] *= _NUMBER_WEIGHT
-        self.queries = self._queries(self.statements)
-        self.heading_queries = self._queries(self.headings)
+        self.queries = self._queries(self.statements, self.strengths)
+        self.heading_queries = self._queries(self.headings, self._strengths(self.headings))
 
         self.vocabulary: dict[str, int] = {}
         stems = [
@@ -142,9 +142,9 @@ class RequirementIndex:
         )
         return sparse.csr_array((strengths, terms, starts), shape=(len(statements), self.elements.width))
 
-    def _queries(self, statements: Sequence[Statement]) -> Sparse:
+    def _queries(self, statements: Sequence[Statement], strengths: Sparse) -> Sparse:
         """Terms that no element has count towards the length, or one shared word would make a perfect match."""
-        queries = self._strengths(statements)
+        queries = strengths.copy()
         queries.data = queries.data**2 * self.term_weights[queries.indices]
         foreign = _FOREIGN_WEIGHT**2 * np.array([statement.foreign for statement in statements], np.float32)
         return scale_rows(queries, 1 / (np.sqrt(row_lengths(queries) ** 2 + foreign) + TINY))

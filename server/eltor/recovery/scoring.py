@@ -74,7 +74,7 @@ class Scorer:
             similarity = Similarity(requirement, self.pairs.likenesses)
             more = precedents.candidates(similarity.relevance, CANDIDATES)
             case = text_case(self.pairs, requirement, similarity, more)
-            own = Scores(case.targets, sigmoid(self.ranker.first(case.table)))
+            own = self._score_texts(case)
         else:
             case, own = self._text(requirement), self._first(requirement, progress)
         table = case.table | context_features(own, case.words, nearby, self.index.elements.structure)
@@ -92,9 +92,11 @@ class Scorer:
     def _first(self, requirement: int, progress: Progress) -> Scores:
         if requirement not in self._first_scores:
             progress("Reading the document", len(self._first_scores), self.index.size)
-            case = self._text(requirement)
-            self._first_scores[requirement] = Scores(case.targets, sigmoid(self.ranker.first(case.table)))
+            self._first_scores[requirement] = self._score_texts(self._text(requirement))
         return self._first_scores[requirement]
+
+    def _score_texts(self, case: Case) -> Scores:
+        return Scores(case.targets, sigmoid(self.ranker.first(case.table)))
 
     def _text(self, requirement: int) -> Case:
         if requirement not in self._recent:

@@ -73,6 +73,7 @@ class Suggester:
 
     def prepare(self, snapshot: Snapshot, progress: Progress = silent) -> bool:
         """Embeds the models and learns from the links, where that is due. True if suggestions may now differ."""
+        # First, or `before` would keep a changed model's old index in memory.
         self._index(snapshot.project)
         before = self._element_meanings, [training.adaptation for training in self._learnt.values()]
         self._embed(snapshot, progress)
