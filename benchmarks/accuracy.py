@@ -4,46 +4,33 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-import eltor.recovery
 from benchmarks.corpus import SMALL_SETS, default_encoder, small_lessons, workspaces
 from benchmarks.outcomes import SELECTIONS, Outcome, calibration_error, figures, outcome
 from eltor.core.progress import silent
 from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.recovery.encoder import Encoder
 from eltor.recovery.ranker import Ranker, shipped_ranker
 from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.scoring import Scorer
 from eltor.recovery.training.adapting import adapt
 from eltor.recovery.training.general import train_general
 from eltor.recovery.training.lessons import Lesson, folds_of, pairs_of
+from eltor.text.encoder import Encoder
 from eltor.workspace import Workspace
-from eltor.workspace.cache import cache_key, read_cached, write_cached
-from eltor.workspace.traces import read_gold
+from eltor.workspace.suggesting.traces import read_gold
 
 FOLDS = 4
 MEASURES = {"architecture": "f1_by_workspace", "metamodel": "f1", "domain": "f1", "process": "f1"}
 CURVE = (10, 30, 100)
 
 
-def trained_on(lessons: Sequence[Lesson]) -> Ranker:
-    """Cached until the recovery code changes."""
-    sources = sorted(Path(eltor.recovery.__file__).parent.rglob("*.py"))
-    taught = [(lesson.corpus, lesson.group, lesson.encoder is None) for lesson in lessons]
-    entry = f"held-out/{cache_key((taught, [source.read_bytes() for source in sources]))}.json"
-    if (ranker := read_cached(entry, Ranker.from_json)) is None:
-        write_cached(entry, (ranker := train_general(lessons)).to_json())
-    return ranker
-
-
 def held_out_rankers(lessons: Sequence[Lesson]) -> list[Ranker]:
     """For each lesson, a general ranker that has seen no workspace of its group."""
     folds = folds_of(lessons, FOLDS)
     rankers = [
-        trained_on([lesson for lesson, its in zip(lessons, folds, strict=True) if its != fold])
+        train_general([lesson for lesson, its in zip(lessons, folds, strict=True) if its != fold])
         for fold in range(FOLDS)
     ]
     return [rankers[fold] for fold in folds]
@@ -112,7 +99,7 @@ def main(parts: Sequence[str]) -> None:
         if "left-out" in parts and encoder:
             for name in SMALL_SETS:
                 tested = [lesson for lesson in lessons if lesson.corpus == name]
-                ranker = trained_on([lesson for lesson in lessons if lesson.corpus != name])
+                ranker = train_general([lesson for lesson in lessons if lesson.corpus != name])
                 report_small(f"{title}, left out", tested, [ranker] * len(tested))
         if "railway" in parts:
             report_railway(title, encoder)

@@ -14,12 +14,12 @@ from benchmarks.commits_corpus import Project, projects
 from benchmarks.commits_train import Lessons, past_lessons
 from eltor.commits.candidates import candidates
 from eltor.commits.features import pair_table
-from eltor.commits.paper.metrics import reciprocal_ranks
 from eltor.commits.people import NOBODY
 from eltor.commits.question import Question
 from eltor.commits.ranker import LEAST_CONFIDENCE, Ranker, shipped
 from eltor.commits.training import train
-from eltor.recovery.arrays import sigmoid
+from eltor.learning.arrays import sigmoid
+from eltor.study.linkformer.metrics import reciprocal_ranks
 
 
 def figures(project: Project, rankers: dict[bool, dict[str, Ranker]]) -> Iterator[tuple[str, float]]:

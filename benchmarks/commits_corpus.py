@@ -15,8 +15,8 @@ from eltor.commits.knowledge import Knowledge
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
 from eltor.formats.issues import read_export
-from eltor.workspace.commits_history import read_history
-from eltor.workspace.git import run_git
+from eltor.git.history import read_history
+from eltor.git.run import run_git
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.commits_corpus import projects
-from eltor.commits.paper.experiment import Experiment
-from eltor.commits.paper.recipe import Recipe
+from eltor.study.linkformer.experiment import Experiment
+from eltor.study.linkformer.recipe import Recipe
 
 SMALL = Recipe("cross-encoder/ms-marco-MiniLM-L6-v2", 1, 1e-4, batch_size=8, max_length=72, max_pairs=240)
 ROBERTA = Recipe("roberta", 1, 3e-5, batch_size=8, max_length=56, max_pairs=320)

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.commits_corpus import projects
 from benchmarks.commits_paper import SMALL
-from eltor.commits.paper.inputs import read, with_metadata
-from eltor.commits.paper.methods import cross_encoder
 from eltor.commits.question import Question
 from eltor.commits.ranker import shipped
+from eltor.study.linkformer.inputs import read, with_metadata
+from eltor.study.linkformer.methods import cross_encoder
 
 if __name__ == "__main__":
     known = projects(["alacritty"])["alacritty"].past()

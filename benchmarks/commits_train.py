@@ -9,7 +9,7 @@ from benchmarks.commits_corpus import Project, projects
 from eltor.commits.lessons import Lesson, all_lessons
 from eltor.commits.ranker import shipped_name
 from eltor.commits.training import train
-from eltor.recovery.storage import to_json
+from eltor.learning.storage import to_json
 
 Lessons = dict[bool, dict[str, list[Lesson]]]
 """By whether they are live, and by project."""

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from eltor.recovery.encoder import Encoder
 from eltor.recovery.training.lessons import Lesson
+from eltor.text.encoder import Encoder
 from eltor.workspace import Workspace
-from eltor.workspace.encoders import DEFAULT, Choice, open_encoder
-from eltor.workspace.traces import read_gold
+from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
+from eltor.workspace.suggesting.traces import read_gold
 
 SMALL_SETS = ("architecture", "metamodel", "domain", "process")
 _SETS_WITH_VARIANTS = ("metamodel", "domain")

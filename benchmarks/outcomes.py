@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import Mask
+from eltor.learning.arrays import Mask
 from eltor.recovery.fragments import Fragments
 from eltor.recovery.recoverer import ELEMENTS_SHOWN, Recoverer
 from eltor.recovery.search import Fitness

@@ -15,10 +15,10 @@ from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.scoring import Scorer
 from eltor.recovery.training.adapting import adapt
 from eltor.recovery.training.lessons import Lesson, folds_of, pairs_of
-from eltor.study.knowledge import Known, knowledge_base, traces_of
-from eltor.study.methods import Subject
+from eltor.study.tlr.knowledge import Known, knowledge_base, traces_of
+from eltor.study.tlr.methods import Subject
 from eltor.workspace import Workspace
-from eltor.workspace.traces import read_gold
+from eltor.workspace.suggesting.traces import read_gold
 
 SETTINGS = ("railway-parts", "railway", *SMALL_SETS)
 PART_SIZE = 650

@@ -18,10 +18,10 @@ from joblib import parallel_config
 from benchmarks.paper_settings import SETTINGS, exams, knowledge, recoverers
 from eltor.core.progress import silent
 from eltor.core.suggestion import OWN_METHODS
-from eltor.study.methods import NETWORKS, PUBLISHED, Method, learn, parse_method, solver
 from eltor.study.metrics import MEASURES
 from eltor.study.plots import plots
 from eltor.study.tables import Outcomes, accuracy, significance
+from eltor.study.tlr.methods import NETWORKS, PUBLISHED, Method, learn, parse_method, solver
 from eltor.study.trials import Outcome, OwnMethod, more_requirements, more_runs, trial
 
 

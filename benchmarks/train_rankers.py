@@ -8,9 +8,9 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 from benchmarks.corpus import default_encoder, small_lessons
-from eltor.recovery.encoder import Encoder
 from eltor.recovery.ranker import shipped_name
 from eltor.recovery.training.general import train_general
+from eltor.text.encoder import Encoder
 
 
 def train(encoder: Encoder | None) -> None:

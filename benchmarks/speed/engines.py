@@ -12,7 +12,7 @@ from pymoo.operators.crossover.ux import UniformCrossover
 from pymoo.operators.mutation.bitflip import BitflipMutation
 from pymoo.optimize import minimize
 
-from eltor.recovery.arrays import Floats, Mask
+from eltor.learning.arrays import Floats, Mask
 from eltor.recovery.search import Breeding, Fitness, evolve
 
 

@@ -11,10 +11,10 @@ from benchmarks.speed.tables import duration, print_table, times
 from eltor.core.model import NO_PARENT, Element, ModelGraph
 from eltor.core.project import Project
 from eltor.core.requirement import Requirement
-from eltor.study import rankboost
-from eltor.study.encoding import Encoding
-from eltor.study.fragment_search import BREEDING, FragmentSearch, Plan
-from eltor.study.knowledge import knowledge_base, traces_of, training_set
+from eltor.study.tlr import rankboost
+from eltor.study.tlr.encoding import Encoding
+from eltor.study.tlr.fragment_search import BREEDING, FragmentSearch, Plan
+from eltor.study.tlr.knowledge import knowledge_base, traces_of, training_set
 
 ELEMENTS = 650
 ENGINES = {"eltor": with_eltor, "pymoo": with_pymoo, "DEAP": with_deap}

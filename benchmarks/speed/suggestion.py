@@ -12,12 +12,12 @@ from benchmarks.speed.engines import Metered, with_pymoo
 from benchmarks.speed.measuring import percentile
 from benchmarks.speed.stage import Stage
 from benchmarks.speed.tables import duration, print_table, times
+from eltor.learning.arrays import Floats, Mask
 from eltor.recovery import recoverer, selection
-from eltor.recovery.arrays import Floats, Mask
 from eltor.recovery.fragments import Fragments
 from eltor.recovery.search import Fitness, Generation
 from eltor.workspace import Workspace
-from eltor.workspace.suggesting import Suggester
+from eltor.workspace.suggesting.suggester import Suggester
 
 _SAMPLES, _RUN = 10, 10
 """That many runs of consecutive requirements. The first of each shares no work with an earlier one."""

@@ -14,7 +14,7 @@ from eltor.workspace import Snapshot, Workspace
 from eltor.workspace.checking import Coverage, coverage, findings
 
 if TYPE_CHECKING:
-    from eltor.workspace.suggesting import Suggester
+    from eltor.workspace.suggesting.suggester import Suggester
 
 
 class Suggested(NamedTuple):
@@ -73,7 +73,7 @@ class Tracer:
 
     @cached_property
     def _suggester(self) -> "Suggester":
-        from eltor.workspace.suggesting import Suggester
+        from eltor.workspace.suggesting.suggester import Suggester
 
         return Suggester(logging.getLogger("eltor").warning)
 

@@ -1,6 +1,6 @@
 import re
 
-from eltor.workspace.settings import Settings, parse_settings
+from eltor.workspace.loading.settings import Settings, parse_settings
 from tests.links.bench import DOOR
 
 

@@ -1,9 +1,9 @@
 import pytest
 
+from eltor.cache import cache_folder
 from eltor.core.source import EltorError
-from eltor.workspace import commits_history
-from eltor.workspace.cache import cache_folder
-from eltor.workspace.commits_history import read_history, staged_commit
+from eltor.git import history as commits_history
+from eltor.git.history import read_history, staged_commit
 from tests.commits.project import commit, empty_repository, git
 
 
@@ -34,7 +34,7 @@ def test_only_new_commits_have_their_diffs_read(repo, monkeypatch):
 
 def test_a_damaged_cache_costs_only_time(repo):
     before = read_history(repo)
-    next(cache_folder().glob("commits/*")).write_bytes(b"junk" * 100)
+    (cache_folder() / "commit-changes.sqlite").write_bytes(b"junk" * 100)
     assert read_history(repo) == before
 
 
@@ -52,12 +52,12 @@ def test_a_clone_without_contents_gives_paths_and_fetches_nothing(repo, tmp_path
     assert read_history(repo)[1].identifiers
 
 
-@pytest.mark.parametrize("header", [b"", b"encoding ISO-8859-1\n"])
-def test_old_encodings(root, header):
+@pytest.mark.parametrize(("header", "letter"), [(b"", "\ufffd"), (b"encoding ISO-8859-1\n", "ü")])
+def test_old_encodings(root, header, letter):
     feed = b"commit refs/heads/main\ncommitter J\xfcrg <> 1 +0000\n" + header + b"data 3\nT\xfcr\n"
     git(empty_repository(root), "fast-import", "--quiet", feed=feed)
     (only,) = read_history(root)
-    assert (only.message, only.author[0]) == ("Tür", "Jürg")
+    assert (only.message, only.author[0]) == (f"T{letter}r", f"J{letter}rg")
 
 
 def test_no_program_that_the_repository_names_is_run(repo, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from eltor.workspace import Workspace
-from eltor.workspace.commits import CommitSuggester
+from eltor.workspace.commits.suggester import CommitSuggester
 from tests.commits.project import eltor, git, open_issue
 
 

@@ -5,10 +5,10 @@ import shutil
 import numpy as np
 import pytest
 
-from eltor.commits.paper.methods import cross_encoder
-from eltor.commits.paper.recipe import Recipe
 from eltor.core.progress import CancelledError
 from eltor.core.source import EltorError
+from eltor.study.linkformer.methods import cross_encoder
+from eltor.study.linkformer.recipe import Recipe
 from tests.commits.project import FAULTS, PARTS, rows
 
 torch = pytest.importorskip("torch", reason="the extra `linkformer` is not installed")

@@ -3,9 +3,9 @@ import pytest
 
 from eltor.commits.archive import DAY, Archive
 from eltor.commits.knowledge import Knowledge
-from eltor.commits.paper.inputs import read, with_metadata
-from eltor.commits.paper.metrics import best_threshold, reciprocal_ranks
-from eltor.commits.paper.sampling import by_reporter, split
+from eltor.study.linkformer.inputs import read, with_metadata
+from eltor.study.linkformer.metrics import best_threshold, reciprocal_ranks
+from eltor.study.linkformer.sampling import by_reporter, split
 from tests.commits.project import eltor, made_up, repository, rows
 
 TRUTH = Knowledge.of(Archive(*made_up(100, forgotten=0)))

@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from eltor.cache import cache_folder
 from eltor.commits.archive import Archive
 from eltor.commits.candidates import candidates, rough_scores
 from eltor.commits.features import pair_table
 from eltor.commits.knowledge import Knowledge
 from eltor.commits.question import Question
-from eltor.commits.texts import Texts
-from eltor.workspace.cache import cache_folder
-from eltor.workspace.commits_bags import kept_bags
+from eltor.commits.texts import Texts, cached_bags
 from tests.commits.project import made_up
 
 
@@ -46,8 +45,7 @@ def test_a_table_made_in_steps_is_the_same(question, monkeypatch):
 
 
 def kept_archive(issues, commits):
-    with kept_bags() as keep:
-        return Archive(issues, commits, keep=keep)
+    return Archive(issues, commits, keep=cached_bags)
 
 
 def assert_as_fresh(archive):
@@ -71,14 +69,9 @@ def test_only_the_block_of_an_edited_issue_is_read_again(monkeypatch):
     assert_as_fresh(archive)
 
 
-def test_damaged_bags_are_made_again_and_the_folder_is_bounded(monkeypatch):
+def test_damaged_bags_are_made_again():
     kept_archive(*made_up())
-    files = list(cache_folder().glob("commit-bags/*"))
-    for file in files:
-        data = file.read_bytes()
-        file.write_bytes(data[:300] + bytes(200) + data[500:])
-    monkeypatch.setattr(
-        "eltor.workspace.commits_bags._KEPT_BYTES", max(file.stat().st_size for file in files)
-    )
+    file = cache_folder() / "commit-bags.sqlite"
+    data = file.read_bytes()
+    file.write_bytes(data[:-3000] + b"\1" * 200 + data[-2800:])
     assert_as_fresh(kept_archive(*made_up()))
-    assert len(list(cache_folder().glob("commit-bags/*"))) < len(files)

@@ -1,8 +1,9 @@
 import pytest
 
-from eltor.workspace import Workspace, commits_elements
-from eltor.workspace.commits_tracker import Tracker
-from eltor.workspace.commits_trail import read_trail
+from eltor.workspace import Workspace
+from eltor.workspace.commits import elements as commits_elements
+from eltor.workspace.commits.tracker import Tracker
+from eltor.workspace.commits.trail import read_trail
 from tests.commits.project import commit, eltor, empty_repository
 
 

@@ -186,7 +186,7 @@ async def test_a_long_search_starts_at_the_cursor_shows_progress_and_can_be_canc
 
 
 async def test_the_example_gets_what_the_command_line_gets(start, tmp_path):
-    from eltor.workspace.suggesting import Suggester
+    from eltor.workspace.suggesting.suggester import Suggester
 
     root = copy_without_encoder(EXAMPLE, tmp_path / "train")
     snapshot, suggester = Workspace(root).snapshot, Suggester(print)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from eltor.workspace.encoders import DEFAULT, Choice, open_encoder
+from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
 from tests.links.conftest import bench
 
 __all__ = ["bench"]

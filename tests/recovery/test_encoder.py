@@ -2,17 +2,17 @@ import huggingface_hub
 import numpy as np
 import pytest
 
+from eltor.cache import cache_folder
 from eltor.core.progress import CancelledError
 from eltor.core.source import EltorError
-from eltor.workspace.cache import cache_folder
-from eltor.workspace.encoders import DEFAULT, Choice, open_encoder
+from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
 from tests.recovery.projects import BYSTANDERS, best_names, project
 
 TEXTS = ["open the door", "shut the gate", "a much longer text about the pantograph " * 40, ""]
 
 
 def store():
-    return cache_folder() / "vectors.sqlite"
+    return cache_folder() / "embeddings.sqlite"
 
 
 def test_a_vector_depends_on_neither_its_batch_nor_the_cache(encoder):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from eltor.core.project import Evidence
 from eltor.core.requirement import Requirement
-from eltor.recovery.learners import Linear
+from eltor.learning.learners import Linear
 from eltor.recovery.scoring import Scorer, odds
 from eltor.recovery.structure import Relation, Structure
 from tests.recovery.projects import BYSTANDERS, best_names, part, project, recoverer

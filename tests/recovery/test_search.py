@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eltor.learning.learners import Linear
 from eltor.recovery.fragments import Fragments, Odds, merits
-from eltor.recovery.learners import Linear
 from eltor.recovery.search import Breeding, evolve
 from eltor.recovery.selection import search
 from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice

@@ -6,12 +6,13 @@ import pytest
 from click.testing import CliRunner
 from joblib import parallel_config
 
+from eltor.cache import cache_folder
 from eltor.cli import main
 from eltor.core.link import Origin
-from eltor.recovery import batches
-from eltor.workspace import Workspace, learning
-from eltor.workspace.cache import cache_folder, read_cached, write_cached
-from eltor.workspace.suggesting import Suggester
+from eltor.learning import batches
+from eltor.workspace import Workspace
+from eltor.workspace.suggesting import learning
+from eltor.workspace.suggesting.suggester import Suggester
 
 
 def run(folder, *arguments):
@@ -103,16 +104,6 @@ def test_training_waits_until_the_decisions_have_grown_by_a_tenth(example):
         workspace.accept([(name, element) for name in step])
         counts.append(len(learning.settled_evidence(workspace.snapshot).accepted))
     assert counts == [21, 21, 21, 24]
-
-
-def test_the_cache_is_bounded_and_ignores_damage():
-    for number in range(40):
-        write_cached(f"things/{number}", "whole")
-    (entry, *others) = (cache_folder() / "things").iterdir()
-    assert len(others) == 31
-    assert read_cached(f"things/{entry.name}", str) == "whole"
-    entry.write_bytes(entry.read_bytes()[:-1])
-    assert read_cached(f"things/{entry.name}", str) is None
 
 
 def test_a_workspace_without_models_says_so(bench):

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.recovery.aliases import definitions
-from eltor.recovery.grammar import cues, refers_back
-from eltor.recovery.terms import WORD, analyser
-from eltor.recovery.variants import Variants
+from eltor.text.aliases import definitions
+from eltor.text.grammar import cues, refers_back
+from eltor.text.terms import WORD, analyser
+from eltor.text.variants import Variants
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from eltor.study.methods import parse_method
-from eltor.workspace import evaluating
-from eltor.workspace.published import KNOWLEDGE_FILE, ONTOLOGY_FILE, RULES_FILE
+from eltor.study.tlr.methods import parse_method
+from eltor.workspace.suggesting import evaluating
+from eltor.workspace.suggesting.published import KNOWLEDGE_FILE, ONTOLOGY_FILE, RULES_FILE
 
 QUICK = "paper:generations=15"
 
@@ -87,7 +87,7 @@ def test_training_is_validated_and_kept(depot, monkeypatch):
     assert [row["measure"] for row in rows] == [f"ERR@10 of fold {fold}" for fold in (1, 2, 3, 4)]
     assert all(0.7 < float(row["value"]) < 1 for row in rows)
     with monkeypatch.context() as patched:
-        patched.setattr("eltor.workspace.published.learn", None)
+        patched.setattr("eltor.workspace.suggesting.published.learn", None)
         assert set(depot.gold[8:]) <= set(pairs(depot.rows("suggest", "--method", QUICK)))
     depot.run("links", "reject", *depot.gold[8])
     assert not {*depot.gold[7:9]} & set(pairs(depot.rows("suggest", "R-7", "R-8", "--method", QUICK)))
@@ -96,10 +96,10 @@ def test_training_is_validated_and_kept(depot, monkeypatch):
 
 def test_a_stored_network_suggests_the_same(depot, monkeypatch):
     pytest.importorskip("torch")
-    monkeypatch.setattr("eltor.study.networks._STEPS", 40)
+    monkeypatch.setattr("eltor.study.tlr.networks._STEPS", 40)
     depot.accept(depot.gold[:8])
     first = depot.rows("suggest", "--method", "fnn")
-    monkeypatch.setattr("eltor.workspace.published.learn", None)
+    monkeypatch.setattr("eltor.workspace.suggesting.published.learn", None)
     assert depot.rows("suggest", "--method", "fnn") == first != []
 
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.study.encoding import COMPARISONS, Encoding, Vectors
-from eltor.study.ontology import Ontology
+from eltor.study.tlr.encoding import COMPARISONS, Encoding, Vectors
+from eltor.study.tlr.ontology import Ontology
 from tests.study.conftest import project_of
 
 UP, DOWN = (("status", "up"),), (("status", "down"),)

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from eltor.core.source import EltorError
 from eltor.recovery.search import Breeding, evolve
-from eltor.study.fragment_search import FragmentSearch, Plan
-from eltor.study.knowledge import Trace, knowledge_base, traces_of, training_set
-from eltor.study.methods import Subject, learn, parse_method, solver
-from eltor.study.rules import parse_rules
 from eltor.study.tables import by_requirement
+from eltor.study.tlr.fragment_search import FragmentSearch, Plan
+from eltor.study.tlr.knowledge import Trace, knowledge_base, traces_of, training_set
+from eltor.study.tlr.methods import Subject, learn, parse_method, solver
+from eltor.study.tlr.rules import parse_rules
 from eltor.study.trials import trial
 from tests.study.conftest import plant, project_of
 
@@ -94,7 +94,7 @@ def test_a_mutation_changes_one_element_unless_it_cannot(bits, seed):
 @pytest.mark.parametrize("name", ["fnn", "rnn"])
 def test_a_network_learns(name, monkeypatch):
     pytest.importorskip("torch")
-    monkeypatch.setattr("eltor.study.networks._STEPS", 60)
+    monkeypatch.setattr("eltor.study.tlr.networks._STEPS", 60)
     assert f_measure(name, learn(parse_method(name), BASE, 0)) > 0.8
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from eltor.study.rankboost import Samples, cross_validate, expected_reciprocal_rank, fit
+from eltor.study.tlr.rankboost import Samples, cross_validate, expected_reciprocal_rank, fit
 
 
 def samples(vectors, assessments, queries=None):

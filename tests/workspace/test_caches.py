@@ -1,12 +1,11 @@
 """Caches are bounded, and a damaged one changes no result."""
 
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from eltor.workspace.cache import cache_folder, read_cached, write_cached
+from eltor.cache import Cache, cache_folder
 from tests.links.bench import Bench
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train"
@@ -15,33 +14,55 @@ DAMAGES = {
     "emptied": lambda data: b"",
     "cut short": lambda data: data[: len(data) // 2],
     "overwritten": lambda data: b"\xff" * len(data),
-    "one digit off": lambda data: b"2".join(data.rsplit(b"1", 1)),
+    "one digit off": lambda data: data.replace(b"[1, 1]", b"[1, 2]"),
 }
 
 
 def test_only_the_entries_last_used_are_kept():
+    cache = Cache("some", 1, max_bytes=300_000)
     for number in range(100):
-        write_cached(f"some/{number}", "text")
-        os.utime(cache_folder() / f"some/{number}", (number, number))
-        assert read_cached("some/0", str) == "text"
-    kept = {int(path.name) for path in (cache_folder() / "some").iterdir()}
-    assert kept == {0, *range(69, 100)}
+        cache.put(str(number), bytes(10_000))
+        assert cache.get("0") == bytes(10_000)
+    kept = set(map(int, cache.get_many([str(number) for number in range(100)])))
+    assert {0, *range(85, 100)} <= kept <= {0, *range(70, 100)}
+    assert cache.path.stat().st_size < 350_000
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_a_damaged_entry_is_missing(damage):
-    write_cached("some/entry", "[1, 1]")
-    path = cache_folder() / "some/entry"
-    path.write_bytes(DAMAGES[damage](path.read_bytes()))
-    assert read_cached("some/entry", str) is None
+def test_a_damaged_entry_is_missing_and_can_be_stored_again(damage):
+    cache = Cache("some", 1)
+    cache.put("entry", b"[1, 1]")
+    cache.path.write_bytes(DAMAGES[damage](cache.path.read_bytes()))
+    assert cache.get("entry") is None
+    cache.put("entry", b"[1, 1]")
+    assert cache.get("entry") == b"[1, 1]"
+
+
+def test_another_version_misses():
+    Cache("some", 1).put("entry", b"old")
+    assert Cache("some", 2).get_or_make("entry", lambda: b"new") == b"new"
+
+
+def test_a_failure_while_a_value_is_made_keeps_the_cache():
+    cache = Cache("some", 1)
+    cache.put("entry", b"kept")
+    with pytest.raises(OSError, match="No such file"):
+        cache.get_or_make("other", Path("missing").read_bytes)
+    assert cache.get("entry") == b"kept"
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("ELTOR_CACHE", str(tmp_path / "file" / "cache"))
+    assert Cache("some", 1).get_or_make("entry", lambda: b"made") == b"made"
 
 
 def test_a_damaged_ranker_is_trained_again(tmp_path, monkeypatch):
     monkeypatch.setenv("ELTOR_ENCODER", "none")
     bench = Bench(shutil.copytree(EXAMPLE, tmp_path / "train"))
     suggested = bench.rows("suggest")
-    [entry] = (cache_folder() / "rankers").iterdir()
+    entry = cache_folder() / "rankers.sqlite"
     whole = entry.read_bytes()
-    entry.write_bytes(DAMAGES["one digit off"](whole))
+    entry.write_bytes(whole.replace(b'"linked": ', b'"linked":9'))
+    assert entry.read_bytes() != whole
     assert bench.rows("suggest") == suggested
-    assert entry.read_bytes() == whole

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from eltor.lsp.layout import Layout
 from eltor.workspace.checking import coverage, findings
-from eltor.workspace.suggesting import Suggester
+from eltor.workspace.suggesting.suggester import Suggester
 from tests.links.bench import DOCUMENT, DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, Bench
 
 WORDINGS = [f"The door shall {verb}." for verb in ("open", "lock", "open at once", "stay shut")]

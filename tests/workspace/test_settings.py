@@ -1,7 +1,7 @@
 import pytest
 
 from eltor.formats.unreadable import UnreadableError
-from eltor.workspace.settings import Settings, parse_settings
+from eltor.workspace.loading.settings import Settings, parse_settings
 
 
 def test_every_setting():

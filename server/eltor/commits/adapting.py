@@ -12,7 +12,7 @@ from eltor.commits.ranker import Ranker
 from eltor.commits.rivals import Groups
 from eltor.commits.training import train
 from eltor.core.progress import Progress
-from eltor.recovery.storage import from_json
+from eltor.learning.storage import from_json
 
 MIN_LINKS = 60
 

@@ -13,7 +13,7 @@ from eltor.commits.people import People
 from eltor.commits.texts import MAX_PATHS, SORTS_OF_PATH, Keep, Texts, keep_nothing
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
-from eltor.recovery.arrays import Features
+from eltor.learning.arrays import Features
 
 HOUR = 3600
 DAY = 24 * HOUR

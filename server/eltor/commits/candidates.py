@@ -10,7 +10,7 @@ from eltor.commits.people import NOBODY
 from eltor.commits.question import Question
 from eltor.commits.rivals import Groups
 from eltor.core.progress import Progress, silent
-from eltor.recovery.arrays import Floats, Ints, best
+from eltor.learning.arrays import Floats, Ints, best
 
 _PER_ISSUE = 30
 _PER_COMMIT = 6

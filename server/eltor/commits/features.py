@@ -13,8 +13,8 @@ from eltor.commits.question import Question
 from eltor.commits.rivals import Groups
 from eltor.commits.scales import scaled
 from eltor.commits.tally import Tally
-from eltor.recovery.arrays import Features, Ints
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Features, Ints
+from eltor.learning.table import Table
 
 _COMPARED_WITH_RIVALS = ("rough", "cosine", "grams_cosine", "text_message_shared", "text_files_shared")
 _PAIRS_PER_STEP = 200_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from eltor.commits.archive import Archive
 from eltor.core.commit import Commit
-from eltor.recovery.arrays import Features, Floats, Ints, Mask
+from eltor.learning.arrays import Features, Floats, Ints, Mask
 
 Named = tuple[str, str]
 """An issue's id and a commit's hash."""

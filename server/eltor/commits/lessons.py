@@ -12,8 +12,8 @@ from eltor.commits.features import pair_table
 from eltor.commits.knowledge import Knowledge
 from eltor.commits.people import NOBODY
 from eltor.commits.question import Question
-from eltor.recovery.arrays import Floats, Ints, Mask
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Floats, Ints, Mask
+from eltor.learning.table import Table
 
 _PERIODS = (0.02, 0.35, 0.68, 1.0)
 """As shares of the links. Before the first, a project seldom wrote keys at all."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from eltor.commits.archive import Archive
 from eltor.commits.words import WIDTH
-from eltor.recovery.arrays import TINY, Features, Floats, Ints, Sparse, row_lengths, unit_rows
+from eltor.learning.arrays import TINY, Features, Floats, Ints, Sparse, row_lengths, unit_rows
 
 # Each compares a bag of the issue with a bag of the commit, and says in which bags rarity is counted.
 _COMPARISONS = {

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from eltor.core.progress import Progress
-from eltor.recovery.arrays import Floats
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Floats
+from eltor.learning.table import Table
 
 Batch = tuple[Floats, Callable[[Floats], Floats]]
 """Rows, and the slope of the loss for their logits."""

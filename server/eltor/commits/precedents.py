@@ -6,7 +6,7 @@ from eltor.commits.knowledge import pair_codes
 from eltor.commits.likeness import dots
 from eltor.commits.question import Question
 from eltor.commits.tally import Tally
-from eltor.recovery.arrays import Features, Floats, Ints, Sparse
+from eltor.learning.arrays import Features, Floats, Ints, Sparse
 
 _RECENT_COMMITS = 60
 

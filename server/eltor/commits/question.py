@@ -8,7 +8,7 @@ import numpy as np
 from eltor.commits.archive import DAY, HOUR
 from eltor.commits.knowledge import Knowledge
 from eltor.commits.likeness import Likeness
-from eltor.recovery.arrays import Floats, Ints
+from eltor.learning.arrays import Floats, Ints
 
 _WIDEST_ZONE = 14 * HOUR
 

@@ -14,10 +14,10 @@ from eltor.commits.question import Question
 from eltor.commits.rivals import rival_table
 from eltor.core.progress import Progress, silent
 from eltor.core.shipped import SHIPPED
-from eltor.recovery.arrays import Floats, Ints, Mask
-from eltor.recovery.learners import Linear
-from eltor.recovery.storage import from_json
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Floats, Ints, Mask
+from eltor.learning.learners import Linear
+from eltor.learning.storage import from_json
+from eltor.learning.table import Table
 
 LEAST_CONFIDENCE = 0.3
 """A commit whose best issue is less likely is taken to have none."""

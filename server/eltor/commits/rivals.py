@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Ints
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Floats, Ints
+from eltor.learning.table import Table
 
 
 class Groups:

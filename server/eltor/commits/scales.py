@@ -3,7 +3,7 @@
 import numpy as np
 
 from eltor.commits.archive import DAY
-from eltor.recovery.arrays import Features
+from eltor.learning.arrays import Features
 
 _SPANS = ("lifetime", "review_time", "earlier_seconds")
 _SIGNED_SPANS = ("age", "until_resolved", "age_when_authored", "authored_until_resolved")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Ints
+from eltor.learning.arrays import Floats, Ints
 
 _SPAN = 1 << 33
 """More than any position, or any second since 1970."""

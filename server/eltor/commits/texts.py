@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from io import BytesIO
 from typing import TypeVar
 from zlib import crc32
 
+import Stemmer
 from scipy import sparse
 
+from eltor.cache import Cache, cache_key
 from eltor.commits.keys import Keys
 from eltor.commits.words import Words, bags, column, pairs, tokens
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
-from eltor.recovery.arrays import Features, Sparse
+from eltor.learning.arrays import Features, Sparse
 
 Keep = Callable[[object, Callable[[], Sparse]], Sparse]
 """Given what a matrix follows from and how to make it, gives it, perhaps from an earlier run."""
@@ -21,6 +24,7 @@ MAX_PATHS = 100
 
 _Item = TypeVar("_Item")
 
+_BAGS = Cache("commit-bags", 1, 512 << 20)
 _MAX_CHARACTERS = 3000
 _MEAN_BLOCK = 512
 _TRAILER = re.compile(
@@ -41,6 +45,16 @@ _OF_COMMIT = (*_OF_PATH, "subject", "message", "message_pairs", "subject_grams",
 
 def keep_nothing(inputs: object, make: Callable[[], Sparse]) -> Sparse:
     return make()
+
+
+def cached_bags(inputs: object, make: Callable[[], Sparse]) -> Sparse:
+    """The hook starts afresh for each commit, and making the bags is most of its work."""
+
+    def saved() -> bytes:
+        sparse.save_npz(file := BytesIO(), make(), compressed=False)
+        return file.getvalue()
+
+    return sparse.load_npz(BytesIO(_BAGS.get_or_make(cache_key((Stemmer.version(), inputs)), saved)))
 
 
 class Texts:

@@ -10,9 +10,9 @@ from eltor.commits.network import Batch, Network
 from eltor.commits.ranker import Ranker
 from eltor.commits.rivals import Groups
 from eltor.core.progress import Progress, silent
-from eltor.recovery.arrays import Floats, Ints, Mask, sigmoid
-from eltor.recovery.learners import BIAS, Linear
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Floats, Ints, Mask, sigmoid
+from eltor.learning.learners import BIAS, Linear
+from eltor.learning.table import Table
 
 _ROWS_OF_LINKED = 20
 _ROWS_OF_UNLINKED = 3

@@ -5,23 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from zlib import crc32
 
-from eltor.recovery.arrays import Sparse, counts
-from eltor.recovery.terms import WORD, analyser
+from eltor.core.identifiers import is_compound
+from eltor.learning.arrays import Sparse, counts
+from eltor.text.terms import WORD, analyser
 
 WIDTH = 1 << 20
 
 _TOKEN = re.compile(r"\w+")
-_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
-_MAX_NAME_LENGTH = 80
-
-
-def compound_names(text: str) -> list[str]:
-    """Identifiers of several words, such as `openDoor` or `MAX_SPEED`."""
-    return [token for token in _TOKEN.findall(text) if _is_compound(token)]
-
-
-def _is_compound(token: str) -> bool:
-    return len(token) <= _MAX_NAME_LENGTH and _COMPOUND.search(token) is not None
 
 
 def column(term: str) -> int:
@@ -57,7 +47,7 @@ class Words:
     def __init__(self, language: str) -> None:
         self.terms = _Columns(analyser(language).terms)
         self.grams = _Columns(_trigrams)
-        self.names = _Columns(lambda token: [_plain(token)] if _is_compound(token) else [])
+        self.names = _Columns(lambda token: [_plain(token)] if is_compound(token) else [])
         self.wholes = _Columns(lambda token: [_plain(token)])
 
 

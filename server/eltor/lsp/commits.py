@@ -10,9 +10,9 @@ from eltor.lsp.tasks import Throttled, in_thread, spawn
 
 if TYPE_CHECKING:
     from eltor.workspace import Workspace
-    from eltor.workspace.commits import CommitSuggester, Hint
-    from eltor.workspace.commits_tracker import Tracker
-    from eltor.workspace.commits_trail import Trail
+    from eltor.workspace.commits.suggester import CommitSuggester, Hint
+    from eltor.workspace.commits.tracker import Tracker
+    from eltor.workspace.commits.trail import Trail
 
 
 class Commits:
@@ -35,7 +35,7 @@ class Commits:
                 return []
 
     def _hints(self, git_folder: Path, text: str) -> "list[Hint]":
-        from eltor.workspace.commits_hook import belongs_to, comment_mark, written_part
+        from eltor.workspace.commits.hook import belongs_to, comment_mark, written_part
 
         root = self._workspace.root
         if not self._workspace.snapshot.settings.issues or not belongs_to(git_folder, root):
@@ -47,7 +47,7 @@ class Commits:
             await in_thread(self._read_trail)
 
     def _read_trail(self) -> None:
-        from eltor.workspace.commits_trail import read_trail, trail_inputs
+        from eltor.workspace.commits.trail import read_trail, trail_inputs
 
         snapshot = self._workspace.snapshot
         if (inputs := trail_inputs(snapshot, self._tracker)) != self._inputs:
@@ -55,12 +55,12 @@ class Commits:
 
     @cached_property
     def _tracker(self) -> "Tracker":
-        from eltor.workspace.commits_tracker import Tracker
+        from eltor.workspace.commits.tracker import Tracker
 
         return Tracker(self._workspace.root)
 
     @cached_property
     def _suggester(self) -> "CommitSuggester":
-        from eltor.workspace.commits import CommitSuggester
+        from eltor.workspace.commits.suggester import CommitSuggester
 
         return CommitSuggester(self._workspace, self._notify)

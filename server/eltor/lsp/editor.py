@@ -61,11 +61,11 @@ class Editor(LanguageServer):
         loop = asyncio.get_running_loop()
 
         def notify(notice: str) -> None:
-            from eltor.workspace.cache import cache_key, read_cached, write_cached
+            from eltor.cache import Cache, cache_key
 
-            entry = f"notices/{cache_key((root.as_uri(), ascii(notice)))}"
-            if read_cached(entry, str) is None:
-                write_cached(entry, "")
+            shown, key = Cache("notices", 1, 1 << 20), cache_key((root.as_uri(), ascii(notice)))
+            if shown.get(key) is None:
+                shown.put(key, b"")
                 loop.call_soon_threadsafe(self.say, notice)
             else:
                 logged = types.LogMessageParams(types.MessageType.Info, one_line(notice))

@@ -17,7 +17,7 @@ from eltor.lsp.tasks import spawn
 from eltor.lsp.text import Text
 
 if TYPE_CHECKING:
-    from eltor.workspace.commits import Hint
+    from eltor.workspace.commits.suggester import Hint
 
 _PAUSE_SECONDS = 0.3
 

@@ -15,7 +15,7 @@ from eltor.lsp.tasks import Throttled, in_thread, is_set_within, spawn
 
 if TYPE_CHECKING:
     from eltor.lsp.folder import Folder
-    from eltor.workspace.suggesting import Suggester
+    from eltor.workspace.suggesting.suggester import Suggester
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ class Searcher:
 
     @cached_property
     def _suggester(self) -> "Suggester":
-        from eltor.workspace.suggesting import Suggester
+        from eltor.workspace.suggesting.suggester import Suggester
 
         return Suggester(self._notify)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Features, Floats, Ints, logit, ranks, sigmoid
+from eltor.learning.arrays import TINY, Features, Floats, Ints, logit, ranks, sigmoid
 from eltor.recovery.structure import Relation, Structure
 
 REACH = 6

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.recovery.arrays import TINY, Sparse, counts, inverse_frequency, row_lengths, scale_rows, unit_rows
+from eltor.learning.arrays import TINY, Sparse, counts, inverse_frequency, row_lengths, scale_rows, unit_rows
 from eltor.recovery.roles import roles_of
 from eltor.recovery.structure import NO_TARGET, Relation, Structure
-from eltor.recovery.terms import WORD, Analyser, as_words
-from eltor.recovery.variants import Variants
+from eltor.text.terms import WORD, Analyser, as_words
+from eltor.text.variants import Variants
 
 NAME_LENGTH = 8
 """How many words of a name are matched one by one."""

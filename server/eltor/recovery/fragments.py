@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Features, Floats, Ints, Mask, best
+from eltor.learning.arrays import TINY, Features, Floats, Ints, Mask, best
+from eltor.learning.learners import Linear
+from eltor.learning.table import Table
 from eltor.recovery.elements import ElementIndex
-from eltor.recovery.learners import Linear
 from eltor.recovery.roles import Role
 from eltor.recovery.search import Fitness
 from eltor.recovery.structure import Relation
-from eltor.recovery.table import Table
 
 GENES = 20
 """How many of a requirement's likeliest candidates the search combines."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Sparse, entries, weighted_rows
+from eltor.learning.arrays import Floats, Sparse, entries, weighted_rows
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.requirements import RequirementIndex
 

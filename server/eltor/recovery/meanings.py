@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from eltor.core.progress import Progress, silent
-from eltor.recovery.arrays import Floats
+from eltor.learning.arrays import Floats
 from eltor.recovery.elements import ElementIndex
-from eltor.recovery.encoder import Encoder
 from eltor.recovery.requirements import RequirementIndex
 from eltor.recovery.statement import Statement
+from eltor.text.encoder import Encoder
 
 _MAX_CLAUSES = 12
 

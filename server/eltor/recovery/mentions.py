@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Features, Floats, Ints
+from eltor.learning.arrays import TINY, Features, Floats, Ints
 from eltor.recovery.elements import ElementIndex
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.statement import Statement
-from eltor.recovery.variants import AS_GOOD_AS_EXACT
+from eltor.text.variants import AS_GOOD_AS_EXACT
 
 _UNRELATED = 0.35
 """Two words that have nothing to do with each other are about this alike to the encoder."""

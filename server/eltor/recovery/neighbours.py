@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, best
+from eltor.learning.arrays import Floats, best
 from eltor.recovery.context import REACH, Scores
 from eltor.recovery.pairs import Pairs
 from eltor.recovery.requirements import RequirementIndex

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Features, Ints, entries, weighted_rows
+from eltor.learning.arrays import TINY, Features, Ints, entries, weighted_rows
 from eltor.recovery.requirements import RequirementIndex
 
 _NEARBY = 5

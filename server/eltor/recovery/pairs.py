@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Features, Floats, Ints, ranks
+from eltor.learning.arrays import TINY, Features, Floats, Ints, ranks
 from eltor.recovery.likenesses import Likenesses
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.mentions import Mentions

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import convolve1d
 
 from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.recovery.arrays import TINY, Features, Floats, Ints, Sparse, best, counts, entries, weighted_rows
+from eltor.learning.arrays import TINY, Features, Floats, Ints, Sparse, best, counts, entries, weighted_rows
 from eltor.recovery.likenesses import blend
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.requirements import NONE, RequirementIndex

@@ -7,14 +7,14 @@ from functools import cache
 import numpy as np
 
 from eltor.core.shipped import SHIPPED
-from eltor.recovery.arrays import Floats, best, logit, sigmoid
+from eltor.learning.arrays import Floats, best, logit, sigmoid
+from eltor.learning.learners import Linear, Trees
+from eltor.learning.storage import from_json, to_json
+from eltor.learning.table import Table
 from eltor.recovery.context import Scores, contest_features
 from eltor.recovery.fragments import Fragments
-from eltor.recovery.learners import Linear, Trees
 from eltor.recovery.roles import Genre, genres
 from eltor.recovery.search import Fitness
-from eltor.recovery.storage import from_json, to_json
-from eltor.recovery.table import Table
 
 
 @dataclass(frozen=True)

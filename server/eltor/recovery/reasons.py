@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from eltor.recovery.arrays import entries
+from eltor.learning.arrays import entries
 from eltor.recovery.precedents import Precedents
 from eltor.recovery.requirements import NONE, RequirementIndex
 from eltor.recovery.scoring import Case
 from eltor.recovery.structure import Relation
-from eltor.recovery.terms import WORD
+from eltor.text.terms import WORD
 
 _TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
 _MAX_REASONS = 3

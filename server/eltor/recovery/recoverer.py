@@ -8,7 +8,7 @@ import numpy as np
 from eltor.core.progress import Progress, silent
 from eltor.core.project import ElementsByRequirement, Evidence
 from eltor.core.suggestion import Fragment, Member, Suggestion
-from eltor.recovery.arrays import Mask
+from eltor.learning.arrays import Mask
 from eltor.recovery.fragments import Fragments
 from eltor.recovery.precedents import Decisions, Precedents
 from eltor.recovery.ranker import Adaptation, Choice

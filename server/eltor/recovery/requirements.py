@@ -9,8 +9,7 @@ from scipy import sparse
 
 from eltor.core.project import Project
 from eltor.core.requirement import Requirement
-from eltor.recovery.aliases import Aliases, definitions, glossary_pairs
-from eltor.recovery.arrays import (
+from eltor.learning.arrays import (
     TINY,
     Floats,
     Sparse,
@@ -22,6 +21,7 @@ from eltor.recovery.arrays import (
 )
 from eltor.recovery.elements import ElementIndex
 from eltor.recovery.statement import Statement
+from eltor.text.aliases import Aliases, definitions, glossary_pairs
 
 NONE = -1
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Ints
+from eltor.learning.arrays import Floats, Ints
 from eltor.recovery.likenesses import blend
 from eltor.recovery.meanings import Meanings
 from eltor.recovery.requirements import RequirementIndex

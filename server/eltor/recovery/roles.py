@@ -5,8 +5,8 @@ from enum import IntEnum, StrEnum
 
 import numpy as np
 
-from eltor.recovery.arrays import Ints
-from eltor.recovery.table import Table
+from eltor.learning.arrays import Ints
+from eltor.learning.table import Table
 
 
 class Role(IntEnum):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from eltor.core.progress import Progress, silent
-from eltor.recovery.arrays import Floats, Ints, sigmoid
+from eltor.learning.arrays import Floats, Ints, sigmoid
+from eltor.learning.table import Table
 from eltor.recovery.context import REACH, Scores, context_features
 from eltor.recovery.fragments import Odds
 from eltor.recovery.neighbours import nearby_scores, story
@@ -16,7 +17,6 @@ from eltor.recovery.precedents import Precedents
 from eltor.recovery.ranker import Adaptation, Ranker, summary
 from eltor.recovery.roles import Genre, genres
 from eltor.recovery.similarity import Similarity
-from eltor.recovery.table import Table
 
 CANDIDATES = 80
 _KEPT_CASES = 2 * REACH + 2

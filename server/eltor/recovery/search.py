@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Mask
+from eltor.learning.arrays import Floats, Mask
 
 Fitness = Callable[[Mask], Floats]
 """A score for each row of a population; more is better."""

@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from eltor.recovery.arrays import Mask
+from eltor.learning.arrays import Mask
 from eltor.recovery.fragments import Fragments
 from eltor.recovery.search import Breeding, Fitness, Generation, evolve
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from eltor.recovery.arrays import TINY, Floats, Ints, best, weighted_rows
+from eltor.learning.arrays import TINY, Floats, Ints, best, weighted_rows
 from eltor.recovery.likenesses import Likenesses
 from eltor.recovery.requirements import NONE
 from eltor.recovery.structure import Relation

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from eltor.recovery.aliases import Aliases, initials
 from eltor.recovery.elements import ElementIndex
-from eltor.recovery.grammar import Syntax, cues, refers_back
-from eltor.recovery.terms import WORD
-from eltor.recovery.variants import AS_GOOD_AS_EXACT
+from eltor.text.aliases import Aliases, initials
+from eltor.text.grammar import Syntax, cues, refers_back
+from eltor.text.terms import WORD
+from eltor.text.variants import AS_GOOD_AS_EXACT
 
 MAX_WORDS = 400
 """Only the start of a longer text is read."""

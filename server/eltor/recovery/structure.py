@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.recovery.arrays import Floats, Ints, Sparse, entries
+from eltor.learning.arrays import Floats, Ints, Sparse, entries
 
 NO_TARGET = -1
 

@@ -17,13 +17,13 @@ from jinja2 import Environment, StrictUndefined
 from eltor.core.link import Link, Status
 from eltor.core.requirement import Requirement
 from eltor.core.suggestion import Fragment, Member
+from eltor.git.run import head_commit
 from eltor.report.picture import fragment_picture
 from eltor.report.rows import link_row
 from eltor.workspace import Snapshot
 from eltor.workspace.checking import Coverage, coverage, findings
-from eltor.workspace.commits_tracker import Tracker
-from eltor.workspace.commits_trail import read_trail
-from eltor.workspace.git import head_commit
+from eltor.workspace.commits.tracker import Tracker
+from eltor.workspace.commits.trail import read_trail
 
 _ASSETS = files("eltor.report") / "assets"
 _MOST_PLAIN_ROWS = 15_000

@@ -1,1 +1,1 @@
-"""The methods of the TLR-ELtoR paper (Marcén et al. 2020), and the means to compare any methods."""
+"""The methods of two papers, and the metrics and statistics that compare any methods."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Ints
+from eltor.learning.arrays import Floats, Ints
 
 MEASURES = ("precision", "recall", "f_measure", "mcc")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from eltor.recovery.arrays import Floats
+from eltor.learning.arrays import Floats
 
 
 class Quade(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.recovery.arrays import Floats, Mask
+from eltor.learning.arrays import Floats, Mask
 from eltor.study.metrics import MEASURES, measures
 from eltor.study.statistics import a12, holm, quade
 from eltor.study.trials import Outcome

@@ -10,8 +10,8 @@ from eltor.core.model import ModelGraph
 from eltor.core.progress import Progress, silent
 from eltor.core.project import ElementsByRequirement
 from eltor.core.suggestion import Suggestion
-from eltor.recovery.arrays import Floats, Ints
-from eltor.recovery.batches import each_requirement
+from eltor.learning.arrays import Floats, Ints
+from eltor.learning.batches import each_requirement
 from eltor.recovery.fragments import Fragments
 from eltor.recovery.reasons import Reasons
 from eltor.recovery.recoverer import Recoverer

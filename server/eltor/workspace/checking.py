@@ -7,8 +7,8 @@ from math import floor
 from eltor.core.link import Link, Status
 from eltor.core.source import Code, Problem, Span
 from eltor.links.log import LINK_FILE
-from eltor.workspace.settings import SETTINGS_FILE
-from eltor.workspace.snapshot import Snapshot
+from eltor.workspace.loading.settings import SETTINGS_FILE
+from eltor.workspace.loading.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eltor.core.link import End, Link, Status
 from eltor.links.changes import element_change, wording_change
-from eltor.workspace.snapshot import Snapshot
+from eltor.workspace.loading.snapshot import Snapshot
 
 
 class Impact(NamedTuple):

@@ -8,14 +8,14 @@ from typing import TypeVar
 
 from eltor.core.link import CommitEnd, Decision, IssueEnd, Link, Origin, Record
 from eltor.core.source import EltorError
+from eltor.git.run import user_name
 from eltor.links import store
 from eltor.links.draft import Draft
 from eltor.links.log import LINK_FILE, Log
-from eltor.workspace.git import user_name
-from eltor.workspace.loader import Loader
-from eltor.workspace.paths import relative_name
-from eltor.workspace.settings import SETTINGS_FILE
-from eltor.workspace.snapshot import Snapshot
+from eltor.workspace.loading.loader import Loader
+from eltor.workspace.loading.paths import relative_name
+from eltor.workspace.loading.settings import SETTINGS_FILE
+from eltor.workspace.loading.snapshot import Snapshot
 
 Written = tuple[Record, ...]
 """The records that a decision added: none if it changed nothing. `undo` takes their ids."""

@@ -8,9 +8,9 @@ from eltor.core.source import EltorError
 from eltor.core.suggestion import OWN_METHODS
 
 if TYPE_CHECKING:
-    from eltor.study.methods import Method
     from eltor.study.tables import Table
-    from eltor.workspace.evaluating import Evaluation
+    from eltor.study.tlr.methods import Method
+    from eltor.workspace.suggesting.evaluating import Evaluation
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _READABLE = (
@@ -63,8 +63,8 @@ def command(
     from eltor.core.extras import require
     from eltor.report.sheets import csv_text
     from eltor.study.tables import accuracy, details, significance
-    from eltor.workspace.evaluating import Evaluation, own_folds
-    from eltor.workspace.traces import read_gold
+    from eltor.workspace.suggesting.evaluating import Evaluation, own_folds
+    from eltor.workspace.suggesting.traces import read_gold
 
     if plots:
         require("matplotlib", "--plots")
@@ -102,7 +102,7 @@ def command(
 
 def _runnable(evaluation: "Evaluation", names: tuple[str, ...]) -> dict[str, "Method"]:
     """A method that was named must be able to run. `all` stands for those that can."""
-    from eltor.study.methods import PUBLISHED, parse_method
+    from eltor.study.tlr.methods import PUBLISHED, parse_method
 
     chosen, groups = {}, {"all": (*OWN_METHODS, *PUBLISHED)}
     for name in dict.fromkeys(one for written in names for one in groups.get(written, [written])):

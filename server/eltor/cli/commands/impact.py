@@ -15,8 +15,8 @@ def command(revision: str, format: str) -> None:
     elements. Changes that are not committed count too.
     """
     from eltor.workspace.impact import Impact, impacts
-    from eltor.workspace.revision import read_revision
-    from eltor.workspace.settings import SETTINGS_FILE
+    from eltor.workspace.loading.revision import read_revision
+    from eltor.workspace.loading.settings import SETTINGS_FILE
 
     now = open_workspace(report_problems=False).snapshot
     before, unversioned = read_revision(now, revision)

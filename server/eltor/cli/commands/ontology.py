@@ -12,8 +12,8 @@ from eltor.core.source import EltorError
 def command(write: bool, format: str) -> None:
     """List the ontology that the published methods count with."""
     from eltor.cli.saving import save
-    from eltor.study.rules import default_rules_text
-    from eltor.workspace.published import ONTOLOGY_FILE, RULES_FILE, Published
+    from eltor.study.tlr.rules import default_rules_text
+    from eltor.workspace.suggesting.published import ONTOLOGY_FILE, RULES_FILE, Published
 
     snapshot = open_workspace().snapshot
     if not snapshot.graph.linkable:

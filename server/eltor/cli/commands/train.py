@@ -15,7 +15,7 @@ def command(method: str, format: str) -> None:
     from joblib import parallel_config
 
     from eltor.recovery.training.adapting import MIN_REQUIREMENTS
-    from eltor.workspace.suggesting import Suggester
+    from eltor.workspace.suggesting.suggester import Suggester
 
     if method not in OWN_METHODS:
         _train_published(method, format)
@@ -44,8 +44,8 @@ def command(method: str, format: str) -> None:
 
 
 def _train_published(name: str, format: str) -> None:
-    from eltor.study.methods import parse_method
-    from eltor.workspace.published import Published
+    from eltor.study.tlr.methods import parse_method
+    from eltor.workspace.suggesting.published import Published
 
     method = parse_method(name)
     with progress_bar() as progress:

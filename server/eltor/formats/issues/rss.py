@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from eltor.core.issue import Person
+from eltor.formats.documents.xml_tree import read_tree
 from eltor.formats.issues.entry import Entry, person
-from eltor.formats.requirements.xml_tree import read_tree
 from eltor.formats.unreadable import UnreadableError
 
 _TAG = re.compile(r"<[^<>]*>")

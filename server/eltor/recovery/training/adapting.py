@@ -11,17 +11,17 @@ import numpy as np
 
 from eltor.core.progress import Progress, silent
 from eltor.core.project import Evidence
-from eltor.recovery.arrays import sigmoid
-from eltor.recovery.batches import each_requirement
+from eltor.learning.arrays import sigmoid
+from eltor.learning.batches import each_requirement
+from eltor.learning.learners import BIAS, Linear, Trees
+from eltor.learning.storage import from_json, to_json
+from eltor.learning.table import Table
 from eltor.recovery.fragments import Fragments
-from eltor.recovery.learners import BIAS, Linear, Trees
 from eltor.recovery.precedents import Decisions, Precedents
 from eltor.recovery.ranker import Adaptation, Choice, Ranker, summary
 from eltor.recovery.requirements import RequirementIndex
 from eltor.recovery.scoring import Case, Scorer, odds
 from eltor.recovery.selection import search
-from eltor.recovery.storage import from_json, to_json
-from eltor.recovery.table import Table
 from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice, with_shapes
 
 MIN_REQUIREMENTS = 8

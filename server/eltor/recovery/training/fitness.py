@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from eltor.core.progress import Progress, silent
-from eltor.recovery.arrays import Mask
+from eltor.learning.arrays import Mask
+from eltor.learning.learners import Linear
+from eltor.learning.table import Table
 from eltor.recovery.fragments import FEATURES, SILENCE, Fragments, merits
-from eltor.recovery.learners import Linear
 from eltor.recovery.ranker import Choice
 from eltor.recovery.selection import search
-from eltor.recovery.table import Table
 
 SHAPELESS = Choice(Linear({"expected_f": 1.0, "empty": 0.0, "silence": SILENCE}), 0.5)
 """Its fitness is the merit to expect if candidates were right independently."""

@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 
 from eltor.core.project import Evidence
-from eltor.recovery.arrays import Floats, Mask, sigmoid
+from eltor.learning.arrays import Floats, Mask, sigmoid
+from eltor.learning.learners import BIAS, Bounds, Linear, Trees
+from eltor.learning.table import Table
 from eltor.recovery.context import Scores, contest_features, context_features
 from eltor.recovery.fragments import Fragments
-from eltor.recovery.learners import BIAS, Bounds, Linear, Trees
 from eltor.recovery.neighbours import nearby_scores, story
 from eltor.recovery.precedents import Decisions, Precedents
 from eltor.recovery.ranker import Ranker, Specialist, summary
 from eltor.recovery.roles import Genre, genres
 from eltor.recovery.scoring import odds
-from eltor.recovery.table import Table
 from eltor.recovery.training.fitness import SHAPELESS, UNTRAINED, Solved, fit_choice
 from eltor.recovery.training.lessons import FOLDS, Lesson, Syllabus
 

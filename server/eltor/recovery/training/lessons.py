@@ -11,16 +11,16 @@ import numpy as np
 from eltor.core.model import NO_PARENT, Element, ModelGraph, Reference
 from eltor.core.project import ElementsByRequirement, Project
 from eltor.core.requirement import Requirement
-from eltor.recovery.arrays import Floats
+from eltor.learning.arrays import Floats
 from eltor.recovery.context import Scores
 from eltor.recovery.elements import ElementIndex
-from eltor.recovery.encoder import Encoder
 from eltor.recovery.meanings import ElementMeanings, Meanings
 from eltor.recovery.pairs import Pairs
 from eltor.recovery.requirements import RequirementIndex
 from eltor.recovery.scoring import Case, text_case
 from eltor.recovery.similarity import Similarity
-from eltor.recovery.terms import analyser
+from eltor.text.encoder import Encoder
+from eltor.text.terms import analyser
 
 FOLDS = 4
 

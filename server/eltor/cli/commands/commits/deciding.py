@@ -16,8 +16,8 @@ from eltor.core.link import Decision
 @format_option
 def list_links(names: tuple[str, ...], format: str) -> None:
     """List the links that messages name, and those accepted or rejected."""
-    from eltor.workspace.commits_links import commit_links
-    from eltor.workspace.commits_tracker import Tracker, issue_id
+    from eltor.workspace.commits.links import commit_links
+    from eltor.workspace.commits.tracker import Tracker, issue_id
 
     snapshot = open_links().snapshot
     tracker, wanted = Tracker(snapshot.root), set(map(issue_id, names))
@@ -51,7 +51,7 @@ def _decision_command(decision: Decision, done: str, summary: str) -> click.Comm
     @click.argument("revisions", metavar="COMMIT...", nargs=-1, required=True)
     @why_option
     def run(name: str, revisions: tuple[str, ...], why: str) -> None:
-        from eltor.workspace.commits_links import decide
+        from eltor.workspace.commits.links import decide
 
         written = decide(open_links(), decision, name, revisions, why)
         for _, _, issue, commit in (record.ends for record in written):

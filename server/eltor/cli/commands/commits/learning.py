@@ -13,7 +13,7 @@ from eltor.cli.commands.commits.shared import (
     open_suggester,
 )
 from eltor.cli.output import counted, format_option, print_rows, progress_bar, tell
-from eltor.commits.paper.recipe import Recipe
+from eltor.study.linkformer.recipe import Recipe
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -75,7 +75,7 @@ def _adapt(format: str) -> None:
 
 
 def _fine_tune(recipe: Recipe, format: str) -> None:
-    from eltor.workspace.commits_linkformer import FineTuned, fine_tune
+    from eltor.workspace.commits.linkformer import FineTuned, fine_tune
 
     suggester = open_suggester()
     with progress_bar() as progress:
@@ -129,7 +129,7 @@ def evaluate(
     **recipe: Any,
 ) -> None:
     """Measure methods on this project's known links, in the settings of the LinkFormer paper."""
-    from eltor.commits.paper.experiment import Experiment, Result, overstatements
+    from eltor.study.linkformer.experiment import Experiment, Result, overstatements
 
     suggesters = [open_suggester(folder) for folder in (Path.cwd(), *others)]
     results: list[Result] = []

@@ -9,7 +9,7 @@ from eltor.cli.output import tell
 
 if TYPE_CHECKING:
     from eltor.workspace import Workspace
-    from eltor.workspace.commits import CommitSuggester
+    from eltor.workspace.commits.suggester import CommitSuggester
 
 METHODS = ("eltor", "linkformer")
 SHORT_HASH = 10
@@ -29,6 +29,6 @@ def open_links(start: Path | None = None) -> "Workspace":
 
 
 def open_suggester(start: Path | None = None) -> "CommitSuggester":
-    from eltor.workspace.commits import CommitSuggester
+    from eltor.workspace.commits.suggester import CommitSuggester
 
     return CommitSuggester(open_links(start), tell)

@@ -63,7 +63,7 @@ def suggest(
 @click.command("install-hook")
 def install_hook() -> None:
     """Have git list the likely issues, as comments, whenever it asks for a commit message."""
-    from eltor.workspace.commits_hook import install
+    from eltor.workspace.commits.hook import install
 
     tell(f"Wrote {install(open_links().root)}. Delete it to stop.")
 
@@ -73,6 +73,6 @@ def install_hook() -> None:
 @click.argument("source", nargs=-1)
 def hook(file: Path, source: tuple[str, ...]) -> None:
     """What the prepare-commit-msg hook runs, with git's arguments."""
-    from eltor.workspace.commits_hook import annotate
+    from eltor.workspace.commits.hook import annotate
 
     annotate(file, source[0] if source else "", open_suggester)

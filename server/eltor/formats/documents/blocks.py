@@ -1,0 +1,63 @@
+"""What Markdown, reStructuredText, plain text and Word have in common."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from eltor.core.source import Span
+from eltor.formats.documents.ids import Ids
+from eltor.formats.documents.vocabulary import Role, role_named
+from eltor.formats.tables import Row
+
+_LABEL = re.compile(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
+
+
+class Kind(Enum):
+    HEADING = auto()
+    PARAGRAPH = auto()
+    ITEM = auto()
+    CODE = auto()
+    TABLE = auto()
+    NEED = auto()
+    """A directive that declares a requirement. Its content follows at deeper levels."""
+    RULE = auto()
+
+
+class Block(NamedTuple):
+    kind: Kind
+    level: int
+    """Of a heading, its depth. Of the rest, its indentation: a block belongs to a shallower one above it."""
+    text: str
+    """Without markup."""
+    span: Span
+    emphasised: str = ""
+    """The start of the text that is bold, italic or code. Of a need, its id."""
+    number: str = ""
+    """The automatic number of an item or heading."""
+    rows: Sequence[Row] = ()
+
+    @property
+    def bare_number(self) -> str:
+        return self.number.strip("[]():. ")
+
+    @property
+    def plain_text(self) -> str:
+        return self.text or "\n".join(" | ".join(row.cells) for row in self.rows)
+
+
+def numbered_text(block: Block, ids: Ids) -> str:
+    """With its automatic number, where that is an id."""
+    number = block.bare_number
+    return f"{number}: {block.text}" if number and ids.is_id(number) else block.text
+
+
+def joined_text(blocks: Sequence[Block]) -> str:
+    return "\n".join(filter(None, (block.plain_text for block in blocks)))
+
+
+def labelled_value(text: str) -> tuple[Role, str] | None:
+    """The role and value of a field such as "Rationale: ..."."""
+    match = _LABEL.match(text)
+    role = role_named(match[1]) if match else None
+    return (role, text[match.end() :]) if match and role else None

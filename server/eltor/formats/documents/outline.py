@@ -1,0 +1,182 @@
+"""Blocks to drafts: which text belongs to which id, and what encloses it."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from eltor.core.source import Span
+from eltor.formats.documents.blocks import Block, Kind, labelled_value
+from eltor.formats.documents.columns import Rows
+from eltor.formats.documents.draft import Draft
+from eltor.formats.documents.marks import Mark, Style
+from eltor.formats.documents.vocabulary import Role, role_named, says_shall
+
+_ASIDES = (Role.ATTRIBUTE, Role.KIND, Role.PARENT, Role.REMARK)
+
+
+class Candidate(NamedTuple):
+    """What may be a requirement."""
+
+    draft: Draft
+    style: Style
+    is_set_off: bool
+    block: int
+
+
+@dataclass(slots=True)
+class _Body:
+    """A requirement that following blocks may still belong to."""
+
+    draft: Draft
+    block: Block
+    takes_siblings: bool
+    """It has no statement of its own yet, so the paragraphs below are its statement."""
+    parts: list[str]
+    asides: list[str] = field(default_factory=list)
+    in_aside: bool = False
+    end: Span | None = None
+
+    def holds(self, block: Block, is_marked: bool) -> bool:
+        own = self.block
+        if block.level != own.level or is_marked or block.kind is Kind.RULE or own.kind is Kind.NEED:
+            return block.level > own.level
+        if labelled_value(block.text):
+            return True
+        is_announced = self.in_aside or (bool(self.parts) and self.parts[-1].endswith(":"))
+        return own.kind is Kind.PARAGRAPH and (self.takes_siblings or is_announced)
+
+    def add(self, block: Block) -> None:
+        self.end = block.span
+        text = block.text
+        role, value = (":" in text[:34] and self._field(block)) or (None, text)
+        if role is Role.TITLE and not self.draft.title:
+            self.draft.title = value
+        elif role is Role.REMARK or (role in _ASIDES and not says_shall(value)):
+            self.asides.append(text)
+            self.in_aside = role is Role.REMARK or not value
+            if role is Role.PARENT:
+                self.draft.parent = value
+        elif role is Role.TEXT:
+            self.in_aside = False
+            self.parts += filter(None, [value])
+        elif text:
+            # A remark lasts until another label, or an obligation.
+            if self.in_aside and (
+                says_shall(text) or (block.emphasised and f"{block.emphasised.rstrip(':')}:" in text)
+            ):
+                self.in_aside = False
+            (self.asides if self.in_aside else self.parts).append(text)
+
+    def _field(self, block: Block) -> tuple[Role, str] | None:
+        """After "shall hold:", an item such as "Status: open or closed" is part of the statement."""
+        is_listed = (
+            block.kind is Kind.ITEM and not self.in_aside and bool(self.parts) and self.parts[0].endswith(":")
+        )
+        field = None if block.kind is Kind.CODE else labelled_value(block.text)
+        return None if field and is_listed and field[0] is not Role.REMARK else field
+
+
+class Outline:
+    def __init__(
+        self,
+        blocks: Sequence[Block],
+        marks: Mapping[int, Mark],
+        tables: Mapping[int, Rows],
+        dropped: Container[tuple[int, str]] = (),
+    ) -> None:
+        """`dropped` names, by block and id, the candidates that have turned out to be ordinary text."""
+        self.candidates: list[Candidate] = []
+        self.prose: list[str] = []
+        self._sections: list[tuple[Block, _Body | None, tuple[str, ...]]] = []
+        self._headings: tuple[str, ...] = ()
+        self._open: list[_Body] = []
+        self._bodies: list[_Body] = []
+        adopted = -1
+        for index, block in enumerate(blocks):
+            mark = marks.get(index)
+            if mark and (index, mark.id) in dropped:
+                mark = None
+            if block.kind is Kind.HEADING:
+                self._heading(index, block, mark)
+                adopted = mark.id_line if mark else -1
+                continue
+            while self._open and not self._open[-1].holds(block, mark is not None):
+                self._open.pop()
+            if mark:
+                self._open.append(self._start(index, block, mark))
+            elif block.kind is Kind.TABLE:
+                rows = tables.get(index)
+                self._table(
+                    index, block, [d for d in rows.drafts if (index, d.id) not in dropped] if rows else []
+                )
+            elif block.span.line == adopted:
+                self._extend_to(block)
+            else:
+                self._text(block)
+        for body in self._bodies:
+            self._close(body)
+
+    def _owner(self) -> _Body | None:
+        return self._open[-1] if self._open else self._sections[-1][1] if self._sections else None
+
+    def _parent(self) -> str | None:
+        if self._open:
+            return self._open[-1].draft.id
+        for _, body, _ in reversed(self._sections):
+            if body:
+                return body.draft.id
+        return None
+
+    def _start(self, index: int, block: Block, mark: Mark) -> _Body:
+        draft = Draft(mark.id, "", mark.title, self._headings, self._parent(), block.span, mark.id_line)
+        body = _Body(draft, block, not mark.text, [mark.text] if mark.text else [])
+        self.candidates.append(Candidate(draft, mark.style, mark.is_set_off, index))
+        self._bodies.append(body)
+        return body
+
+    def _heading(self, index: int, block: Block, mark: Mark | None) -> None:
+        self._open.clear()
+        sections = self._sections
+        owner = sections[-1][1] if sections else None
+        if owner and not mark and block.level > sections[-1][0].level:
+            role = role_named(block.text)
+            if role in _ASIDES or role is Role.TEXT or block.text.lower().startswith("acceptance"):
+                owner.in_aside = role in _ASIDES
+                return
+        while sections and sections[-1][0].level >= block.level:
+            sections.pop()
+        self._headings = sections[-1][2] if sections else ()
+        body = self._start(index, block, mark) if mark else None
+        if not body and block.text:
+            self._headings += (block.text,)
+        sections.append((block, body, self._headings))
+
+    def _table(self, index: int, block: Block, drafts: Sequence[Draft]) -> None:
+        parent = self._parent()
+        for row in drafts:
+            draft = replace(row, headings=self._headings + row.headings, parent=row.parent or parent)
+            self.candidates.append(Candidate(draft, Style.ROW, True, index))
+        if not drafts:
+            self._text(block._replace(kind=Kind.CODE, text=block.plain_text))
+
+    def _text(self, block: Block) -> None:
+        if block.kind is Kind.RULE:
+            return
+        if owner := self._owner():
+            owner.add(block)
+        elif block.kind is not Kind.CODE or block.rows:
+            self.prose.append(block.text)
+
+    def _extend_to(self, block: Block) -> None:
+        if owner := self._owner():
+            owner.end = block.span
+
+    def _close(self, body: _Body) -> None:
+        draft = body.draft
+        # A requirement may consist of nothing but "Justification: ...".
+        is_all_aside = not body.parts and not draft.title
+        draft.text = "\n".join(body.asides if is_all_aside else body.parts)
+        self.prose += body.asides
+        start, end = draft.span, body.end
+        if end and end.end_line > start.end_line:
+            draft.span = Span(start.line, start.column, end.end_line, end.end_column)

@@ -1,0 +1,40 @@
+"""Plain text, where only capitals, numbers and underlines make a heading."""
+
+import re
+
+from eltor.formats.documents.scanner import Scanner
+from eltor.formats.documents.vocabulary import states_obligation
+
+_HASHED = re.compile(r"(#{1,6}) +(.+)")
+_NUMBERED = re.compile(r"(\d+(?:\.\d+)*)\.?\s+[^\W\d_a-z].{0,60}(?<![.,;:])")
+
+
+class PlainTextScanner(Scanner):
+    def plain(self, source: str) -> tuple[str, str]:
+        # A tab or a wide gap parts an id from its text, as a colon does elsewhere.
+        text = " ".join(source.split())
+        gap = re.match(r"(\S+)(?:\t| {2}|\n)", source)
+        return text, gap[1] if gap else ""
+
+    def construct(self, number: int, end: int, content: str, column: int) -> int | None:
+        if hashed := _HASHED.fullmatch(content):
+            level, title = len(hashed[1]), hashed[2]
+        elif self.in_paragraph or states_obligation(content) or self._is_continued(number, end):
+            return None
+        elif numbered := _NUMBERED.fullmatch(content):
+            level, title = numbered[1].count(".") + 1, content
+        elif (
+            content.isupper()
+            and re.fullmatch(r"[^\W\d_]+(?:[ /&-]+[^\W\d_]+){0,7}:?", content)
+            and not self.ids.is_id(content)
+        ):
+            level, title = 1, content
+        else:
+            return None
+        self.add_heading(level, title, self.span(number, column, number))
+        return number + 1
+
+    def _is_continued(self, number: int, end: int) -> bool:
+        """By the rest of a sentence, or by an underline."""
+        below = self.lines[number + 1].strip() if number + 1 < end else ""
+        return below[:1].islower() or below.startswith(("===", "---"))

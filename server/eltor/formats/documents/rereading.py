@@ -1,0 +1,102 @@
+"""A short cut for typing in a long document: only the requirements around the changed lines are read."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from itertools import compress, count
+from operator import ne
+
+from eltor.core.requirement import Document, Requirement
+from eltor.core.source import Span
+from eltor.formats.documents.vocabulary import says_shall, states_obligation
+
+ReadLines = Callable[[Sequence[str]], Document]
+
+_FEWEST_LINES = 1000
+_MOST_DOCUMENTS = 8
+_OUTLINE = re.compile(r"^[ >\t]*(?:#|([^\w\s])\1\1)", re.MULTILINE)
+"""A heading, an underline or a fence acts far beyond its neighbours."""
+
+
+class Rereader:
+    """Remembers the latest reading of a few long documents."""
+
+    def __init__(self) -> None:
+        self._latest: dict[Hashable, tuple[Sequence[str], Document]] = {}
+
+    def read(self, key: Hashable, lines: Sequence[str], read: ReadLines, read_excerpt: ReadLines) -> Document:
+        if len(lines) < _FEWEST_LINES:
+            return read(lines)
+        latest = self._latest.pop(key, None)
+        document = (latest and _reworded(*latest, lines, read_excerpt)) or read(lines)
+        if document.requirements and not document.problems:
+            self._latest[key] = (lines, document)
+            for oldest in list(self._latest)[:-_MOST_DOCUMENTS]:
+                self._latest.pop(oldest, None)
+        return document
+
+
+def _reworded(old: Sequence[str], document: Document, new: Sequence[str], read: ReadLines) -> Document | None:
+    """None unless the edit changes nothing but the wording of one requirement, and the lines of those below."""
+    shorter, growth = min(len(old), len(new)), len(new) - len(old)
+    start = next(compress(count(), map(ne, old, new)), shorter)
+    stop = len(old) - min(
+        next(compress(count(), map(ne, reversed(old), reversed(new))), shorter), shorter - start
+    )
+    requirements = document.requirements
+    # Lines that are added just above a requirement follow the one before.
+    index = (
+        bisect_right(requirements, min(start, stop - 1), key=lambda requirement: requirement.span.line) - 1
+    )
+    if index < 0:
+        return None
+    around = requirements[max(index - 1, 0) : index + 2]
+    first, end = around[0].span.line, max(requirement.span.end_line for requirement in around) + 2
+    written = "\n".join((*old[start:stop], *new[start : stop + growth]))
+    if stop > (requirements[index].span.end_line + 2 if written.strip() else end) or _OUTLINE.search(written):
+        return None
+    before, after = read(old[first:end]), read(new[first : end + growth])
+    place = min(index, 1)
+    # Out of their context, the lines must still give what they gave in it.
+    if [_facts(r) for r in before.requirements[: len(around)]] != [_facts(r) for r in around]:
+        return None
+    if len(after.requirements) != len(before.requirements):
+        return None
+    was, now = before.requirements[place], after.requirements[place]
+    if after != _edited(before, place, now, stop - first, growth) or _kind_of_wording(
+        was
+    ) != _kind_of_wording(now):
+        return None
+    return _edited(document, index, now, stop, growth)
+
+
+def _facts(requirement: Requirement) -> tuple[str, str, str, int]:
+    span = requirement.span
+    return requirement.id, requirement.title, requirement.text, span.end_line - span.line
+
+
+def _kind_of_wording(requirement: Requirement) -> tuple[bool, ...]:
+    """What decides whether its series counts as requirements."""
+    return bool(requirement.text), says_shall(requirement.wording), states_obligation(requirement.wording)
+
+
+def _edited(document: Document, index: int, source: Requirement, stop: int, growth: int) -> Document:
+    """With the wording and the length of `source` at `index`, and the lines from `stop` on moved."""
+
+    def moved(span: Span) -> Span:
+        line, column, end_line, end_column = span
+        return Span(
+            line + growth * (line >= stop), column, end_line + growth * (end_line >= stop), end_column
+        )
+
+    requirements = [
+        Requirement(r.id, r.file, r.text, r.title, r.headings, r.parent, moved(r.span), moved(r.id_span))
+        if growth and r.span.end_line >= stop
+        else r
+        for r in document.requirements
+    ]
+    line, column, *_ = requirements[index].span
+    span = Span(line, column, line + source.span.end_line - source.span.line, source.span.end_column)
+    requirements[index] = replace(requirements[index], text=source.text, span=span)
+    return replace(document, requirements=tuple(requirements))

@@ -1,0 +1,1 @@
+"""Git, which is only ever read, and only through `run.run_git`."""

@@ -1,0 +1,1 @@
+"""Arrays, feature tables and learners."""

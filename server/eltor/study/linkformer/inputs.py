@@ -1,0 +1,43 @@
+"""An issue and a commit as the texts that the neural methods read."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from eltor.commits.archive import Archive, kind_of
+from eltor.core.commit import Commit
+from eltor.core.issue import Issue
+from eltor.learning.arrays import Ints
+from eltor.text.terms import analyser
+
+Reading = Callable[[Archive, Issue, Commit], tuple[str, str]]
+
+
+def text_only(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]:
+    """Without keys and stop words. Identifiers and file names stand for the diff."""
+    files = (path.rpartition("/")[2] for path in commit.paths[:20])
+    code = archive.keys.remove(" ".join((*commit.identifiers, *files)))
+    return _content(" ".join(archive.texts.of_issue(issue))), _content(
+        f"{archive.texts.of_commit(commit)} {code}"
+    )
+
+
+def with_metadata(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]:
+    """The metadata comes first, where truncation leaves it alone. Dates are whole days."""
+    issue_text, commit_text = text_only(archive, issue, commit)
+    dates = (moment.date().isoformat() for moment in (issue.created, issue.resolved) if moment)
+    authored = datetime.fromtimestamp(commit.authored, UTC).date().isoformat()
+    return (
+        " ".join((*issue.reporter[:1], kind_of(issue), issue.status.lower(), *dates, issue_text)),
+        " ".join((*dict.fromkeys(commit.author[:1] + commit.committer[:1]), authored, commit_text)),
+    )
+
+
+def read(reading: Reading, archive: Archive, issues: Ints, commits: Ints) -> list[tuple[str, str]]:
+    return [
+        reading(archive, archive.issues[issue], archive.commits[commit])
+        for issue, commit in zip(issues, commits, strict=True)
+    ]
+
+
+def _content(text: str) -> str:
+    return " ".join(word for word in text.split() if not analyser().is_function_word(word))

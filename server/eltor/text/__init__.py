@@ -1,0 +1,1 @@
+"""Terms, grammar and sentence embeddings."""

@@ -1,0 +1,1 @@
+"""A workspace's issues and its git history."""

@@ -1,0 +1,83 @@
+"""Which commits changed which elements of a model, from comparing its versions."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from pathlib import Path
+
+from eltor.cache import Cache
+from eltor.core.commit import Commit
+from eltor.core.model import NO_PARENT, ModelGraph
+from eltor.formats.models import ModelFile, build_graph, read_model
+from eltor.git.run import run_git
+from eltor.links.fingerprints import ElementFingerprints, digest
+
+_CHANGES = Cache("element-changes", 1)
+
+MAX_BYTES = 200 << 20
+"""Of one model's versions together, newest first."""
+
+
+def identity(graph: ModelGraph, index: int) -> str:
+    """Its id, or else the names down to it: unlike a position, these outlast changes to its neighbours."""
+    steps: list[str] = []
+    while index != NO_PARENT:
+        element = graph.elements[index]
+        if not element.fragment.startswith("/"):
+            return digest([element.fragment, *steps])
+        steps.append(f"{element.role} {element.name or element.fragment.rpartition('/')[2]}")
+        index = graph.parents[index]
+    return digest(steps)
+
+
+def element_changes(
+    root: Path, path: str, commits: Sequence[Commit], metamodels: Sequence[ModelFile]
+) -> tuple[dict[str, list[Commit]], bool]:
+    """By `identity`, the commits that added or changed an element, and whether all versions were compared.
+
+    `path` starts at the top of the repository.
+    """
+    touching = [commit for commit in reversed(commits) if path in commit.paths]
+    blobs = list(
+        _blobs(root, (f"{commit.hash}{parent}:{path}" for commit in touching for parent in ("", "^")))
+    )
+    totals = accumulate(size for _, size in blobs[::2])
+    entry = digest([str(root), path, *(model.file for model in metamodels)])
+    cached = json.loads(_CHANGES.get(entry) or "{}")
+
+    @lru_cache(maxsize=2)
+    def states(blob: str) -> set[tuple[str, str, str]]:
+        if not blob:
+            return set()
+        models = build_graph([read_model(path, run_git(root, "cat-file", "blob", blob))], metamodels)
+        graph, fingerprints = models.graph, ElementFingerprints(models)
+        return {
+            (identity(graph, i), element.name, fingerprints[i]) for i, element in enumerate(graph.elements)
+        }
+
+    compared, changes = {}, defaultdict(list)
+    for commit, (new, _), (old, _), total in zip(touching, blobs[::2], blobs[1::2], totals, strict=True):
+        if total > MAX_BYTES:
+            break
+        key = f"{old} {new}"
+        compared[key] = (
+            cached[key] if key in cached else sorted({state[0] for state in states(new) - states(old)})
+        )
+        for changed in compared[key]:
+            changes[changed].append(commit)
+    if compared != cached:
+        _CHANGES.put(entry, json.dumps(compared).encode())
+    return changes, sum(size for _, size in blobs[::2]) <= MAX_BYTES
+
+
+def _blobs(root: Path, names: Iterator[str]) -> Iterator[tuple[str, int]]:
+    """The hash and the size of each; an empty hash where the file does not exist."""
+    feed = "".join(f"{name}\n" for name in names).encode(errors="surrogateescape")
+    for line in run_git(root, "cat-file", "--batch-check", feed=feed).splitlines():
+        match line.decode(errors="replace").split():
+            case [blob, "blob", size]:
+                yield blob, int(size)
+            case _:
+                yield "", 0

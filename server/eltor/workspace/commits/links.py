@@ -1,0 +1,86 @@
+"""The links between issues and commits as they stand: keys in messages, overruled by decisions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eltor.commits.keys import Keys
+from eltor.core.commit import Commit
+from eltor.core.issue import Issue
+from eltor.core.link import CommitEnd, Decision, IssueEnd
+from eltor.core.source import EltorError
+from eltor.git.run import run_git
+from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, issue_id
+from eltor.workspace.loading.snapshot import Snapshot
+from eltor.workspace.workspace import Workspace, Written
+
+
+class CommitLink(NamedTuple):
+    issue: IssueEnd
+    commit: CommitEnd
+    status: str
+    """`named` by the message, `accepted`, `rejected`, or `missing`: accepted, and not in this history."""
+    who: str = ""
+    why: str = ""
+
+    @property
+    def holds(self) -> bool:
+        return self.status in ("named", "accepted")
+
+
+def commit_links(snapshot: Snapshot, issues: Sequence[Issue], commits: Sequence[Commit]) -> list[CommitLink]:
+    keys, titles = Keys(issues), {issue.id: issue.title for issue in issues}
+    links = {
+        (key, commit.hash): CommitLink(
+            IssueEnd(key, titles.get(key, "")), CommitEnd(commit.hash, commit.subject), "named"
+        )
+        for commit in commits
+        for key in keys.stated_by(commit)
+    }
+    present = {commit.hash for commit in commits}
+    for standing in snapshot.commit_links:
+        record = standing.decided
+        issue, commit = record.ends.issue, record.ends.commit
+        if issue and commit:
+            accepted = "accepted" if commit.hash in present else "missing"
+            status = "rejected" if record.decision is Decision.REJECT else accepted
+            issue = IssueEnd(issue.id, titles.get(issue.id, issue.title))
+            links[issue.id, commit.hash] = CommitLink(issue, commit, status, record.who, record.why)
+    return list(links.values())
+
+
+def decide(
+    workspace: Workspace, decision: Decision, name: str, revisions: Sequence[str], why: str
+) -> Written:
+    """A removal goes by the stored decisions, whose issue or commit may be gone."""
+    snapshot, tracker, key = workspace.snapshot, Tracker(workspace.root), issue_id(name)
+    if decision is Decision.REMOVE:
+        pairs = [_stored(snapshot, tracker, key, revision) for revision in revisions]
+        return workspace.decide_commits(decision, pairs, why=why)
+    issues = tracker.issues(snapshot.settings).issues
+    titles = {issue.id: issue.title for issue in issues}
+    if key not in titles:
+        raise EltorError(f"the exported issues do not include {name}" if issues else NO_ISSUES)
+    pairs = [(IssueEnd(key, titles[key]), _end(tracker, revision)) for revision in revisions]
+    return workspace.decide_commits(decision, pairs, why=why)
+
+
+def _end(tracker: Tracker, revision: str) -> CommitEnd:
+    full = tracker.full_hash(revision)
+    subject = run_git(
+        tracker.root, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", full, "--"
+    )
+    return CommitEnd(full, subject.decode(errors="replace").strip())
+
+
+def _stored(snapshot: Snapshot, tracker: Tracker, key: str, revision: str) -> tuple[IssueEnd, CommitEnd]:
+    ends = (standing.decided.ends for standing in snapshot.commit_links)
+    pairs = [(end.issue, end.commit) for end in ends if end.issue and end.commit and end.issue.id == key]
+    found = [pair for pair in pairs if len(revision) >= 4 and pair[1].hash.startswith(revision.lower())]
+    if len(found) != 1:
+        full = tracker.full_hash(revision)
+        found = [pair for pair in pairs if pair[1].hash == full]
+    if not found:
+        raise EltorError(
+            f"there is no decision on {key} and {revision}; `reject` overrules a key in a message"
+        )
+    return found[0]

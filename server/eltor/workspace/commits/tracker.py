@@ -1,0 +1,78 @@
+"""A workspace's issues and git history, each read again only when it has changed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from eltor.core.commit import Commit
+from eltor.core.issue import Export, Issue
+from eltor.core.progress import Progress, silent
+from eltor.core.source import Code, EltorError, Problem
+from eltor.formats.issues import SUFFIXES, read_export
+from eltor.git.history import read_history
+from eltor.git.run import head_commit, run_git
+from eltor.workspace.loading.files import FileCache
+from eltor.workspace.loading.paths import matching_files
+from eltor.workspace.loading.settings import SETTINGS_FILE, Settings
+
+NO_ISSUES = f'there are no issues: export them from the tracker, and add issues = ["FILE"] to {SETTINGS_FILE}'
+
+
+class Tracker:
+    """What has not changed comes back as the very same object."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._files = FileCache(root, read_export, lambda file, error: Export((), (error.problem(file),)))
+        self._exports: list[Export] = []
+        self._merged = Export()
+        self._head: str | None = None
+        self._commits: Sequence[Commit] = ()
+
+    def issues(self, settings: Settings) -> Export:
+        unmatched = [
+            Export((), (Problem(Code.UNREADABLE, SETTINGS_FILE, f'issues: no file matches "{pattern}"'),))
+            for pattern in settings.issues
+            if not export_files(self.root, [pattern])
+        ]
+        return self._merge([*unmatched, *map(self._files.get, export_files(self.root, settings.issues))])
+
+    def issues_in(self, files: Sequence[str]) -> Export:
+        return self._merge(list(map(self._files.get, files)))
+
+    def commits(self, progress: Progress = silent) -> Sequence[Commit]:
+        if (head := head_commit(self.root)) != self._head:
+            self._commits, self._head = read_history(self.root, progress), head
+        return self._commits
+
+    def full_hash(self, revision: str) -> str:
+        try:
+            found = run_git(self.root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        except EltorError as error:
+            raise EltorError(f"git finds no commit {revision}") from error
+        return found.decode().strip()
+
+    def _merge(self, exports: list[Export]) -> Export:
+        """Exports overlap. Of two versions of an issue the later file's holds, unless only the other is resolved."""
+        if exports != self._exports:
+            issues: dict[str, Issue] = {}
+            for issue in (issue for export in exports for issue in export.issues):
+                if issue.resolved or not issues.setdefault(issue.id, issue).resolved:
+                    issues[issue.id] = issue
+            problems = tuple(problem for export in exports for problem in export.problems)
+            self._exports, self._merged = exports, Export(tuple(issues.values()), problems)
+        return self._merged
+
+
+def export_files(root: Path, patterns: Sequence[str]) -> list[str]:
+    found = (
+        file
+        for pattern in patterns
+        for file in matching_files(root, pattern)
+        if file == pattern or Path(file).suffix.lower() in SUFFIXES
+    )
+    return list(dict.fromkeys(found))
+
+
+def issue_id(name: str) -> str:
+    """From what a user types."""
+    return name.removeprefix("#").upper()

@@ -1,0 +1,1 @@
+"""Plans that become records of the link file."""

@@ -1,0 +1,33 @@
+"""Why a workspace holds less than its user expects. None of this fails a check."""
+
+from difflib import get_close_matches
+
+from eltor.workspace.loading.settings import SETTINGS_FILE
+from eltor.workspace.loading.snapshot import Snapshot
+
+
+def empty_files(snapshot: Snapshot, discovered_too: bool) -> list[str]:
+    """Why each readable file that should hold requirements or elements gave none."""
+    empty = (
+        document for document in snapshot.documents if not document.requirements and not document.problems
+    )
+    notes = [
+        f"{model.file}: no elements: {model.why_empty}" for model in snapshot.model_files if model.why_empty
+    ]
+    if discovered_too or snapshot.sources.documents_are_named:
+        notes += [f"{document.file}: no requirements: {document.why_empty}" for document in empty]
+    return notes
+
+
+def unknown_kinds(snapshot: Snapshot) -> list[str]:
+    """Each of the `kinds` that no element has and that looks like a slip for one that some have."""
+    wanted = snapshot.settings.kinds or frozenset()
+    present = {element.kind for element in snapshot.graph.elements} if wanted else set()
+    spare = {kind.casefold(): kind for kind in sorted(present - wanted)}
+    # A list may hold kinds that the models do not use yet, unless nothing at all is linkable.
+    cutoff = 0.9 if snapshot.graph.linkable else 0
+    return [
+        f'{SETTINGS_FILE}: no element has the kind "{kind}"; the nearest is "{spare[nearest]}"'
+        for kind in sorted(wanted - present)
+        for nearest in get_close_matches(kind.casefold(), spare, n=1, cutoff=cutoff)
+    ]

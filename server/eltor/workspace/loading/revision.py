@@ -1,0 +1,99 @@
+"""The workspace as it was at a git revision."""
+
+import io
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from eltor.core.source import EltorError
+from eltor.formats import documents as requirements
+from eltor.formats import models
+from eltor.git.run import repository_of, run_git
+from eltor.links.log import LINK_FILE
+from eltor.workspace.loading.paths import relative_name
+from eltor.workspace.loading.settings import SETTINGS_FILE
+from eltor.workspace.loading.snapshot import Snapshot
+from eltor.workspace.workspace import Workspace
+
+_FILE_MODES = ("100644", "100755")
+
+
+class Revision(NamedTuple):
+    snapshot: Snapshot
+    """Its root no longer exists."""
+    unversioned: list[str]
+    """Files outside the repository, in a submodule or behind a symbolic link. They are as they are now."""
+
+
+def read_revision(now: Snapshot, revision: str) -> Revision:
+    """Blobs are read as stored: a checkout would run the repository's filters and hooks."""
+    repository = repository_of(now.root)
+    if repository is None:
+        raise EltorError(f"{now.root} is not in a git repository")
+    tree = dict(_tree(repository, revision))
+    sources = (*now.sources.documents, *now.sources.models, *now.sources.metamodels)
+    paths = {file: Path(os.path.normpath(now.root / file)) for file in sources}
+    others = {path for path, blob in tree.items() if blob is None}
+    unversioned = [
+        file
+        for file, path in paths.items()
+        if not path.is_relative_to(repository) or others.intersection((path, *path.parents))
+    ]
+    suffixes = {
+        *models.SUFFIXES,
+        *requirements.SUFFIXES,
+        ".xml",
+        *(path.suffix.lower() for path in paths.values()),
+    }
+    used = set(paths.values())
+    wanted = {
+        path: blob
+        for path, blob in tree.items()
+        if blob
+        and (path in used or path.is_relative_to(now.root))
+        and (path.suffix.lower() in suffixes or path.name in (SETTINGS_FILE, LINK_FILE))
+    }
+    with TemporaryDirectory() as scratch:
+        # The whole path is mirrored, so that settings that climb out of the root still find their files.
+        def mirrored(path: Path) -> Path:
+            copy = Path(scratch, *path.parts[1:])
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            return copy
+
+        for path, data in _blobs(repository, wanted):
+            mirrored(path).write_bytes(data)
+        current = [paths[file] for file in unversioned]
+        current += [] if now.root / SETTINGS_FILE in wanted else [now.root / SETTINGS_FILE]
+        for path in filter(Path.is_file, current):
+            shutil.copyfile(path, mirrored(path))
+        snapshot = Workspace(mirrored(now.root / SETTINGS_FILE).parent).snapshot
+    if snapshot.settings_problem:
+        raise EltorError(f"at {revision}, {snapshot.settings_problem}")
+    return Revision(snapshot, unversioned)
+
+
+def _tree(repository: Path, revision: str) -> Iterator[tuple[Path, str | None]]:
+    """Each path with its blob; None for a submodule or a symbolic link."""
+    try:
+        commit = run_git(repository, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    except EltorError as error:
+        raise EltorError(f"git finds no commit {revision}; a shallow clone may lack it ({error})") from error
+    for entry in run_git(repository, "ls-tree", "-r", "-z", commit.decode().strip()).split(b"\0")[:-1]:
+        details, _, name = os.fsdecode(entry).partition("\t")
+        mode, _, blob = details.split()
+        path = Path(os.path.normpath(repository / name))
+        if path.is_relative_to(repository):
+            yield path, blob if mode in _FILE_MODES else None
+
+
+def _blobs(repository: Path, wanted: Mapping[Path, str]) -> Iterator[tuple[Path, bytes]]:
+    feed = "".join(f"{blob}\n" for blob in wanted.values()).encode()
+    answers = io.BytesIO(run_git(repository, "cat-file", "--batch", feed=feed))
+    for path in wanted:
+        size = answers.readline().split()[-1]
+        if not size.isdigit():
+            raise EltorError(f"this clone lacks the earlier content of {relative_name(repository, path)}")
+        yield path, answers.read(int(size) + 1)[:-1]

@@ -1,0 +1,1 @@
+"""Suggestions for a workspace, and what they keep between calls."""

@@ -1,0 +1,125 @@
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from tests.formats.documents.test_reqif import archive
+
+LOCK, OPEN = "The door shall lock, always.", "The door shall open."
+BOTH = [("R-1", LOCK), ("R-2", OPEN)]
+
+
+def workbook(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ID;Text", "Req. ID;Requirement", "requirement_id;requirement_text", "Requirement;Description",
+        "Object Identifier;Object Text", "Anforderungs-ID;Anforderungstext", "Nr.;Beschreibung",
+        "Identifiant;Description de l'exigence", "Código;Descripción",
+        "Custom field (Requirement ID);Summary", "ID;Statement (English)", "Alpha;Beta", "",
+    ],
+)  # fmt: skip
+def test_column_names(statements, header):
+    assert statements("a.csv", f"{header}\nR-1;{LOCK}\nR-2;{OPEN}\n") == BOTH
+
+
+def test_title_rows_sections_and_positions(read):
+    source = f"""
+        Door list, issue 3,,,
+
+        No,ID,Title,Description,Parent
+        ,1 Doors,,,
+        ,1.1 Locks,,,
+        1,R-1,Locking,"The door
+        shall lock.",
+        ,2 Steps,,,
+        2,R-5,,{OPEN},R-1
+        No,ID,Title,Description,Parent
+        ,,,-,
+        2,Total,,,
+    """
+    first, second = read("a.csv", source).requirements
+    assert (first.id, first.title, first.text) == ("R-1", "Locking", "The door\nshall lock.")
+    assert (first.headings, first.span.end_line, first.id_span) == (("1 Doors", "1.1 Locks"), 6, (5, 2, 5, 5))
+    assert (second.headings, second.parent) == (("2 Steps",), "R-1")
+
+
+def test_export_of_a_requirements_tool(read):
+    source = f"""
+        ID;Object Heading;Object Text;Object Type
+        M-1;Doors;;Heading
+        M-2;;Doors are red.;Information
+        M-3;;{OPEN};Requirement
+    """
+    document = read("a.csv", source)
+    assert [(r.id, r.headings) for r in document.requirements] == [("M-3", ("Doors",))]
+    assert "Doors are red." in document.prose
+
+
+def test_columns_set_by_name(read, statements):
+    source = "ID,Marke,Text,Wortlaut\n1,a/1,The door shall lock.,Tür zu\n"
+    assert statements("a.csv", source, id_column="Marke", text_column="wortlaut") == [("a/1", "Tür zu")]
+    assert "'Marke'" in read("a.csv", "a,b\n1,2\n", id_column="Marke").why_empty
+
+
+def test_a_named_file_needs_no_sign(statements):
+    assert statements("a.csv", "id,description\n7,Doors lock\n", named=True) == [("7", "Doors lock")]
+
+
+def test_an_open_quotation_mark_is_reported(read):
+    document = read("a.csv", f'ID,Text\nR-1,{OPEN}\nR-2,"It shall\nR-3,"It shall not."\n')
+    assert [problem.span.line for problem in document.problems] == [2]
+
+
+def test_a_row_without_an_id_is_reported(read):
+    document = read("a.csv", f"ID,Text\nR-1,{OPEN}\n,It shall shut.\nR-3,{OPEN}\n")
+    assert [requirement.id for requirement in document.requirements] == ["R-1", "R-3"]
+    assert [problem.span.line for problem in document.problems] == [2]
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_workbook(read, named):
+    data = workbook(
+        Cover=[["Door specification"], ["No", "Description"], [1, "First issue"]],
+        Doors=[[], [None, "ID", "Requirement"], [None, 7, LOCK]],
+        Brakes=[["ID", "Requirement"], [8.1, "The brake shall hold."]],
+        Verification=[["ID", "Description"], [7, "By test"]],
+    )
+    document = read("requirements.xlsx", data, named=named)
+    assert [(r.id, r.headings, r.span.line) for r in document.requirements] == [
+        ("7", ("Doors",), 2),
+        ("8.1", ("Brakes",), 1),
+    ]
+    assert not document.is_text
+
+
+def test_merged_cells_continue_a_requirement(read):
+    book = Workbook()
+    for row in [["Section", "ID", "Text"], ["Doors", "R-1", LOCK], [None, None, OPEN], [None, "R-2", OPEN]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.active.merge_cells("B2:B3")
+    book.save(data := io.BytesIO())
+    document = read("a.xlsx", data.getvalue())
+    assert [(r.text, r.headings) for r in document.requirements] == [
+        (f"{LOCK}\n{OPEN}", ("Doors",)),
+        (OPEN, ("Doors",)),
+    ]
+
+
+def test_another_kind_of_archive_is_refused(read):
+    assert "save it as .xlsx" in read("a.xlsx", archive({"content.xml": "<a/>"})).problems[0].message
+
+
+def test_a_damaged_workbook_is_reported(read):
+    assert "damaged" in read("a.xlsx", workbook(A=[["x"]])[:900]).problems[0].message
