@@ -8,9 +8,9 @@ import numpy as np
 from benchmarks.speed.engines import Metered, with_deap, with_eltor, with_pymoo
 from benchmarks.speed.stage import Stage
 from benchmarks.speed.tables import duration, print_table, times
-from eltor.core.model import NO_PARENT, Element, ModelGraph
+from eltor.core.artifact import REQUIREMENT, Artifact
+from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.core.project import Project
-from eltor.core.requirement import Requirement
 from eltor.study.tlr import rankboost
 from eltor.study.tlr.encoding import Encoding
 from eltor.study.tlr.fragment_search import BREEDING, FragmentSearch, Plan
@@ -27,12 +27,12 @@ def generated_search(size: int) -> FragmentSearch:
     """Each requirement names a few elements among other words. All but the last are known."""
     draw = random.Random(0)
     names = [" ".join(draw.sample(WORDS, 3)) for _ in range(size)]
-    elements = [Element("model.xmi", f"e{at}", draw.choice(KINDS), name) for at, name in enumerate(names)]
+    elements = [Artifact("model.xmi", f"e{at}", draw.choice(KINDS), name) for at, name in enumerate(names)]
     graph = ModelGraph(elements, [NO_PARENT, *map(draw.randrange, range(1, size))], (), range(size))
     links = [frozenset(draw.sample(range(size), 4)) for _ in range(KNOWN_REQUIREMENTS + 1)]
     texts = (" ".join([*(names[at] for at in linked), *draw.sample(WORDS, 13)]) for linked in links)
     encoding = Encoding(
-        Project([Requirement(f"R{at}", "r.md", text) for at, text in enumerate(texts)], graph)
+        Project([Artifact("r.md", f"R{at}", REQUIREMENT, text=text) for at, text in enumerate(texts)], graph)
     )
     known = knowledge_base(encoding, traces_of(dict(enumerate(links[:-1]))))
     return FragmentSearch(encoding, rankboost.fit(training_set(known, compared=True)), Plan(), guided=True)

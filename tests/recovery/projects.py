@@ -1,8 +1,8 @@
 """Small projects built in memory."""
 
-from eltor.core.model import NO_PARENT, Element, ModelGraph, Reference
+from eltor.core.artifact import REQUIREMENT, Artifact
+from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.project import Project
-from eltor.core.requirement import Requirement
 from eltor.recovery.ranker import shipped_ranker
 from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.scoring import Scorer
@@ -12,18 +12,18 @@ BYSTANDERS = ("Horn", "Wiper", "SandingUnit", "CabHeater", "Coupler", "SeatReser
 
 
 def part(name, documentation="", kind="Component", **attributes):
-    return Element("m.xmi", name, kind, name, documentation, tuple(attributes.items()))
+    return Artifact("m.xmi", name, kind, name, documentation, tuple(attributes.items()))
 
 
 def project(texts, parts, references=(), **options):
     """Every part lies in one root, so part `n` is element `n + 1`."""
     parts = [part(p) if isinstance(p, str) else p for p in parts]
     requirements = [
-        text if isinstance(text, Requirement) else Requirement(f"REQ-{number}", "spec.md", text)
+        text if isinstance(text, Artifact) else Artifact("spec.md", f"REQ-{number}", REQUIREMENT, text=text)
         for number, text in enumerate(texts, 1)
     ]
     graph = ModelGraph(
-        [Element("m.xmi", "/", "Model"), *parts],
+        [Artifact("m.xmi", "/", "Model"), *parts],
         [NO_PARENT, *[0] * len(parts)],
         [Reference(*reference) for reference in references],
         range(1, len(parts) + 1),

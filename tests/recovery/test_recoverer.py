@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eltor.core.artifact import REQUIREMENT, Artifact
 from eltor.core.project import Evidence
-from eltor.core.requirement import Requirement
 from eltor.learning.learners import Linear
 from eltor.recovery.scoring import Scorer, odds
 from eltor.recovery.structure import Relation, Structure
@@ -40,8 +40,8 @@ def test_a_pronoun_takes_over_the_subject_before_it():
 
 
 def test_a_list_item_is_read_with_its_parent():
-    parent = Requirement("R-1", "spec.md", "The traction converter shall shut down on:")
-    item = Requirement("R-1.a", "spec.md", "overheating", parent="R-1")
+    parent = Artifact("spec.md", "R-1", REQUIREMENT, text="The traction converter shall shut down on:")
+    item = Artifact("spec.md", "R-1.a", REQUIREMENT, text="overheating", parent="R-1")
     parts = [part(name, kind="Rule") for name in ("BrakeOverheating", "ConverterOverheating", *BYSTANDERS)]
     case = project([*FILLER, "The brake shall hold.", parent, item], parts)
     first = recoverer(case).suggest(4).fragments[0].members[0]

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from eltor.core.artifact import Artifact
 from eltor.core.link import Origin
-from eltor.core.model import Element, ModelGraph, Reference
+from eltor.core.model import ModelGraph, Reference
 from eltor.core.suggestion import Fragment, Member
 from eltor.report.page import report_page
 from eltor.report.picture import fragment_picture
@@ -122,7 +123,7 @@ def test_the_railway_workspace(shared, bench, show):
 
 
 def test_a_picture_is_well_formed_and_bounded_however_large_the_fragment():
-    elements = [Element("m", f"e{n}", "Part", f"{MARKUP}\0{n}") for n in range(500)]
+    elements = [Artifact("m", f"e{n}", "Part", f"{MARKUP}\0{n}") for n in range(500)]
     graph = ModelGraph(
         elements, [-1] + [0] * 499, [Reference(n, "<next>", (n + 1) % 500) for n in range(500)]
     )

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from eltor.core.model import NO_PARENT, Element, ModelGraph, Reference
+from eltor.core.artifact import REQUIREMENT, Artifact
+from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.project import Project
-from eltor.core.requirement import Requirement
 from tests.links.bench import instance
 from tests.links.conftest import bench
 
@@ -32,14 +32,16 @@ def project_of(texts, elements, references=(), **more):
     full = [(*element, NO_PARENT, ())[:3] + element[3:] for element in elements]
     graph = ModelGraph(
         [
-            Element("m.xmi", f"e{at}", kind, name, "", *attributes)
+            Artifact("m.xmi", f"e{at}", kind, name, "", *attributes)
             for at, (kind, name, _, *attributes) in enumerate(full)
         ],
         [element[2] for element in full],
         [Reference(source, "feeds", target) for source, target in references],
         range(len(elements)),
     )
-    return Project([Requirement(f"R-{at}", "r.md", text) for at, text in enumerate(texts)], graph, **more)
+    return Project(
+        [Artifact("r.md", f"R-{at}", REQUIREMENT, text=text) for at, text in enumerate(texts)], graph, **more
+    )
 
 
 def plant(size, requirements, named):

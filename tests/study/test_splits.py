@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.paper_settings import cut_into_parts
+from eltor.core.artifact import REQUIREMENT, Artifact
 from eltor.core.project import Evidence
-from eltor.core.requirement import Requirement
 from eltor.study.splits import section_folds, without
 from tests.study.conftest import project_of
 
@@ -12,7 +12,9 @@ LINK = frozenset({1})
 
 @given(st.lists(st.sampled_from("abcdef")).filter(lambda sections: len(set(sections)) > 1), st.integers(2, 5))
 def test_each_section_lies_in_one_fold(sections, count):
-    requirements = [Requirement(str(at), "r.md", "", headings=(name,)) for at, name in enumerate(sections)]
+    requirements = [
+        Artifact("r.md", str(at), REQUIREMENT, headings=(name,)) for at, name in enumerate(sections)
+    ]
     folds = section_folds(requirements, dict.fromkeys(range(len(sections)), LINK), count)
     assert sorted(row for fold in folds for row in fold) == list(range(len(sections)))
     assert sum(len({sections[row] for row in fold}) for fold in folds) == len(set(sections))
@@ -21,7 +23,7 @@ def test_each_section_lies_in_one_fold(sections, count):
 
 def test_without_sections_a_requirement_stays_with_its_parts():
     parents = {"A": None, "A.1": "A", "A.1.1": "A.1", "B": None}
-    requirements = [Requirement(id, "r.md", "", parent=parent) for id, parent in parents.items()]
+    requirements = [Artifact("r.md", id, REQUIREMENT, parent=parent) for id, parent in parents.items()]
     assert [list(fold) for fold in section_folds(requirements, dict.fromkeys(range(4), LINK), 4)] == [
         [0, 1, 2],
         [3],

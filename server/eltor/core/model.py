@@ -6,37 +6,10 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
-from eltor.core.source import FILE_START, Span
 
 NO_PARENT = -1
-
-
-class Element(NamedTuple):
-    """A tuple, because a model has up to hundreds of thousands and tuples are the quickest to make."""
-
-    file: str
-    fragment: str
-    """EMF's URI fragment: `//Door/open`, `THE-ID` or `//@regions.3`."""
-    kind: str
-    """The type without its prefix, else the XML tag."""
-    name: str = ""
-    documentation: str = ""
-    attributes: tuple[tuple[str, str], ...] = ()
-    """Feature and value of all other data; neither ids nor references that resolve."""
-    role: str = ""
-    """The feature of the container that holds this element."""
-    span: Span = FILE_START
-    """The start tag."""
-
-    @property
-    def uri(self) -> str:
-        return f"{self.file}#{self.fragment}"
-
-    @property
-    def label(self) -> str:
-        """On one line, as diagram tools break names to fit their boxes."""
-        return " ".join(self.name.split()) or self.fragment
 
 
 class Reference(NamedTuple):
@@ -49,7 +22,7 @@ class Reference(NamedTuple):
 class ModelGraph:
     """Compared by identity: whatever is derived from a graph stays valid while the object is the same."""
 
-    elements: Sequence[Element] = ()
+    elements: Sequence[Artifact] = ()
     """File by file, in document order, so that a container precedes its contents."""
     parents: Sequence[int] = ()
     references: Sequence[Reference] = ()

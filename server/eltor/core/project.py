@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from eltor.core.artifact import Artifact
 from eltor.core.model import ModelGraph
-from eltor.core.requirement import Requirement
 
 ElementsByRequirement = Mapping[int, frozenset[int]]
 
@@ -23,7 +23,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    requirements: Sequence[Requirement]
+    requirements: Sequence[Artifact]
     """File by file, in document order."""
     graph: ModelGraph
     evidence: Evidence = field(default_factory=Evidence)

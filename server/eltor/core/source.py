@@ -24,6 +24,8 @@ class Code(StrEnum):
     BROKEN = "broken"
     DUPLICATE_ID = "duplicate-id"
     UNREADABLE = "unreadable"
+    STRAY = "stray"
+    """Normative text that belongs to no requirement."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,8 @@ class Problem:
     file: str
     message: str
     span: Span = FILE_START
+    subject: str = ""
+    """For a finding that may be dismissed, the text that it is about. It returns when that changes."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.span.line + 1}: {self.code}: {self.message}"

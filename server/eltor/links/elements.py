@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from functools import cached_property
 
+from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.link import ElementEnd, Place
-from eltor.core.model import NO_PARENT, Element
+from eltor.core.model import NO_PARENT
 from eltor.core.source import EltorError
 from eltor.formats.models import ModelSet
 from eltor.links.fingerprints import ElementFingerprints, canonical, is_positional
@@ -35,9 +36,7 @@ class ElementIndex:
                 return index
         name = fragment.rpartition("/")[2].casefold()
         near = [
-            e.uri
-            for e in self.graph.elements
-            if e.fragment == fragment or (name and e.name.casefold() == name)
+            e.uri for e in self.graph.elements if e.id == fragment or (name and e.name.casefold() == name)
         ]
         hint = f"; did you mean {' or '.join(near[:_NAMES_IN_A_HINT])}?" if near else ""
         raise EltorError(f"no element is named {uri}{hint}")
@@ -48,7 +47,7 @@ class ElementIndex:
     def features(self, index: int) -> tuple[tuple[str, str], ...]:
         elements = self.graph.elements
         element = elements[index]
-        pairs = [("documentation", element.documentation)] if element.documentation else []
+        pairs = [("documentation", element.text)] if element.text else []
         pairs += element.attributes
         related = [(feature, target) for _, feature, target in self.fingerprints.outgoing.get(index, ())]
         related += [(elements[child].role, child) for child in self.graph.children.get(index, ())]
@@ -79,10 +78,10 @@ class ElementIndex:
             self.features(index),
             self.neighbours(index),
         )
-        if not element.fragment.startswith("/"):
+        if not element.id.startswith("/"):
             return end
         namesakes = self._namesakes(end)
-        if len(namesakes) == 1 and not is_positional(element.fragment):
+        if len(namesakes) == 1 and not is_positional(element.id):
             return end
         twins = [other for other in namesakes if self.fingerprints[other] == end.fingerprint]
         return end._replace(
@@ -138,7 +137,7 @@ class ElementIndex:
         key = (end.file, end.role, end.name)
         if key not in self._by_path:
             self._by_path[key] = grouped(
-                (_telling(self.path(index), self.graph.elements[index].fragment), index)
+                (_telling(self.path(index), self.graph.elements[index].id), index)
                 for index in self._with_name.get(key, ())
             )
         return self._by_path[key].get(_telling(end.path, end.fragment), [])
@@ -160,10 +159,10 @@ class ElementIndex:
 
     @cached_property
     def _with_fragment(self) -> dict[str, list[int]]:
-        return grouped((element.fragment, index) for index, element in enumerate(self.graph.elements))
+        return grouped((element.id, index) for index, element in enumerate(self.graph.elements))
 
 
-def same_sort(element: Element, end: ElementEnd) -> bool:
+def same_sort(element: Artifact, end: ElementEnd) -> bool:
     """The kind alone also changes when a metamodel comes or goes, and the role alone with a move."""
     return element.kind == end.kind or element.role == end.role
 

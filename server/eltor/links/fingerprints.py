@@ -64,10 +64,10 @@ class ElementFingerprints:
         elements = self._graph.elements
         element = elements[index]
         facts = [f"attribute {name} {canonical(value)}" for name, value in element.attributes]
-        if element.documentation:
-            facts.append(f"documentation {canonical(element.documentation)}")
+        if element.text:
+            facts.append(f"documentation {canonical(element.text)}")
         for _, feature, target in self.outgoing.get(index, ()):
-            fragment = elements[target].fragment
+            fragment = elements[target].id
             name = canonical(elements[target].name) if is_positional(fragment) else fragment
             facts.append(f"reference {feature} {name}")
         for child in self._graph.children.get(index, ()):

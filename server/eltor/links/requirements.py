@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from itertools import compress, count
 from operator import is_not
 
+from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped, regrouped
 from eltor.core.link import RequirementEnd
-from eltor.core.requirement import Requirement
 from eltor.core.source import Code, EltorError, Problem
 from eltor.links.fingerprints import wording_fingerprint
 
@@ -24,9 +24,7 @@ class RequirementIndex:
     _by_id: dict[str, list[int]]
     _by_wording: dict[str, list[int]] | None = None
 
-    def __init__(
-        self, requirements: Sequence[Requirement], earlier: "RequirementIndex | None" = None
-    ) -> None:
+    def __init__(self, requirements: Sequence[Artifact], earlier: "RequirementIndex | None" = None) -> None:
         """`earlier` only saves time."""
         self.requirements = requirements
         if earlier is None or (reworded := self.reworded_since(earlier)) is None:
@@ -48,7 +46,7 @@ class RequirementIndex:
             old, new = before[index], now[index]
             if old.id != new.id or old.file != new.file:
                 return None
-            if old.text != new.text or old.title != new.title:
+            if old.text != new.text or old.name != new.name:
                 reworded.add(index)
         return reworded if len(reworded) <= _MOST_REWORDED else None
 

@@ -111,7 +111,7 @@ class ElementSuccessors:
         )
         name = SequenceMatcher(None, end.name.casefold(), element.name.casefold()).ratio()
         path = SequenceMatcher(None, end.path, self._index.path(index)).ratio()
-        if element.fragment == end.fragment and not is_positional(end.fragment):
+        if element.id == end.fragment and not is_positional(end.fragment):
             path = 1
         # Half the attributes of a model are a bare string: little content proves little.
         weight = min(0.55, 0.15 + 0.08 * len(_facts(end.features)))
@@ -149,7 +149,7 @@ class ElementSuccessors:
         elements, parents = self._index.graph.elements, self._index.graph.parents
         return _Clues.of(
             _element_clues(
-                element.fragment,
+                element.id,
                 self._index.fingerprints[index],
                 element.name,
                 elements[parents[index]].name if parents[index] >= 0 else "",

@@ -13,7 +13,7 @@ from eltor.core.source import Problem, Span
 from eltor.lsp.tasks import in_turn
 
 if TYPE_CHECKING:
-    from eltor.core.requirement import Document
+    from eltor.core.document import Document
     from eltor.formats.models import ModelFile
     from eltor.workspace import Snapshot
 

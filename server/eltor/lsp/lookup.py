@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from heapq import nsmallest
 from weakref import WeakKeyDictionary
 
+from eltor.core.artifact import Artifact
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.core.requirement import Requirement
 
 MOST_MATCHES = 100
 
@@ -17,7 +17,7 @@ def matching_elements(graph: ModelGraph, query: str) -> list[int]:
     if graph not in _element_texts:
         names = [element.name for element in graph.elements]
         _element_texts[graph] = [
-            f"{'' if parent == NO_PARENT else names[parent]}.{e.name} {e.kind} {e.fragment}".casefold()
+            f"{'' if parent == NO_PARENT else names[parent]}.{e.name} {e.kind} {e.id}".casefold()
             for e, parent in zip(graph.elements, graph.parents, strict=True)
         ]
     if not query.strip():
@@ -25,7 +25,7 @@ def matching_elements(graph: ModelGraph, query: str) -> list[int]:
     return _best(_element_texts[graph], query, lambda index: graph.elements[index].name)
 
 
-def matching_requirements(requirements: Sequence[Requirement], query: str) -> list[int]:
+def matching_requirements(requirements: Sequence[Artifact], query: str) -> list[int]:
     texts = [f"{requirement.id} {requirement.wording}".casefold() for requirement in requirements]
     return _best(texts, query, lambda index: requirements[index].id)
 

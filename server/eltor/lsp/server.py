@@ -8,8 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from eltor.core.model import Element
-from eltor.core.requirement import Requirement
+from eltor.core.artifact import Artifact
 from eltor.lsp.decisions import History
 from eltor.lsp.diagnostics import WINDOW_STEP, Diagnostics
 from eltor.lsp.editor import Editor
@@ -101,8 +100,8 @@ class Server(Editor):
             return None
         return Trace(folder, layout, layout.index_of[target.requirement])
 
-    def location(self, folder: Folder, end: Element | Requirement) -> types.Location:
-        path, span = folder.path(end.file), end.id_span if isinstance(end, Requirement) else end.span
+    def location(self, folder: Folder, end: Artifact) -> types.Location:
+        path, span = folder.path(end.file), end.id_span
         return types.Location(self.files.uri(path), self.files.text(path).range(span))
 
     async def _send_views(self) -> None:

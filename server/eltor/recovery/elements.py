@@ -52,7 +52,7 @@ class ElementIndex:
         self.contexts = self._contexts()
         texts = {
             "name": [self._terms(element.name or element.kind) for element in self.targets],
-            "documentation": [self._terms(element.documentation) for element in self.targets],
+            "documentation": [self._terms(element.text) for element in self.targets],
             "body": self._bodies(),
             "container": [[term for name in names for term in self._terms(name)] for names in self.contexts],
         }
@@ -104,7 +104,7 @@ class ElementIndex:
         self.citers: dict[str, list[int]] = defaultdict(list)
         """For whatever looks like a requirement's id in a comment, the targets whose comment holds it."""
         for target, element in enumerate(self.targets):
-            for cited in dict.fromkeys(_ID.findall(element.documentation)):
+            for cited in dict.fromkeys(_ID.findall(element.text)):
                 self.citers[cited].append(target)
 
     def name_texts(self) -> list[str]:
@@ -118,8 +118,8 @@ class ElementIndex:
         texts = []
         for target, element in enumerate(self.targets):
             name = element.name or element.kind
-            if element.documentation:
-                texts.append(f"{as_words(name)}: {element.documentation}")
+            if element.text:
+                texts.append(f"{as_words(name)}: {element.text}")
                 continue
             names = [*self.contexts[target][:1], name]
             if self.structure.degrees[target, Relation.USED] == 1:
@@ -148,7 +148,7 @@ class ElementIndex:
         bodies: list[list[int]] = [[] for _ in self.targets]
         for index, (element, host) in enumerate(zip(self.graph.elements, structure.host, strict=True)):
             if host != NO_TARGET:
-                own = () if index in structure.target_of else (element.name, element.documentation)
+                own = () if index in structure.target_of else (element.name, element.text)
                 values = (value for _, value in element.attributes if value not in ("true", "false"))
                 bodies[host] += self._terms(" ".join((*own, *values)))
         for connector, ends in structure.connectors.items():

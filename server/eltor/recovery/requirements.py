@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from eltor.core.artifact import Artifact
 from eltor.core.project import Project
-from eltor.core.requirement import Requirement
 from eltor.learning.arrays import (
     TINY,
     Floats,
@@ -46,7 +46,7 @@ class RequirementIndex:
         defined = earlier._definitions if earlier else {}
         self._definitions: dict[str, list[tuple[str, str]]] = {
             text: defined[text] if text in defined else list(definitions(text, elements.analyser))
-            for text in (*texts, project.prose, *{element.documentation for element in elements.targets})
+            for text in (*texts, project.prose, *{element.text for element in elements.targets})
         }
         self._pairs: set[tuple[str, str]] = {
             *glossary_pairs(project.glossary),
@@ -157,7 +157,7 @@ def _runs(labels: Sequence[object]) -> np.ndarray:
     )
 
 
-def _parents(requirements: Sequence[Requirement]) -> np.ndarray:
+def _parents(requirements: Sequence[Artifact]) -> np.ndarray:
     seen: dict[tuple[str, str | None], int] = {}
     parents = []
     for place, requirement in enumerate(requirements):

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from eltor.core.artifact import Artifact
 from eltor.core.link import Link, Status
-from eltor.core.requirement import Requirement
 from eltor.core.suggestion import Fragment, Member
 from eltor.git.run import head_commit
 from eltor.report.picture import fragment_picture
@@ -44,7 +44,7 @@ class _Section:
 class _Entry(NamedTuple):
     number: int
     name: str
-    requirement: Requirement
+    requirement: Artifact
     state: str
     tags: str
     """All the states by which a filter finds it."""

@@ -22,7 +22,7 @@ _ATTRIBUTES = {
 def reqif_document(snapshot: Snapshot) -> bytes:
     writer = _Writer(f"Trace links of {snapshot.root.name}")
     requirements: dict[int | str, str] = {
-        index: writer.object("Requirement", (snapshot.name_of(index), r.title, r.text, r.file))
+        index: writer.object("Requirement", (snapshot.name_of(index), r.name, r.text, r.file))
         for index, r in enumerate(snapshot.requirements)
     }
     elements: dict[int | str, str] = {}

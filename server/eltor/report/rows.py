@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from eltor.core.artifact import Artifact
 from eltor.core.link import Link, Origin
-from eltor.core.requirement import Requirement
 from eltor.workspace import Snapshot
 
 
@@ -26,9 +26,9 @@ class LinkRow(NamedTuple):
     wording: str
 
 
-def caption(requirement: Requirement) -> str:
+def caption(requirement: Artifact) -> str:
     """Title and text, so that they stay apart on one line."""
-    return ": ".join(filter(None, (requirement.title, requirement.text)))
+    return ": ".join(filter(None, (requirement.name, requirement.text)))
 
 
 def link_row(snapshot: Snapshot, link: Link) -> LinkRow:

@@ -33,7 +33,7 @@ def trace_model(snapshot: Snapshot, folder: Path) -> bytes:
         node = add(nodes[key], "links", _attributes(snapshot, link))
         if link.element is not None:
             element = snapshot.graph.elements[link.element]
-            add(node, "element", {"href": f"{addresses[element.file]}#{element.fragment}"})
+            add(node, "element", {"href": f"{addresses[element.file]}#{element.id}"})
     return document_bytes(root)
 
 

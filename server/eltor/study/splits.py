@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 
+from eltor.core.artifact import Artifact
 from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.core.requirement import Requirement
 
 
 def without(evidence: Evidence, hidden: Collection[int]) -> Evidence:
@@ -22,7 +22,7 @@ def without(evidence: Evidence, hidden: Collection[int]) -> Evidence:
 
 
 def section_folds(
-    requirements: Sequence[Requirement], links: ElementsByRequirement, count: int
+    requirements: Sequence[Artifact], links: ElementsByRequirement, count: int
 ) -> list[ElementsByRequirement]:
     """Up to `count` folds of like size. A section stays whole, since neighbours share their links.
 
@@ -51,7 +51,7 @@ def section_folds(
     return [{row: links[row] for row in sorted(rows)} for rows in folds if rows]
 
 
-def _clauses(requirements: Sequence[Requirement]) -> list[int]:
+def _clauses(requirements: Sequence[Artifact]) -> list[int]:
     """The outermost requirement around each."""
     clauses: list[int] = []
     clause_of: dict[tuple[str, str | None], int] = {}

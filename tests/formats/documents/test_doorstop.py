@@ -15,14 +15,14 @@ def read_in_document(file, source):
 
 def test_yaml_item(read):
     (item,) = read("reqs/DR001.yml", ITEM).requirements
-    assert (item.id, item.title, item.text, item.span.line) == ("DR001", "Locking", "The door shall lock.", 7)
+    assert (item.id, item.name, item.text, item.span.line) == ("DR001", "Locking", "The door shall lock.", 7)
 
 
 def test_markdown_item():
     (item,) = read_in_document(
         "reqs/DR-LOCK.md", "---\nlevel: 1\n---\n\n# Locking\n\nDoors lock.\n"
     ).requirements
-    assert (item.id, item.title, item.text, item.span.line) == ("DR-LOCK", "Locking", "Doors lock.", 4)
+    assert (item.id, item.name, item.text, item.span.line) == ("DR-LOCK", "Locking", "Doors lock.", 4)
 
 
 @pytest.mark.parametrize("flag", ["active", "normative"])

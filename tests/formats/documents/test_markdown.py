@@ -83,7 +83,7 @@ def test_styles(read, style):
         line, column, _, end = requirement.id_span
         assert lines[line][column:end] == requirement.id
         assert requirement.span.line <= line <= requirement.span.end_line
-        assert requirement.title in ("", "Title")
+        assert requirement.name in ("", "Title")
         assert requirement.parent is None
 
 
@@ -129,7 +129,7 @@ def test_context_and_spans(read):
     """
     document = read("train.md", source)
     first, child, brake, slope, winter = document.requirements
-    assert (first.title, first.text) == (
+    assert (first.name, first.text) == (
         "Locking",
         "The door shall lock when:\nthe train moves, or\nthe driver asks.",
     )
@@ -213,7 +213,7 @@ def test_openfasttrace(read):
         Needs: dsn
     """
     (requirement,) = read("a.md", source).requirements
-    assert (requirement.id, requirement.title, requirement.text) == ("req~lock~1", "Locking", "Doors lock.")
+    assert (requirement.id, requirement.name, requirement.text) == ("req~lock~1", "Locking", "Doors lock.")
 
 
 def test_criteria_that_count_again_belong_to_their_requirement(statements):
@@ -231,7 +231,7 @@ def test_a_series_in_plain_words_goes_with_the_others(statements):
 
 def test_front_matter(read):
     (requirement,) = read("a.md", f"---\nid: DR-1\ntitle: 'Locking'\n---\n# Locking\n\n{LOCK}\n").requirements
-    assert (requirement.id, requirement.title, requirement.text) == ("DR-1", "Locking", LOCK)
+    assert (requirement.id, requirement.name, requirement.text) == ("DR-1", "Locking", LOCK)
     assert requirement.id_span == Span(1, 4, 1, 8)
 
 

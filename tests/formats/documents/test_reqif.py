@@ -73,7 +73,7 @@ def test_hierarchy_headings_and_the_id_that_people_use(read):
         prefix="DR-",
     )
     document = read("a.reqif", source)
-    assert [(r.id, r.title, r.headings, r.parent, r.span.line) for r in document.requirements] == [
+    assert [(r.id, r.name, r.headings, r.parent, r.span.line) for r in document.requirements] == [
         ("DR-2", "Locking", ("Train", "Doors"), None, 4),
         ("DR-3", "", ("Train", "Doors"), "DR-2", 2),
         ("_f", "", (), None, 7),

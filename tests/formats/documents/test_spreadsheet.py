@@ -49,7 +49,7 @@ def test_title_rows_sections_and_positions(read):
         2,Total,,,
     """
     first, second = read("a.csv", source).requirements
-    assert (first.id, first.title, first.text) == ("R-1", "Locking", "The door\nshall lock.")
+    assert (first.id, first.name, first.text) == ("R-1", "Locking", "The door\nshall lock.")
     assert (first.headings, first.span.end_line, first.id_span) == (("1 Doors", "1.1 Locks"), 6, (5, 2, 5, 5))
     assert (second.headings, second.parent) == (("2 Steps",), "R-1")
 

@@ -90,7 +90,7 @@ def test_needs(read):
            :filter: id == "R_2"
     """
     lock, nested, unnamed = read("a.rst", source).requirements
-    assert (lock.id, lock.title, lock.text) == (
+    assert (lock.id, lock.name, lock.text) == (
         "door__lock",
         "Locking of doors",
         "The door shall lock, see the brake.",

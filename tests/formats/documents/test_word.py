@@ -54,7 +54,7 @@ def test_headings_paragraphs_and_lists(read):
     document.add_paragraph("Brakes are blue.")
     document.add_paragraph("R-3\tthe brake shall release.")
     result = read("a.docx", saved(document))
-    assert [(r.id, r.title, r.text, r.headings) for r in result.requirements] == [
+    assert [(r.id, r.name, r.text, r.headings) for r in result.requirements] == [
         ("R-1", "Locking", LOCK, ("Doors",)),
         ("R-2", "Holding", "The brake shall hold:\non slopes", ("Brakes",)),
         ("R-3", "", "the brake shall release.", ("Brakes",)),

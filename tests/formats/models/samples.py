@@ -220,7 +220,7 @@ def element(models, fragment, file="m"):
 
 
 def fragments(models):
-    return [element.fragment for element in models.graph.elements]
+    return [element.id for element in models.graph.elements]
 
 
 def references(models):

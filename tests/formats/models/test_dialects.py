@@ -36,14 +36,14 @@ LAYOUT = (
 )
 def test_documentation_reaches_its_subject(text, fragment):
     subject = element(load(text), fragment)
-    assert subject.documentation == "Slides."
+    assert subject.text == "Slides."
     assert not any("2020" in value or "Slides" in value for _, value in subject.attributes)
 
 
 def test_html_becomes_text_but_angle_brackets_in_plain_text_stay():
-    assert element(load(samples.CAPELLA), "lock").documentation == "Holds.\nWhen moving."
+    assert element(load(samples.CAPELLA), "lock").text == "Holds.\nWhen moving."
     plain = load(samples.instance('<car comment="List&lt;Door> if a &lt; b"/>'))
-    assert element(plain, "//@car").documentation == "List<Door> if a < b"
+    assert element(plain, "//@car").text == "List<Door> if a < b"
 
 
 def test_bpmn():

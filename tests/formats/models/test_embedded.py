@@ -5,8 +5,8 @@ from tests.formats.models.samples import linkable, load, uml
 
 
 def links(models):
-    elements = models.graph.elements
-    return [(link.requirement_id, link.relation, elements[link.element].name) for link in models.owned_links]
+    names = {element.id: element.name for element in models.graph.elements}
+    return [(link.upper.id, link.type, names[link.lower.id]) for link in models.stated_links]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def links(models):
 )
 def test_requirements_and_their_links(text, requirements, expected_links):
     models = load(text)
-    assert [(each.id, each.title, each.text) for each in models.requirements] == requirements
+    assert [(each.id, each.name, each.text) for each in models.requirements] == requirements
     assert links(models) == expected_links
 
 
@@ -43,7 +43,7 @@ def test_context_and_positions():
     nested, lines = models.requirements[1], samples.PAPYRUS.splitlines()
     assert (nested.parent, nested.headings) == ("R-1", ("Train", "Safety"))
     assert 'xmi:id="r2"' in lines[nested.span.line]
-    assert 'xmi:id="a1"' in lines[models.owned_links[0].span.line]
+    assert 'xmi:id="a1"' in lines[models.stated_links[0].span.line]
 
 
 @pytest.mark.parametrize("kinds", [None, ["Class"]])
@@ -68,6 +68,6 @@ def test_a_relation_may_lie_in_another_file():
         '<Requirements:Satisfy base_Abstraction="a"/>',
     )
     models = load({"spec/needs.uml": samples.PAPYRUS, "design/m.uml": design})
-    link = models.owned_links[-1]
-    assert (link.requirement_file, link.file) == ("spec/needs.uml", "design/m.uml")
+    link = models.stated_links[-1]
+    assert (link.upper.file, link.file) == ("spec/needs.uml", "design/m.uml")
     assert links(models)[-1] == ("R-1.1", "satisfy", "Brake")

@@ -57,7 +57,7 @@ def test_names_and_values_hold_when_the_metamodel_comes_or_goes():
     assert fragments(informed) != fragments(guessed)
     for index, (one, other) in enumerate(zip(informed.graph.elements, guessed.graph.elements, strict=True)):
         assert informed.find(other.uri) == guessed.find(one.uri) == index
-        assert one._replace(fragment="", kind="") == other._replace(fragment="", kind="")
+        assert one._replace(id="", kind="") == other._replace(id="", kind="")
 
 
 def test_without_a_metamodel_references_and_plurals_tell_the_multiplicity():

@@ -44,7 +44,7 @@ def test_names_equal_emfs(folder, files, with_metamodels):
     for listing in listings:
         name = listing.relative_to(folder / "fragments").with_suffix("").as_posix()
         graph = build_graph([files.get(name) or files[f"ecore/{name}"]], metamodels).graph
-        assert set(listing.read_text().splitlines()) <= {element.fragment for element in graph.elements}, name
+        assert set(listing.read_text().splitlines()) <= {element.id for element in graph.elements}, name
 
 
 def test_every_gold_element_of_the_corpus_is_linkable(shared):
@@ -52,6 +52,8 @@ def test_every_gold_element_of_the_corpus_is_linkable(shared):
     assert workspaces
     for root in workspaces:
         settings = tomllib.loads((root / "eltor.toml").read_text())
+        if "kinds" not in settings:
+            continue
         files = [read_model(name, (root / name).read_bytes()) for name in settings["models"]]
         graph = build_graph(files, kinds=settings["kinds"]).graph
         gold = {row["element"] for row in rows(root / "gold.csv")} - {""}

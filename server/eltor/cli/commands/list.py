@@ -25,8 +25,8 @@ def requirements(files: tuple[Path, ...], format: str) -> None:
     snapshot = open_workspace(files).snapshot
     rows = []
     for index, r in enumerate(snapshot.requirements):
-        text = caption(r) if format == "text" else r.text or r.title
-        rows.append((r.id, r.file, r.id_span.line + 1, text, r.title, snapshot.name_of(index)))
+        text = caption(r) if format == "text" else r.text or r.name
+        rows.append((r.id, r.file, r.id_span.line + 1, text, r.name, snapshot.name_of(index)))
     print_rows(("id", "file", "line", "text", "title", "name"), rows, format, ("id", "file", "line", "text"))
     for note in empty_files(snapshot, discovered_too=not rows):
         tell(note)

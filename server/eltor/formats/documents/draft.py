@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from eltor.core.requirement import Document, Requirement
+from eltor.core.artifact import REQUIREMENT, Artifact
+from eltor.core.document import Document
 from eltor.core.source import FILE_START, Span
 from eltor.formats.unreadable import UnreadableError
 
@@ -38,15 +39,16 @@ class Reading:
         """`lines` is None for a binary file."""
         known = {draft.id for draft in self.drafts}
         requirements = tuple(
-            Requirement(
-                draft.id,
+            Artifact(
                 file,
-                draft.text or draft.title,
+                draft.id,
+                REQUIREMENT,
                 draft.title if draft.text and draft.title != draft.text else "",
-                draft.headings,
-                _parent(draft, known),
-                draft.span,
-                draft.span if lines is None else _id_span(draft, lines),
+                draft.text or draft.title,
+                headings=draft.headings,
+                parent=_parent(draft, known),
+                span=draft.span,
+                id_span=draft.span if lines is None else _id_span(draft, lines),
             )
             for draft in self.drafts
         )

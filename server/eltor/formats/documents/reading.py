@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from eltor.core.requirement import Document
+from eltor.core.document import Document
 from eltor.formats import limits, tables
 from eltor.formats.documents import doorstop
 from eltor.formats.documents.draft import Reading, by_ordinal

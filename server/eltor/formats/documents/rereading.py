@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import compress, count
 from operator import ne
 
-from eltor.core.requirement import Document, Requirement
+from eltor.core.artifact import Artifact
+from eltor.core.document import Document
 from eltor.core.source import Span
 from eltor.formats.documents.vocabulary import says_shall, states_obligation
 
@@ -71,17 +72,17 @@ def _reworded(old: Sequence[str], document: Document, new: Sequence[str], read: 
     return _edited(document, index, now, stop, growth)
 
 
-def _facts(requirement: Requirement) -> tuple[str, str, str, int]:
+def _facts(requirement: Artifact) -> tuple[str, str, str, int]:
     span = requirement.span
-    return requirement.id, requirement.title, requirement.text, span.end_line - span.line
+    return requirement.id, requirement.name, requirement.text, span.end_line - span.line
 
 
-def _kind_of_wording(requirement: Requirement) -> tuple[bool, ...]:
+def _kind_of_wording(requirement: Artifact) -> tuple[bool, ...]:
     """What decides whether its series counts as requirements."""
     return bool(requirement.text), says_shall(requirement.wording), states_obligation(requirement.wording)
 
 
-def _edited(document: Document, index: int, source: Requirement, stop: int, growth: int) -> Document:
+def _edited(document: Document, index: int, source: Artifact, stop: int, growth: int) -> Document:
     """With the wording and the length of `source` at `index`, and the lines from `stop` on moved."""
 
     def moved(span: Span) -> Span:
@@ -91,12 +92,10 @@ def _edited(document: Document, index: int, source: Requirement, stop: int, grow
         )
 
     requirements = [
-        Requirement(r.id, r.file, r.text, r.title, r.headings, r.parent, moved(r.span), moved(r.id_span))
-        if growth and r.span.end_line >= stop
-        else r
+        r._replace(span=moved(r.span), id_span=moved(r.id_span)) if growth and r.span.end_line >= stop else r
         for r in document.requirements
     ]
     line, column, *_ = requirements[index].span
     span = Span(line, column, line + source.span.end_line - source.span.line, source.span.end_column)
-    requirements[index] = replace(requirements[index], text=source.text, span=span)
+    requirements[index] = requirements[index]._replace(text=source.text, span=span)
     return replace(document, requirements=tuple(requirements))

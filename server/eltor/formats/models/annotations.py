@@ -50,8 +50,8 @@ def _attach_notes(assembly: Assembly) -> None:
             notes[parents[parents[index]]].append(entry.get("value", ""))
     notes.pop(NO_PARENT, None)
     for subject, texts in notes.items():
-        paragraphs = dict.fromkeys([elements[subject].documentation, *map(plain_text, texts)])
-        elements[subject] = elements[subject]._replace(documentation="\n".join(filter(None, paragraphs)))
+        paragraphs = dict.fromkeys([elements[subject].text, *map(plain_text, texts)])
+        elements[subject] = elements[subject]._replace(text="\n".join(filter(None, paragraphs)))
 
 
 def _attach_generic_types(assembly: Assembly) -> None:

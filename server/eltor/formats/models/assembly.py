@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 
+from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
-from eltor.core.model import NO_PARENT, Element, Reference
+from eltor.core.model import NO_PARENT, Reference
 from eltor.formats.models.dialects import Dialect
 from eltor.formats.models.file import Column
 from eltor.formats.models.prose import plain_text
 from eltor.formats.models.references import Resolver
 from eltor.formats.models.resource import Resource
+
+_LATER_DEFAULTS = Artifact("", "", "")[Artifact._fields.index("id_span") + 1 :]
 
 
 class Assembly:
@@ -18,14 +21,14 @@ class Assembly:
 
     def __init__(self, resources: Sequence[Resource]) -> None:
         self.resources = resources
-        self.elements: list[Element] = []
+        self.elements: list[Artifact] = []
         self.parents: list[int] = []
         self.references: list[Reference] = []
         resolver = Resolver(resources)
         for resource in resources:
             self._add(resource, resolver)
 
-    def each(self, *dialects: Dialect) -> Iterator[tuple[int, Element]]:
+    def each(self, *dialects: Dialect) -> Iterator[tuple[int, Artifact]]:
         for resource in self.resources:
             if resource.model.dialect in dialects:
                 yield from ((index, self.elements[index]) for index in resource.indexes)
@@ -65,9 +68,11 @@ class Assembly:
             attributes,
             model.roles,
             model.spans,
+            model.spans,
+            *map(repeat, _LATER_DEFAULTS),
         )
-        # Without the keyword handling of `Element(...)`, this takes a quarter of the time.
-        self.elements += map(tuple.__new__, repeat(Element), rows)
+        # Without the keyword handling of `Artifact(...)`, this takes a quarter of the time.
+        self.elements += map(tuple.__new__, repeat(Artifact), rows)
         if offset:
             self.parents += [parent if parent == NO_PARENT else parent + offset for parent in model.parents]
         else:

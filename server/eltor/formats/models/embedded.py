@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eltor.core.model import NO_PARENT, Element
-from eltor.core.owned import OwnedLink
-from eltor.core.requirement import Requirement
+from eltor.core.artifact import REQUIREMENT, Artifact
+from eltor.core.model import NO_PARENT
+from eltor.core.stated import Mention, StatedLink
 from eltor.formats.models.annotations import STEREOTYPE, stereotype_applications
 from eltor.formats.models.assembly import Assembly
 from eltor.formats.models.dialects import CAPELLA, UML
@@ -35,7 +35,7 @@ class _Statement(NamedTuple):
     text: str
 
 
-def embedded_requirements(assembly: Assembly) -> dict[int, Requirement]:
+def embedded_requirements(assembly: Assembly) -> dict[int, Artifact]:
     """By the element that each is."""
     statements = sorted([*_sysml_statements(assembly), *_capella_statements(assembly)])
     ids = _ids(assembly, statements)
@@ -47,11 +47,12 @@ def embedded_requirements(assembly: Assembly) -> dict[int, Requirement]:
             title = title[prefix.end() :]
         containers = list(_containers(assembly, index))
         sections = (assembly.elements[container].name for container in containers if container not in ids)
-        requirements[index] = Requirement(
-            ids[index],
+        requirements[index] = Artifact(
             element.file,
-            text or title,
+            ids[index],
+            REQUIREMENT,
             title if text and title != text else "",
+            text or title,
             headings=tuple(filter(None, sections))[::-1],
             parent=next((ids[container] for container in containers if container in ids), None),
             span=element.span,
@@ -60,7 +61,7 @@ def embedded_requirements(assembly: Assembly) -> dict[int, Requirement]:
     return requirements
 
 
-def owned_links(assembly: Assembly, requirements: dict[int, Requirement]) -> Iterator[OwnedLink]:
+def stated_links(assembly: Assembly, requirements: dict[int, Artifact]) -> Iterator[StatedLink]:
     seen = set()
     for relation, name, sources, targets in _relations(assembly) if requirements else ():
         pairs = [(source, target) for source in sources for target in targets]
@@ -72,7 +73,8 @@ def owned_links(assembly: Assembly, requirements: dict[int, Requirement]) -> Ite
             ):
                 seen.add((requirement, element))
                 end = requirements[requirement]
-                yield OwnedLink(end.file, end.id, element, name, relation.file, relation.span)
+                lower = Mention(assembly.elements[element].id, assembly.elements[element].file)
+                yield StatedLink(Mention(end.id, end.file), lower, name, relation.file, relation.span)
 
 
 def _sysml_statements(assembly: Assembly) -> Iterator[_Statement]:
@@ -96,7 +98,7 @@ def _sysml_statements(assembly: Assembly) -> Iterator[_Statement]:
         # A team's own stereotype inherits these two from SysML's, whatever its name.
         is_specialised = "id" in values and "text" in values
         if is_specialised or element.kind == "Requirement" or _REQUIREMENT_STEREOTYPE.search(stereotypes):
-            text = plain_text(values.get("text", "")) or element.documentation
+            text = plain_text(values.get("text", "")) or element.text
             yield _Statement(index, values.get("id") or values.get("alias", ""), text)
 
 
@@ -123,7 +125,7 @@ def _capella_statements(assembly: Assembly) -> Iterator[_Statement]:
             "" if _GENERATED_ID.match(identifier) else identifier,
             values.get("ReqIFPrefix", "") + values["ReqIFForeignID"] if "ReqIFForeignID" in values else "",
         )
-        yield _Statement(index, next(filter(None, ids), ""), text or element.documentation)
+        yield _Statement(index, next(filter(None, ids), ""), text or element.text)
 
 
 def _ids(assembly: Assembly, statements: list[_Statement]) -> dict[int, str]:
@@ -136,7 +138,7 @@ def _ids(assembly: Assembly, statements: list[_Statement]) -> dict[int, str]:
     for index, given, _ in statements:
         element = assembly.elements[index]
         if not wishes[index] or (not given.strip() and uses[element.file, wishes[index]] > 1):
-            wishes[index] = element.fragment
+            wishes[index] = element.id
     return wishes
 
 
@@ -145,7 +147,7 @@ def _containers(assembly: Assembly, index: int) -> Iterator[int]:
         yield index
 
 
-def _relations(assembly: Assembly) -> Iterator[tuple[Element, str, list[int], list[int]]]:
+def _relations(assembly: Assembly) -> Iterator[tuple[Artifact, str, list[int], list[int]]]:
     """Each relation with its name and its two ends."""
     for index, element in assembly.each(UML):
         if clients := assembly.targets(index, "client"):

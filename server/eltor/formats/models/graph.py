@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from eltor.core.artifact import Artifact
 from eltor.core.model import ModelGraph
-from eltor.core.owned import OwnedLink
-from eltor.core.requirement import Requirement
 from eltor.core.source import Code, Problem
+from eltor.core.stated import StatedLink
 from eltor.formats.models import linkable
 from eltor.formats.models.addresses import Addresses, Package
 from eltor.formats.models.annotations import annotate
 from eltor.formats.models.assembly import Assembly
 from eltor.formats.models.collector import paused_collector
 from eltor.formats.models.dialects import ECORE, GENERIC
-from eltor.formats.models.embedded import embedded_requirements, owned_links
+from eltor.formats.models.embedded import embedded_requirements, stated_links
 from eltor.formats.models.file import ModelFile
 from eltor.formats.models.metamodel import MetaClass, Metamodels
 from eltor.formats.models.resource import Resource
@@ -25,9 +25,9 @@ from eltor.formats.models.resource import Resource
 class ModelSet:
     graph: ModelGraph
     problems: tuple[Problem, ...] = ()
-    requirements: tuple[Requirement, ...] = ()
+    requirements: tuple[Artifact, ...] = ()
     """Those kept inside the models."""
-    owned_links: tuple[OwnedLink, ...] = ()
+    stated_links: tuple[StatedLink, ...] = ()
     resources: Mapping[str, Resource] = field(default_factory=dict)
     """By file."""
 
@@ -75,7 +75,7 @@ def build_graph(
         ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen),
         (*(problem for model in files for problem in model.problems), *_repeated_ids(resources, chosen)),
         tuple(requirements.values()),
-        tuple(owned_links(assembly, requirements)),
+        tuple(stated_links(assembly, requirements)),
         {resource.model.file: resource for resource in resources},
     )
 

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 from itertools import compress
 
-from eltor.core.model import Element
+from eltor.core.artifact import Artifact
 from eltor.formats.models.annotations import STEREOTYPE
 from eltor.formats.models.dialects import GENERIC, UML
 from eltor.formats.models.resource import Resource
 
 
-def of_kinds(resource: Resource, elements: Iterable[Element], kinds: Collection[str]) -> list[int]:
+def of_kinds(resource: Resource, elements: Iterable[Artifact], kinds: Collection[str]) -> list[int]:
     """`elements` are the resource's own. A kind is a type, the tag of an untyped element, or a stereotype."""
     model, wanted = resource.model, set(kinds)
     found = set(compress(resource.indexes, map(wanted.__contains__, resource.kinds)))
@@ -26,10 +26,10 @@ def of_kinds(resource: Resource, elements: Iterable[Element], kinds: Collection[
     return sorted(found)
 
 
-def by_default(resource: Resource, elements: Iterable[Element]) -> list[int]:
+def by_default(resource: Resource, elements: Iterable[Artifact]) -> list[int]:
     """`elements` are the resource's own."""
     dialect, parents = resource.model.dialect, resource.model.parents
-    is_described = [element.name or element.documentation for element in elements]
+    is_described = [element.name or element.text for element in elements]
     if dialect is GENERIC:
         # Some metamodels name nothing, or only the model as a whole.
         return list(compress(resource.indexes, is_described)) if any(is_described[1:]) else resource.indexes

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from eltor.core.model import Element
-from eltor.core.requirement import Requirement
+from eltor.core.artifact import Artifact
 from eltor.lsp.server import Server, Spot
 
 
@@ -29,7 +28,7 @@ async def references(server: Server, params: types.ReferenceParams) -> list[type
     return _locations(server, spot, [*_linked(spot)]) if spot else None
 
 
-def _linked(spot: Spot) -> Iterator[Element | Requirement]:
+def _linked(spot: Spot) -> Iterator[Artifact]:
     layout = spot.file.layout
     for link in spot.trace.links if spot.trace else ():
         if link.element is not None:
@@ -39,6 +38,6 @@ def _linked(spot: Spot) -> Iterator[Element | Requirement]:
             yield layout.requirements[link.requirement]
 
 
-def _locations(server: Server, spot: Spot, ends: list[Element | Requirement]) -> list[types.Location] | None:
+def _locations(server: Server, spot: Spot, ends: list[Artifact]) -> list[types.Location] | None:
     folder, layout, _, _ = spot.file
     return [server.location(folder, end) for end in ends if layout.is_text(end.file)] or None

@@ -4,8 +4,7 @@ from functools import partial
 
 from lsprotocol import types
 
-from eltor.core.model import Element
-from eltor.core.requirement import Requirement
+from eltor.core.artifact import Artifact
 from eltor.lsp.folder import Folder
 from eltor.lsp.layout import Layout
 from eltor.lsp.lookup import matching_elements, matching_requirements
@@ -28,7 +27,7 @@ async def search(server: Server, params: types.WorkspaceSymbolParams) -> list[ty
 
 
 def _matches(server: Server, folder: Folder, layout: Layout, query: str) -> list[types.SymbolInformation]:
-    found: list[tuple[Requirement | Element, str, types.SymbolKind, str]] = []
+    found: list[tuple[Artifact, str, types.SymbolKind, str]] = []
     for index in matching_requirements(layout.requirements, query):
         requirement = layout.requirements[index]
         found.append((requirement, requirement.id, REQUIREMENT, requirement.wording))

@@ -108,7 +108,7 @@ def _summary(trace: Trace) -> Json:
     return {
         "target": vars(trace.target),
         "state": trace.state,
-        "text": one_line(requirement.wording.replace("\n", ": ", bool(requirement.title)), 300),
+        "text": one_line(requirement.wording.replace("\n", ": ", bool(requirement.name)), 300),
         "headline": trace.headline,
         "place": _place(trace, requirement.file, requirement.id_span.line),
         "hasDetail": bool(trace.links or trace.fragments),

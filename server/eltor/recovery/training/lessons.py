@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from eltor.core.model import NO_PARENT, Element, ModelGraph, Reference
+from eltor.core.artifact import Artifact
+from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.project import ElementsByRequirement, Project
-from eltor.core.requirement import Requirement
 from eltor.learning.arrays import Floats
 from eltor.recovery.context import Scores
 from eltor.recovery.elements import ElementIndex
@@ -117,8 +116,8 @@ def folds_of(lessons: Sequence[Lesson], count: int) -> list[int]:
 
 def _pooled(lessons: Sequence[Lesson]) -> Lesson:
     """All lessons as the packages and sections of one workspace of unknown kinds."""
-    elements, parents, references, linkable = [Element("", "/", "Root")], [NO_PARENT], [], []
-    requirements: list[Requirement] = []
+    elements, parents, references, linkable = [Artifact("", "/", "Root")], [NO_PARENT], [], []
+    requirements: list[Artifact] = []
     links: dict[int, frozenset[int]] = {}
     for number, lesson in enumerate(lessons):
         graph, shift = lesson.project.graph, len(elements)
@@ -132,6 +131,6 @@ def _pooled(lessons: Sequence[Lesson]) -> Lesson:
             len(requirements) + row: frozenset(e + shift for e in linked)
             for row, linked in lesson.links.items()
         }
-        requirements += [replace(r, headings=(str(number),)) for r in lesson.project.requirements]
+        requirements += [r._replace(headings=(str(number),)) for r in lesson.project.requirements]
     project = Project(requirements, ModelGraph(elements, parents, references, linkable))
     return Lesson(project, links, lessons[0].encoder)

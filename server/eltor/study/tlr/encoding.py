@@ -18,7 +18,7 @@ COMPARISONS = ("size", "shared", "surplus", "covered", "fitting", "agreement", "
 
 
 def element_texts(graph: ModelGraph) -> list[str]:
-    return [f"{graph.elements[at].name} {graph.elements[at].documentation}" for at in graph.linkable]
+    return [f"{graph.elements[at].name} {graph.elements[at].text}" for at in graph.linkable]
 
 
 class Encoding:

@@ -25,9 +25,9 @@ def identity(graph: ModelGraph, index: int) -> str:
     steps: list[str] = []
     while index != NO_PARENT:
         element = graph.elements[index]
-        if not element.fragment.startswith("/"):
-            return digest([element.fragment, *steps])
-        steps.append(f"{element.role} {element.name or element.fragment.rpartition('/')[2]}")
+        if not element.id.startswith("/"):
+            return digest([element.id, *steps])
+        steps.append(f"{element.role} {element.name or element.id.rpartition('/')[2]}")
         index = graph.parents[index]
     return digest(steps)
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from eltor.core.requirement import Document
+from eltor.core.document import Document
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.documents import ReadOptions, read_document
 from eltor.formats.models import ModelFile, build_graph, read_model

@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from eltor.core.artifact import Artifact
+from eltor.core.document import Document
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Standing, Status, Successor
 from eltor.core.model import ModelGraph
 from eltor.core.project import Evidence, Project
-from eltor.core.requirement import Document, Requirement
 from eltor.core.source import Code, EltorError, Problem
 from eltor.formats.models import ModelFile, ModelSet
 from eltor.links.elements import ElementIndex
@@ -51,7 +52,7 @@ class Snapshot:
         return self.models.graph
 
     @cached_property
-    def requirements(self) -> Sequence[Requirement]:
+    def requirements(self) -> Sequence[Artifact]:
         return (*chain.from_iterable(d.requirements for d in self.documents), *self.models.requirements)
 
     @cached_property
@@ -78,10 +79,11 @@ class Snapshot:
     @cached_property
     def link_state(self) -> LinkState:
         owned = {}
-        for link in self.models.owned_links:
-            found = self.requirement_index.namesakes_in_file(link.requirement_id, link.requirement_file)
-            if len(found) == 1:
-                owned[found[0], link.element] = link.relation
+        for link in self.models.stated_links:
+            found = self.requirement_index.namesakes_in_file(link.upper.id, link.upper.file)
+            element = self.models.find(f"{link.lower.file}#{link.lower.id}")
+            if len(found) == 1 and element is not None:
+                owned[found[0], element] = link.type
         damaged = {problem.file for problem in self._reading_problems if problem.code is Code.UNREADABLE}
         if self.settings_problem and self.sources == Sources():
             ends = (end for standing in self.log.standing.values() for end in standing.latest.ends[:2])

@@ -82,5 +82,5 @@ def _inputs_digest(snapshot: Snapshot, evidence: Evidence, scorer: Scorer) -> st
 @lru_cache(maxsize=1)
 def _graph_digest(graph: ModelGraph) -> str:
     """Positions are left out: a model that is only laid out anew teaches nothing new."""
-    content = [(e.kind, e.name, e.documentation, e.attributes) for e in graph.elements]
+    content = [(e.kind, e.name, e.text, e.attributes) for e in graph.elements]
     return cache_key((content, list(graph.parents), list(map(tuple, graph.references)), list(graph.linkable)))

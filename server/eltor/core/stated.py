@@ -1,0 +1,23 @@
+"""Links that a file states itself. The file stays their owner: eltor only reads them."""
+
+from typing import NamedTuple
+
+from eltor.core.source import FILE_START, Span
+
+
+class Mention(NamedTuple):
+    """An end of a stated link, as far as the stating file knows it."""
+
+    id: str
+    file: str = ""
+    """Empty where the artifact may be in any file of the workspace."""
+
+
+class StatedLink(NamedTuple):
+    upper: Mention
+    """What is realised, refined or verified, or derived from."""
+    lower: Mention
+    type: str
+    file: str
+    """The file that states it."""
+    span: Span = FILE_START
