@@ -48,6 +48,8 @@ class Artifact(NamedTuple):
     """What is watched besides `wording`. Empty for an element, whose model works them out on demand."""
     retired: str = ""
     """The status that withdraws it, such as "Obsolete"."""
+    caption: str = ""
+    """What a person knows an element by that has no name, or only one that its tool made up."""
 
     @property
     def uri(self) -> str:
@@ -60,4 +62,4 @@ class Artifact(NamedTuple):
     @property
     def label(self) -> str:
         """On one line, as diagram tools break names to fit their boxes."""
-        return " ".join(self.name.split()) or self.id
+        return self.caption or " ".join(self.name.split()) or self.id

@@ -226,7 +226,7 @@ def fragments(models):
 def references(models):
     elements = models.graph.elements
     return {
-        (elements[one].label, feature, elements[other].label)
+        (elements[one].name or elements[one].id, feature, elements[other].name or elements[other].id)
         for one, feature, other in models.graph.references
     }
 

@@ -58,7 +58,7 @@ def test_bpmn():
         "flow",
         "if",
     ]
-    assert linkable(models) == ["Open doors", "wait"]
+    assert linkable(models) == ["Open doors", "exclusive gateway after Open doors"]
     assert element(models, "open")[2:6] == ("task", "Open doors", "Only at a platform.", ())
     assert element(models, "if").attributes == (("text", "v = 0"),)
     assert references(models) == {

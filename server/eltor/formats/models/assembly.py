@@ -1,8 +1,10 @@
 """Elements and references from the columns of their files."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import count, repeat
+from operator import attrgetter
 
 from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
@@ -42,6 +44,22 @@ class Assembly:
     def outgoing(self) -> dict[int, list[Reference]]:
         """The references as the files write them, by source."""
         return grouped((reference.source, reference) for reference in self.references)
+
+    @cached_property
+    def children(self) -> dict[int, list[int]]:
+        return grouped(zip(self.parents, count()))
+
+    @cached_property
+    def referenced(self) -> set[int]:
+        return {reference.target for reference in self.references}
+
+    @cached_property
+    def used_by_container(self) -> set[int]:
+        """Such as the constraint that a transition owns and names as its guard."""
+        return {target for source, _, target in self.references if self.parents[target] == source}
+
+    def resource_of(self, index: int) -> Resource:
+        return self.resources[bisect_right(self.resources, index, key=attrgetter("offset")) - 1]
 
     def _add(self, resource: Resource, resolver: Resolver) -> None:
         model, offset = resource.model, resource.offset

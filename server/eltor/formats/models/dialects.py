@@ -111,7 +111,11 @@ UML = Dialect(
         "Signal DataType Enumeration EnumerationLiteral Property Port Operation Reception Connector "
         "Constraint Activity Interaction StateMachine ProtocolStateMachine State Transition OpaqueBehavior "
         "FunctionBehavior Action OpaqueAction CallBehaviorAction CallOperationAction SendSignalAction "
-        "AcceptEventAction InformationItem InstanceSpecification"
+        "AcceptEventAction AcceptCallAction BroadcastSignalAction SendObjectAction CreateObjectAction "
+        "DestroyObjectAction AddStructuralFeatureValueAction StructuredActivityNode LoopNode ConditionalNode "
+        "ExpansionRegion DecisionNode ControlFlow ObjectFlow ProtocolTransition InformationItem "
+        "InformationFlow InstanceSpecification Collaboration Message CombinedFragment InteractionUse "
+        "StateInvariant TimeConstraint DurationConstraint"
     ),
     auxiliary=_words("EAnnotation Profile Stereotype Extension Association"),
     skipped=_words("Diagram ownedDiagram appliedStereotypeInstance"),
@@ -146,7 +150,8 @@ CAPELLA = Dialect(
         "Capability CapabilityRealization SystemFunction LogicalFunction PhysicalFunction FunctionalChain "
         "FunctionalExchange System Actor SystemComponent LogicalComponent LogicalActor PhysicalComponent "
         "PhysicalActor ConfigurationItem ComponentExchange PhysicalLink PhysicalPath Interface ExchangeItem "
-        "Class Enumeration State Mode Scenario Constraint"
+        "Class Union Collection Property Service Enumeration EnumerationLiteral PhysicalQuantity ComponentPort "
+        "PhysicalPort StateMachine State Mode StateTransition Scenario CombinedFragment Constraint"
     ),
 )
 

@@ -13,6 +13,7 @@ from eltor.formats.models import linkable
 from eltor.formats.models.addresses import Addresses, Package
 from eltor.formats.models.annotations import annotate
 from eltor.formats.models.assembly import Assembly
+from eltor.formats.models.captions import add_captions
 from eltor.formats.models.collector import paused_collector
 from eltor.formats.models.dialects import ECORE, GENERIC
 from eltor.formats.models.embedded import embedded_requirements, stated_links
@@ -57,6 +58,7 @@ def build_graph(
     resources = [Resource(model, offset, classes.get(model, ())) for model, offset in _with_offsets(files)]
     assembly = Assembly(resources)
     annotate(assembly)
+    add_captions(assembly)
     requirements = embedded_requirements(assembly)
 
     # Where a metamodel has instances, they are the design and it is only their language.
@@ -67,7 +69,7 @@ def build_graph(
         if kinds is not None:
             chosen += linkable.of_kinds(resource, elements, kinds)
         elif resource.model not in languages:
-            chosen += linkable.by_default(resource, elements)
+            chosen += linkable.by_default(resource, assembly)
     if requirements:
         chosen = [index for index in chosen if index not in requirements]
 

@@ -1,10 +1,12 @@
 """Which elements may be suggested."""
 
 from collections.abc import Collection, Iterable
-from itertools import compress
+from itertools import compress, count
+from operator import attrgetter
 
 from eltor.core.artifact import Artifact
 from eltor.formats.models.annotations import STEREOTYPE
+from eltor.formats.models.assembly import Assembly
 from eltor.formats.models.dialects import GENERIC, UML
 from eltor.formats.models.resource import Resource
 
@@ -26,17 +28,20 @@ def of_kinds(resource: Resource, elements: Iterable[Artifact], kinds: Collection
     return sorted(found)
 
 
-def by_default(resource: Resource, elements: Iterable[Artifact]) -> list[int]:
-    """`elements` are the resource's own."""
-    dialect, parents = resource.model.dialect, resource.model.parents
-    is_described = [element.name or element.text for element in elements]
-    if dialect is GENERIC:
+def by_default(resource: Resource, assembly: Assembly) -> list[int]:
+    dialect, kinds = resource.model.dialect, resource.kinds
+    elements = assembly.elements[resource.offset : resource.offset + len(kinds)]
+    is_described = [bool(element.name or element.text) for element in elements]
+    if dialect is GENERIC and not any(is_described[1:]):
         # Some metamodels name nothing, or only the model as a whole.
-        return list(compress(resource.indexes, is_described)) if any(is_described[1:]) else resource.indexes
-    kinds = resource.kinds
+        return resource.indexes
+    for index in compress(count(), map(attrgetter("caption"), elements)):
+        is_described[index] = is_described[index] or _stands_alone(resource.offset + index, assembly)
+    if dialect is GENERIC:
+        return list(compress(resource.indexes, is_described))
     auxiliary: set[int] = set()
     if not dialect.auxiliary.isdisjoint(kinds):
-        for index, (kind, parent) in enumerate(zip(kinds, parents, strict=True)):
+        for index, (kind, parent) in enumerate(zip(kinds, resource.model.parents, strict=True)):
             if kind in dialect.auxiliary or parent in auxiliary:
                 auxiliary.add(index)
     return [
@@ -46,3 +51,21 @@ def by_default(resource: Resource, elements: Iterable[Artifact]) -> list[int]:
         and (is_described[index] or dialect.links_unnamed)
         and index not in auxiliary
     ]
+
+
+def _stands_alone(index: int, assembly: Assembly) -> bool:
+    """Whether an element without a name is worth a link of its own, rather than a detail of another."""
+    element = assembly.elements[index]
+    if element.role in ("guard", "effect", "invariant"):
+        return False
+    if element.kind == "Constraint" and index in assembly.used_by_container:
+        return False
+    if element.kind in ("ControlFlow", "ObjectFlow"):
+        # A flow without a guard only orders its ends.
+        return element.caption.endswith("]")
+    if assembly.resource_of(index).model.dialect is GENERIC:
+        if "→" in element.caption:
+            return "transition" in element.kind.lower() or ": " in element.caption
+        # An action that no flow leads to is the effect of whatever holds it.
+        return index in assembly.referenced
+    return "BindingConnector" not in dict(element.attributes).get(STEREOTYPE, "")
