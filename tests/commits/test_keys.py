@@ -36,6 +36,32 @@ def test_keys_are_found_and_removed(message, ids, rest):
     assert (KEYS.ids_in(message), KEYS.remove(message).strip()) == (ids, rest)
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Close the door 100 ms earlier",
+        "Close door 12 first",
+        "DOOR 120 V supply: add a fuse",
+        "Rename door_12 to door_left",
+        "Debounce DOOR100 and Door120Test",
+        "Do not issue 7 requests at once",
+        "Issue 7 warnings at most",
+        "Follow Subset-026 issue 7",
+        "Use the limits of issue 7.2",
+    ],
+)
+def test_prose_and_identifiers_state_no_link(message):
+    assert KEYS.stated_by(Commit("", message, (), (), START, START)) == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["Fix issue 7 by locking", "Issue 7: lock", "Lock (issue 7)", "Lock\n\nissue 7", "Test for issue 7"],
+)
+def test_the_word_issue_states_a_link_where_it_refers_to_one(message):
+    assert KEYS.ids_in(message) == ["7"]
+
+
 @given(
     st.lists(st.sampled_from(["DOOR-12", "#7", " ", "\n", "(", ")", "fixes ", "lock", ":", ", "])).map(
         "".join
