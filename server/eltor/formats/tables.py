@@ -47,7 +47,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Sheet:
     name: str
     """The sheet's name; empty for a CSV file."""
     rows: Sequence[Row]
@@ -63,7 +63,7 @@ class Header:
     """The rows below the header, without its repetitions."""
 
 
-def read_tables(file: str, data: bytes) -> list[Table]:
+def read_tables(file: str, data: bytes) -> list[Sheet]:
     """A workbook's visible sheets, or the one table of a text file. Raises `UnreadableError`."""
     limits.check_size(len(data))
     if PurePosixPath(file).suffix.lower() in WORKBOOK_SUFFIXES:
@@ -71,13 +71,13 @@ def read_tables(file: str, data: bytes) -> list[Table]:
     return [read_csv(decode(data))]
 
 
-def read_csv(text: str) -> Table:
+def read_csv(text: str) -> Sheet:
     text = unify_line_ends(text)
     refuse_merge_conflict(text)
     lines = io.StringIO(text).readlines()
     if hint := _DELIMITER_HINT.match(text):
         lines[0] = "\n"
-    return Table("", [row for row in _rows(lines, hint[1] if hint else _delimiter(lines)) if any(row.cells)])
+    return Sheet("", [row for row in _rows(lines, hint[1] if hint else _delimiter(lines)) if any(row.cells)])
 
 
 def column_key(name: str) -> str:
@@ -133,7 +133,7 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
         yield Row([cell.strip() for cell in cells], start, reader.line_num - 1)
 
 
-def _read_workbook(data: bytes) -> list[Table]:
+def _read_workbook(data: bytes) -> list[Sheet]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if data.startswith(b"PK"):
@@ -152,7 +152,7 @@ def _read_workbook(data: bytes) -> list[Table]:
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         )
-        return [Table(sheet.name, list(_sheet_rows(sheet))) for sheet in sheets]
+        return [Sheet(sheet.name, list(_sheet_rows(sheet))) for sheet in sheets]
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic of the Rust reader is not an Exception.

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from eltor.core.source import Code, Span
-from eltor.formats.documents.inline import plain_markdown
+from eltor.formats.documents.markup.inline import plain_markdown
 
 LOCK, OPEN = "The door shall lock.", "The door shall open."
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from eltor.formats.documents import reading, rereading
+from eltor.formats.documents import DocumentReader, reading, rereading
 from tests.formats.documents.test_mutations import SEEDS
 
 TYPED = [
@@ -30,12 +30,18 @@ TYPED = [
 
 
 @pytest.fixture
+def read():
+    """One reader for the whole test."""
+    reader = DocumentReader()
+    return lambda file, source: reader.read(file, source.encode())
+
+
+@pytest.fixture
 def lengths_read(monkeypatch):
     """How many lines each reading went through."""
     lengths = []
     read_markup = reading._read_markup
     monkeypatch.setattr(rereading, "_FEWEST_LINES", 0)
-    monkeypatch.setattr(reading, "_REREADER", rereading.Rereader())
     monkeypatch.setattr(
         reading, "_read_markup", lambda *given: lengths.append(len(given[-1])) or read_markup(*given)
     )
@@ -77,11 +83,6 @@ def test_any_edit(read, lengths_read, file):
     chance = random.Random(file)
     for _ in range(60):
         start = chance.randrange(len(source))
-        edited = (
-            source[:start] + chance.choice(TYPED) + source[start + chance.choice([0, 0, 1, 6]) :]
-        ).encode()
-        reading._REREADER = rereading.Rereader()
-        whole = read(file, edited)
-        reading._REREADER = rereading.Rereader()
-        read(file, source.encode())
-        assert read(file, edited) == whole
+        edited = source[:start] + chance.choice(TYPED) + source[start + chance.choice([0, 0, 1, 6]) :]
+        read(file, source)
+        assert read(file, edited) == DocumentReader().read(file, edited.encode())

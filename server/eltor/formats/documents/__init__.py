@@ -1,6 +1,6 @@
 """Requirement documents in every format."""
 
-from eltor.formats.documents.options import ReadOptions, ReadSibling
-from eltor.formats.documents.reading import SUFFIXES, read_document
+from eltor.formats.documents.common.options import ReadOptions, ReadSibling
+from eltor.formats.documents.reading import SUFFIXES, DocumentReader, read_document
 
-__all__ = ["SUFFIXES", "ReadOptions", "ReadSibling", "read_document"]
+__all__ = ["SUFFIXES", "DocumentReader", "ReadOptions", "ReadSibling", "read_document"]

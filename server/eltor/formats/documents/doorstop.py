@@ -4,11 +4,11 @@ import re
 from pathlib import PurePosixPath
 
 from eltor.formats import limits
-from eltor.formats.documents.blocks import Kind, joined_text
-from eltor.formats.documents.draft import Draft, Reading, row_span
-from eltor.formats.documents.ids import ids_for
-from eltor.formats.documents.markdown import MarkdownScanner, front_matter_end
-from eltor.formats.documents.options import ReadOptions, ReadSibling
+from eltor.formats.documents.common.draft import Reading, RequirementDraft, row_span
+from eltor.formats.documents.common.ids import ids_for
+from eltor.formats.documents.common.options import ReadOptions, ReadSibling
+from eltor.formats.documents.markup.markdown import MarkdownScanner, front_matter_end
+from eltor.formats.documents.prose.blocks import Kind, joined_text
 from eltor.formats.text import split_lines
 from eltor.formats.unreadable import UnreadableError
 
@@ -62,7 +62,7 @@ def read_item(file: str, lines: list[str], options: ReadOptions) -> Reading:
         return Reading(why_empty=f"its name is not an id like {options.id_pattern}")
     # The file never spells its id, so the first line of the text stands in for it.
     span = row_span(min(line, last), last, lines)
-    return Reading([Draft(path.stem, text, title, span=span, id_line=len(lines))])
+    return Reading([RequirementDraft(path.stem, text, title, span=span, id_line=len(lines))])
 
 
 def _scalars(source: str) -> dict[str, tuple[str, int]]:

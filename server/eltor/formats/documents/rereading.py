@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress, count
 from operator import ne
@@ -10,7 +10,7 @@ from operator import ne
 from eltor.core.artifact import Artifact
 from eltor.core.document import Document
 from eltor.core.source import Span
-from eltor.formats.documents.vocabulary import says_shall, states_obligation
+from eltor.formats.documents.common.vocabulary import says_shall, states_obligation
 
 ReadLines = Callable[[Sequence[str]], Document]
 
@@ -24,15 +24,15 @@ class Rereader:
     """Remembers the latest reading of a few long documents."""
 
     def __init__(self) -> None:
-        self._latest: dict[Hashable, tuple[Sequence[str], Document]] = {}
+        self._latest: dict[str, tuple[Sequence[str], Document]] = {}
 
-    def read(self, key: Hashable, lines: Sequence[str], read: ReadLines, read_excerpt: ReadLines) -> Document:
+    def read(self, file: str, lines: Sequence[str], read: ReadLines, read_excerpt: ReadLines) -> Document:
         if len(lines) < _FEWEST_LINES:
             return read(lines)
-        latest = self._latest.pop(key, None)
+        latest = self._latest.pop(file, None)
         document = (latest and _reworded(*latest, lines, read_excerpt)) or read(lines)
         if document.requirements and not document.problems:
-            self._latest[key] = (lines, document)
+            self._latest[file] = (lines, document)
             for oldest in list(self._latest)[:-_MOST_DOCUMENTS]:
                 self._latest.pop(oldest, None)
         return document

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from eltor.formats.documents.blocks import joined_text
-from eltor.formats.documents.draft import Draft, Reading, row_span
-from eltor.formats.documents.ids import ids_for
-from eltor.formats.documents.options import ReadOptions
-from eltor.formats.documents.restructuredtext import RstScanner
+from eltor.formats.documents.common.draft import Reading, RequirementDraft, row_span
+from eltor.formats.documents.common.ids import ids_for
+from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.markup.restructuredtext import RstScanner
+from eltor.formats.documents.prose.blocks import joined_text
 from eltor.formats.unreadable import UnreadableError
 
 _TAG = re.compile(r"\[(\[)?(/)?([A-Z][A-Z0-9_]*)\](?(1)\])")
@@ -31,10 +31,10 @@ class _Node:
 
 def read_strictdoc(lines: Sequence[str], options: ReadOptions) -> Reading:
     ids = ids_for(options.id_pattern)
-    drafts: list[Draft] = []
+    drafts: list[RequirementDraft] = []
     prose: list[str] = []
     title: tuple[str, ...] = ()
-    enclosing: list[tuple[_Node, Draft | None]] = []
+    enclosing: list[tuple[_Node, RequirementDraft | None]] = []
     for node in _nodes(lines):
         if node.closes:
             if not enclosing or enclosing.pop()[0].tag != node.tag:
@@ -49,7 +49,7 @@ def read_strictdoc(lines: Sequence[str], options: ReadOptions) -> Reading:
         elif node.tag in _STRUCTURE:
             prose.append(text)
         elif ids.allows(id := _id(node, text)):
-            draft = Draft(
+            draft = RequirementDraft(
                 id,
                 text,
                 fields.get("TITLE", ""),

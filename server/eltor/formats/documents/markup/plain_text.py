@@ -2,8 +2,8 @@
 
 import re
 
-from eltor.formats.documents.scanner import Scanner
-from eltor.formats.documents.vocabulary import states_obligation
+from eltor.formats.documents.common.vocabulary import states_obligation
+from eltor.formats.documents.markup.scanner import Scanner
 
 _HASHED = re.compile(r"(#{1,6}) +(.+)")
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)\.?\s+[^\W\d_a-z].{0,60}(?<![.,;:])")

@@ -15,6 +15,8 @@ class ReadOptions:
     text_column: str | None = None
     title_column: str | None = None
     """Columns of a table, or attributes of a ReqIF file, in place of the usual names."""
+    sheets: tuple[str, ...] = ()
+    """The sheets to read, hidden or not, in each workbook that has one of them."""
     named: bool = False
     """Whether a setting or an argument names the file. One that is only discovered must show more
     evidence of being a specification."""

@@ -8,17 +8,17 @@ from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
 from eltor.formats.archive import read_members
-from eltor.formats.documents.columns import columns_for, share
-from eltor.formats.documents.draft import Draft, Reading, join_paragraphs
-from eltor.formats.documents.ids import ids_for
-from eltor.formats.documents.inline import BLOCK_TAGS, STRUCK_TAGS
-from eltor.formats.documents.options import ReadOptions
-from eltor.formats.documents.vocabulary import (
-    Role,
+from eltor.formats.documents.common.draft import Reading, RequirementDraft, join_paragraphs
+from eltor.formats.documents.common.ids import ids_for
+from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.common.vocabulary import (
+    FieldRole,
     is_heading_kind,
     is_informative,
     states_obligation,
 )
+from eltor.formats.documents.markup.inline import BLOCK_TAGS, STRUCK_TAGS
+from eltor.formats.documents.tabular.columns import columns_for, share
 from eltor.formats.documents.xml_tree import read_tree
 from eltor.formats.unreadable import UnreadableError
 
@@ -50,7 +50,7 @@ def read_reqif_archive(data: bytes, options: ReadOptions) -> Reading:
     members = read_members(
         data, lambda name: name.lower().endswith(".reqif") and not PurePosixPath(name).name.startswith("._")
     )
-    drafts: list[Draft] = []
+    drafts: list[RequirementDraft] = []
     prose: list[str] = []
     seen: set[tuple[str, str]] = set()
     for name, member in members.items():
@@ -82,7 +82,7 @@ def read_reqif(data: bytes, options: ReadOptions) -> Reading:
         for id, _ in {(place.prefix + item.id, place.module) for item, place in placed if not item.is_heading}
     )
     ids = ids_for(options.id_pattern)
-    drafts: dict[Element, Draft] = {}
+    drafts: dict[Element, RequirementDraft] = {}
     prose = []
     for item, place in placed:
         id = place.prefix + item.id
@@ -93,7 +93,7 @@ def read_reqif(data: bytes, options: ReadOptions) -> Reading:
             prose.append(item.text)
         elif item.text or item.title or item.chapter:
             parent = next((drafts[above].id for above in reversed(place.above) if above in drafts), None)
-            drafts[item.element] = Draft(
+            drafts[item.element] = RequirementDraft(
                 id,
                 item.text,
                 item.title or item.chapter,
@@ -144,29 +144,29 @@ def _objects(
     attributes = list(dict.fromkeys(name for values in all_values for name in values))
     by_role = {
         role: [attributes[index] for index in columns_for(role, _spoken(attributes), options)]
-        for role in Role
+        for role in FieldRole
     }
     # An attribute that is the same on every object identifies none.
-    by_role[Role.ID] = [
+    by_role[FieldRole.ID] = [
         name
-        for name in by_role[Role.ID]
+        for name in by_role[FieldRole.ID]
         if len(found := [v[name] for v in all_values if name in v]) < 3 or len(set(found)) > 1
     ]
-    if not by_role[Role.TEXT]:
-        by_role[Role.TEXT] = _wordy_attributes(
+    if not by_role[FieldRole.TEXT]:
+        by_role[FieldRole.TEXT] = _wordy_attributes(
             all_values, [name for name in attributes if not any(name in named for named in by_role.values())]
         )
     objects = {}
     for element, values in zip(elements, all_values, strict=True):
         id, text, title, chapter = (
             next((values[name] for name in by_role[role] if name in values), "")
-            for role in (Role.ID, Role.TEXT, Role.TITLE, Role.HEADING)
+            for role in (FieldRole.ID, FieldRole.TEXT, FieldRole.TITLE, FieldRole.HEADING)
         )
         identifier, name = element.get("IDENTIFIER", ""), element.get("LONG-NAME", "")
         kind = names.get((element.findtext("TYPE/SPEC-OBJECT-TYPE-REF") or "").strip(), "")
         objects[identifier] = _Object(
             element,
-            [kind, *(values[name] for name in by_role[Role.KIND] if name in values)],
+            [kind, *(values[name] for name in by_role[FieldRole.KIND] if name in values)],
             " ".join(id.split()) or identifier,
             text if text or title or chapter else element.get("DESC", ""),
             title or ("" if name in (id, identifier) else name),

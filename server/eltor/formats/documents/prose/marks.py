@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from eltor.formats.documents.blocks import Block, Kind, labelled_value, numbered_text
-from eltor.formats.documents.ids import Ids, Lead
-from eltor.formats.documents.vocabulary import reads_like_title, states_obligation
+from eltor.formats.documents.common.ids import Ids, Lead
+from eltor.formats.documents.common.vocabulary import reads_like_title, states_obligation
+from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value, numbered_text
 
 _BRACKETS = re.compile(r"[\[⌈]((?:[^\[\]]|\[[^\[\]]*\])*)[\]⌋](?: ?\([^()]*\))?")
 _TAG = re.compile(r"[(\[][^()\[\]]{1,20}[)\]] ?: ")

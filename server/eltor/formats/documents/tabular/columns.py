@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, takewhile
 
-from eltor.formats.documents.blocks import labelled_value
-from eltor.formats.documents.draft import Draft, join_paragraphs, row_span
-from eltor.formats.documents.ids import CLAUSE_NUMBER, Ids
-from eltor.formats.documents.options import ReadOptions
-from eltor.formats.documents.vocabulary import (
-    Role,
+from eltor.formats.documents.common.draft import RequirementDraft, join_paragraphs, row_span
+from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids
+from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.common.vocabulary import (
+    FieldRole,
     field_named,
     is_heading_kind,
     is_informative,
@@ -19,6 +18,7 @@ from eltor.formats.documents.vocabulary import (
     says_shall,
     states_obligation,
 )
+from eltor.formats.documents.prose.blocks import labelled_value
 from eltor.formats.tables import ROWS_ABOVE_HEADER, Row, column_key
 from eltor.formats.unreadable import UnreadableError
 
@@ -30,11 +30,11 @@ _NUMBER = re.compile(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class TableLayout:
     header: Sequence[str]
     """Empty where the table has none."""
     body: Sequence[Row]
-    columns: dict[Role, int]
+    columns: dict[FieldRole, int]
     """The id and the text share a column where each cell starts with its id."""
     is_guessed: bool = False
     """The header names no text column, so the cells told which it is."""
@@ -42,17 +42,21 @@ class Layout:
 
 @dataclass(slots=True)
 class Rows:
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[RequirementDraft] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
     errors: list[UnreadableError] = field(default_factory=list)
 
 
-def set_names(options: ReadOptions) -> dict[Role, str]:
-    names = {Role.ID: options.id_column, Role.TEXT: options.text_column, Role.TITLE: options.title_column}
+def set_names(options: ReadOptions) -> dict[FieldRole, str]:
+    names = {
+        FieldRole.ID: options.id_column,
+        FieldRole.TEXT: options.text_column,
+        FieldRole.TITLE: options.title_column,
+    }
     return {role: name for role, name in names.items() if name}
 
 
-def columns_for(role: Role, names: Sequence[str], options: ReadOptions) -> list[int]:
+def columns_for(role: FieldRole, names: Sequence[str], options: ReadOptions) -> list[int]:
     """The columns whose name fits the role, the likeliest first. A name from the settings leads."""
     wanted = {column_key(name): role for role, name in set_names(options).items()}
     chosen = [index for index, name in enumerate(names) if wanted.get(column_key(name)) is role]
@@ -62,7 +66,7 @@ def columns_for(role: Role, names: Sequence[str], options: ReadOptions) -> list[
     return chosen or [index for _, index in sorted((f.rank, i) for f, i in fields if f and f.role is role)]
 
 
-def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> Layout | None:
+def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
     """By the names in a header, which may stand below title rows, or else by what the cells hold."""
     for index, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
         if layout := _named_layout(row, rows[index + 1 :], options, ids):
@@ -70,13 +74,21 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> Layout |
     return _unnamed_layout(rows, ids)
 
 
-def read_rows(layout: Layout, ids: Ids, lines: Sequence[str] | None) -> Rows:
+def read_rows(layout: TableLayout, ids: Ids, lines: Sequence[str] | None) -> Rows:
     found = Rows()
     columns = layout.columns
     keys = [column_key(name) for name in layout.header]
     normative, active = (keys.index(key) if key in keys else None for key in ("normative", "active"))
     places = [
-        columns.get(role) for role in (Role.ID, Role.TEXT, Role.TITLE, Role.HEADING, Role.KIND, Role.PARENT)
+        columns.get(role)
+        for role in (
+            FieldRole.ID,
+            FieldRole.TEXT,
+            FieldRole.TITLE,
+            FieldRole.HEADING,
+            FieldRole.KIND,
+            FieldRole.PARENT,
+        )
     ]
     sections: dict[int, str] = {}
     section = ""
@@ -85,15 +97,15 @@ def read_rows(layout: Layout, ids: Ids, lines: Sequence[str] | None) -> Rows:
             continue
         id, text, title, own_section, kind, parent = map(row.cell, places)
         lead = None if ids.is_id(id) else ids.lead(id)
-        if columns[Role.ID] == columns[Role.TEXT]:
+        if columns[FieldRole.ID] == columns[FieldRole.TEXT]:
             id, text = (lead.id, lead.rest) if lead else ("", id)
         elif lead and (lead.is_set_off or not _is_token(id)):
             id, title = lead.id, title or lead.rest
-        if columns.get(Role.HEADING) not in row.merged:
+        if columns.get(FieldRole.HEADING) not in row.merged:
             section = own_section
         is_prose = is_informative(kind, text) or row.cell(normative).lower() in _FALSE
         is_titled_only = not text and bool(own_section or (title and is_prose))
-        if columns[Role.ID] in row.merged and found.drafts:
+        if columns[FieldRole.ID] in row.merged and found.drafts:
             found.drafts[-1].text = join_paragraphs([*found.drafts[-1].text.split("\n"), text])
         elif (
             is_titled_only
@@ -112,7 +124,7 @@ def read_rows(layout: Layout, ids: Ids, lines: Sequence[str] | None) -> Rows:
                 found.errors.append(UnreadableError("this row states a requirement but has no id", row.line))
         else:
             found.drafts.append(
-                Draft(
+                RequirementDraft(
                     " ".join(id.split()),
                     _statement(text),
                     " ".join(title.split()),
@@ -140,10 +152,10 @@ def _is_banner(row: Row, id: str, ids: Ids) -> bool:
     )
 
 
-def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: Ids) -> Layout | None:
+def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
     names = header.cells
     sample = body[:_SAMPLE]
-    texts, titles = (columns_for(role, names, options) for role in (Role.TEXT, Role.TITLE))
+    texts, titles = (columns_for(role, names, options) for role in (FieldRole.TEXT, FieldRole.TITLE))
     id_column = _id_column(names, [*texts, *titles], sample, options, ids) if texts or titles else None
     texts = [
         column
@@ -156,12 +168,12 @@ def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: I
     text = max(texts or titles, key=lambda column: _statement_score(sample, column))
     # Beside a longer description, the column called "Requirement" is the title.
     titles += [column for column in texts if names_requirements(names[column]) and " " not in names[column]]
-    columns = {Role.ID: id_column, Role.TEXT: text}
-    for role in (Role.TITLE, Role.HEADING, Role.PARENT, Role.KIND):
-        choices = titles if role is Role.TITLE else columns_for(role, names, options)
+    columns = {FieldRole.ID: id_column, FieldRole.TEXT: text}
+    for role in (FieldRole.TITLE, FieldRole.HEADING, FieldRole.PARENT, FieldRole.KIND):
+        choices = titles if role is FieldRole.TITLE else columns_for(role, names, options)
         if free := [column for column in choices if column not in columns.values()]:
             columns[role] = free[0]
-    return Layout(names, body, columns)
+    return TableLayout(names, body, columns)
 
 
 def _id_column(
@@ -169,7 +181,9 @@ def _id_column(
 ) -> int | None:
     """A running number often stands beside the real id, and a column called "Requirement" may hold ids."""
     named = [
-        column for column in columns_for(Role.ID, names, options) if _share(rows, column, _is_token) >= 0.5
+        column
+        for column in columns_for(FieldRole.ID, names, options)
+        if _share(rows, column, _is_token) >= 0.5
     ]
     if named and (options.id_column or column_key(names[named[0]]) not in _RUNNING_NUMBERS):
         return named[0]
@@ -179,7 +193,7 @@ def _id_column(
     return next(chain(shaped, named), None)
 
 
-def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> Layout | None:
+def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
     sample = rows[:_SAMPLE]
     width = max((len(row.cells) for row in sample), default=0)
     for column in range(min(width, 3)):
@@ -200,7 +214,9 @@ def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> Layout | None:
         ):
             return None
         body = [row for index, row in enumerate(rows) if index >= first or len(_filled(row)) == 1]
-        return Layout(header.cells, body, {Role.ID: column, Role.TEXT: text}, bool(header.cells))
+        return TableLayout(
+            header.cells, body, {FieldRole.ID: column, FieldRole.TEXT: text}, bool(header.cells)
+        )
     return None
 
 
@@ -223,7 +239,9 @@ def _statement(cell: str) -> str:
     """Without a rationale that follows it in the same cell."""
     first, *others = cell.split("\n")
     if others:
-        others = list(takewhile(lambda line: (labelled_value(line) or [None])[0] is not Role.REMARK, others))
+        others = list(
+            takewhile(lambda line: (labelled_value(line) or [None])[0] is not FieldRole.REMARK, others)
+        )
     return join_paragraphs([first, *others])
 
 

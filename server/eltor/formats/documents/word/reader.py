@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from eltor.core.source import Span
 from eltor.formats.archive import read_members
-from eltor.formats.documents.blocks import Block, Kind, labelled_value, numbered_text
-from eltor.formats.documents.ids import Ids
-from eltor.formats.documents.word_numbering import Numbering, number_of, value_of
+from eltor.formats.documents.common.ids import Ids
+from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value, numbered_text
+from eltor.formats.documents.word.numbering import Numbering, number_of, value_of
 from eltor.formats.documents.xml_tree import read_tree
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from eltor.formats.documents.blocks import Block, Kind
-from eltor.formats.documents.directives import OFT_SWITCH, holds_prose, need_id, skip_oft_off
-from eltor.formats.documents.scanner import Scanner
+from eltor.formats.documents.markup.directives import OFT_SWITCH, holds_prose, need_id, skip_oft_off
+from eltor.formats.documents.markup.scanner import Scanner
+from eltor.formats.documents.prose.blocks import Block, Kind
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 

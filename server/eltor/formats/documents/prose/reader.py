@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from eltor.formats.documents import evidence
-from eltor.formats.documents.blocks import Block, Kind
-from eltor.formats.documents.columns import Rows, find_layout, read_rows
-from eltor.formats.documents.draft import Reading
-from eltor.formats.documents.forms import unfold_forms
-from eltor.formats.documents.ids import CLAUSE_NUMBER, ids_for
-from eltor.formats.documents.marks import Mark, leading_marks, trailing_marks
-from eltor.formats.documents.options import ReadOptions
-from eltor.formats.documents.outline import Candidate, Outline
-from eltor.formats.documents.vocabulary import says_shall
+from eltor.formats.documents.common.draft import Reading
+from eltor.formats.documents.common.ids import CLAUSE_NUMBER, ids_for
+from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.common.vocabulary import says_shall
+from eltor.formats.documents.prose import evidence
+from eltor.formats.documents.prose.blocks import Block, Kind
+from eltor.formats.documents.prose.forms import unfold_forms
+from eltor.formats.documents.prose.marks import Mark, leading_marks, trailing_marks
+from eltor.formats.documents.prose.outline import Candidate, Outline
+from eltor.formats.documents.tabular.columns import Rows, find_layout, read_rows
 
 
 class _Attempt(NamedTuple):

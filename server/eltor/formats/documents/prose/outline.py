@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from eltor.core.source import Span
-from eltor.formats.documents.blocks import Block, Kind, labelled_value
-from eltor.formats.documents.columns import Rows
-from eltor.formats.documents.draft import Draft
-from eltor.formats.documents.marks import Mark, Style
-from eltor.formats.documents.vocabulary import Role, role_named, says_shall
+from eltor.formats.documents.common.draft import RequirementDraft
+from eltor.formats.documents.common.vocabulary import FieldRole, role_named, says_shall
+from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value
+from eltor.formats.documents.prose.marks import Mark, Style
+from eltor.formats.documents.tabular.columns import Rows
 
-_ASIDES = (Role.ATTRIBUTE, Role.KIND, Role.PARENT, Role.REMARK)
+_ASIDES = (FieldRole.ATTRIBUTE, FieldRole.KIND, FieldRole.PARENT, FieldRole.REMARK)
 
 
 class Candidate(NamedTuple):
     """What may be a requirement."""
 
-    draft: Draft
+    draft: RequirementDraft
     style: Style
     is_set_off: bool
     block: int
@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
 class _Body:
     """A requirement that following blocks may still belong to."""
 
-    draft: Draft
+    draft: RequirementDraft
     block: Block
     takes_siblings: bool
     """It has no statement of its own yet, so the paragraphs below are its statement."""
@@ -49,14 +49,14 @@ class _Body:
         self.end = block.span
         text = block.text
         role, value = (":" in text[:34] and self._field(block)) or (None, text)
-        if role is Role.TITLE and not self.draft.title:
+        if role is FieldRole.TITLE and not self.draft.title:
             self.draft.title = value
-        elif role is Role.REMARK or (role in _ASIDES and not says_shall(value)):
+        elif role is FieldRole.REMARK or (role in _ASIDES and not says_shall(value)):
             self.asides.append(text)
-            self.in_aside = role is Role.REMARK or not value
-            if role is Role.PARENT:
+            self.in_aside = role is FieldRole.REMARK or not value
+            if role is FieldRole.PARENT:
                 self.draft.parent = value
-        elif role is Role.TEXT:
+        elif role is FieldRole.TEXT:
             self.in_aside = False
             self.parts += filter(None, [value])
         elif text:
@@ -67,13 +67,13 @@ class _Body:
                 self.in_aside = False
             (self.asides if self.in_aside else self.parts).append(text)
 
-    def _field(self, block: Block) -> tuple[Role, str] | None:
+    def _field(self, block: Block) -> tuple[FieldRole, str] | None:
         """After "shall hold:", an item such as "Status: open or closed" is part of the statement."""
         is_listed = (
             block.kind is Kind.ITEM and not self.in_aside and bool(self.parts) and self.parts[0].endswith(":")
         )
         field = None if block.kind is Kind.CODE else labelled_value(block.text)
-        return None if field and is_listed and field[0] is not Role.REMARK else field
+        return None if field and is_listed and field[0] is not FieldRole.REMARK else field
 
 
 class Outline:
@@ -128,7 +128,9 @@ class Outline:
         return None
 
     def _start(self, index: int, block: Block, mark: Mark) -> _Body:
-        draft = Draft(mark.id, "", mark.title, self._headings, self._parent(), block.span, mark.id_line)
+        draft = RequirementDraft(
+            mark.id, "", mark.title, self._headings, self._parent(), block.span, mark.id_line
+        )
         body = _Body(draft, block, not mark.text, [mark.text] if mark.text else [])
         self.candidates.append(Candidate(draft, mark.style, mark.is_set_off, index))
         self._bodies.append(body)
@@ -140,7 +142,7 @@ class Outline:
         owner = sections[-1][1] if sections else None
         if owner and not mark and block.level > sections[-1][0].level:
             role = role_named(block.text)
-            if role in _ASIDES or role is Role.TEXT or block.text.lower().startswith("acceptance"):
+            if role in _ASIDES or role is FieldRole.TEXT or block.text.lower().startswith("acceptance"):
                 owner.in_aside = role in _ASIDES
                 return
         while sections and sections[-1][0].level >= block.level:
@@ -151,7 +153,7 @@ class Outline:
             self._headings += (block.text,)
         sections.append((block, body, self._headings))
 
-    def _table(self, index: int, block: Block, drafts: Sequence[Draft]) -> None:
+    def _table(self, index: int, block: Block, drafts: Sequence[RequirementDraft]) -> None:
         parent = self._parent()
         for row in drafts:
             draft = replace(row, headings=self._headings + row.headings, parent=row.parent or parent)

@@ -5,18 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from eltor.formats.documents.citations import is_under_citing_heading, without_citations
-from eltor.formats.documents.columns import share
-from eltor.formats.documents.ids import has_requirement_prefix, is_other_series, series_of
-from eltor.formats.documents.marks import Style
-from eltor.formats.documents.options import ReadOptions
-from eltor.formats.documents.outline import Candidate
-from eltor.formats.documents.vocabulary import (
+from eltor.formats.documents.common.ids import has_requirement_prefix, is_other_series, series_of
+from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.common.vocabulary import (
     cites_requirements,
     names_requirements,
     says_shall,
     states_obligation,
 )
+from eltor.formats.documents.prose.citations import is_under_citing_heading, without_citations
+from eltor.formats.documents.prose.marks import Style
+from eltor.formats.documents.prose.outline import Candidate
+from eltor.formats.documents.tabular.columns import share
 
 _SAMPLE = 200
 _OPENING = 300

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eltor.formats.tables import column_key
 
 
-class Role(Enum):
+class FieldRole(Enum):
     ID = auto()
     TEXT = auto()
     TITLE = auto()
@@ -22,7 +22,7 @@ class Role(Enum):
 
 
 class Field(NamedTuple):
-    role: Role
+    role: FieldRole
     rank: int
     """Lower is the likelier name for its role."""
 
@@ -32,24 +32,24 @@ _REQUIREMENT = (
     "wymagani[ae]|požadav[ek]k?y?|требовани[еяй]|要求事項|要求|要件|需求"
 )
 _NAMES = {
-    Role.ID: "foreignid id uid identifier puid iepuid objectidentifier objectid ident identifiant "
+    FieldRole.ID: "foreignid id uid identifier puid iepuid objectidentifier objectid ident identifiant "
     "identificador identificativo kennung itemid legacyid absolutenumber key number no nr num nummer n nº "
     "numéro numero número code código ref reference référence réf tag # номер 番号 编号",
-    Role.TEXT: "text objecttext primarytext statement shallstatement plaintext richtext txt wording "
+    FieldRole.TEXT: "text objecttext primarytext statement shallstatement plaintext richtext txt wording "
     "requirement description desc beschreibung texte énoncé libellé descripción descrição descrizione "
     "texto testo omschrijving beschrijving beskrivning beskrivelse opis popis specification definition "
     "content contents inhalt details detail userstory story описание текст 内容 描述 説明",
-    Role.TITLE: "title name header summary shortname shorttext shortdescription objectshorttext titel "
+    FieldRole.TITLE: "title name header summary shortname shorttext shortdescription objectshorttext titel "
     "bezeichnung titre intitulé nom título titulo nombre nome titolo naam название 名称 标题",
-    Role.HEADING: "chaptername objectheading heading section chapter überschrift kapitel chapitre",
-    Role.PARENT: "parent parentid parentuid",
-    Role.KIND: "objecttype ieobjecttype artifacttype itemtype workitemtype type kind typ objekttyp tipo",
-    Role.ATTRIBUTE: "status priority priorität priorité prioridad source sources quelle owner author "
+    FieldRole.HEADING: "chaptername objectheading heading section chapter überschrift kapitel chapitre",
+    FieldRole.PARENT: "parent parentid parentuid",
+    FieldRole.KIND: "objecttype ieobjecttype artifacttype itemtype workitemtype type kind typ objekttyp tipo",
+    FieldRole.ATTRIBUTE: "status priority priorität priorité prioridad source sources quelle owner author "
     "version mid tags needs covers depends dependson dependencies relations satisfies refines derivedfrom "
     "derivesfrom tracesto trace traces traceability links related references verification verificationmethod "
     "verifiedby verify allocation allocatedto asil sil dal criticality category level date "
     "created updated modified lastupdated lastmodified assignee responsible reviewer state stability release",
-    Role.REMARK: "rationale justification comment comments remark remarks begründung kommentar commentaire",
+    FieldRole.REMARK: "rationale justification comment comments remark remarks begründung kommentar commentaire",
 }
 _FIELDS = {
     name: Field(role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
@@ -103,7 +103,7 @@ def field_named(name: str) -> Field | None:
     return field_named(bare) if bare != name else None
 
 
-def role_named(name: str) -> Role | None:
+def role_named(name: str) -> FieldRole | None:
     field = field_named(name)
     return field.role if field else None
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from eltor.core.source import Span
 from eltor.formats import limits
-from eltor.formats.documents.blocks import Block, Kind, labelled_value
-from eltor.formats.documents.ids import CLAUSE_NUMBER, Ids, series_of
-from eltor.formats.documents.vocabulary import Role, reads_like_title
+from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids, series_of
+from eltor.formats.documents.common.vocabulary import FieldRole, reads_like_title
+from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
@@ -224,6 +224,6 @@ class Scanner:
             return False
         text, emphasised = self.plain(self._paragraph[0])
         if field := labelled_value(text):
-            return field[0] in (Role.ATTRIBUTE, Role.KIND, Role.TITLE) and bool(field[1])
+            return field[0] in (FieldRole.ATTRIBUTE, FieldRole.KIND, FieldRole.TITLE) and bool(field[1])
         lead = self.ids.lead(text, emphasised)
         return lead is not None and reads_like_title(lead.rest) and _SENTENCE_START.match(content) is not None

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from eltor.formats.documents.blocks import Block, Kind
-from eltor.formats.documents.directives import OFT_SWITCH, holds_prose, need_id, skip_oft_off
-from eltor.formats.documents.inline import plain_markdown
-from eltor.formats.documents.restructuredtext import RstScanner
-from eltor.formats.documents.scanner import Scanner
+from eltor.formats.documents.markup.directives import OFT_SWITCH, holds_prose, need_id, skip_oft_off
+from eltor.formats.documents.markup.inline import plain_markdown
+from eltor.formats.documents.markup.restructuredtext import RstScanner
+from eltor.formats.documents.markup.scanner import Scanner
+from eltor.formats.documents.prose.blocks import Block, Kind
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 

@@ -12,7 +12,7 @@ _DELIMITERS = "\"'<>,;|\t *`[]"
 
 
 @dataclass(slots=True, eq=False)
-class Draft:
+class RequirementDraft:
     id: str
     text: str = ""
     title: str = ""
@@ -29,7 +29,7 @@ class Draft:
 class Reading:
     """What a reader found in a file."""
 
-    drafts: Sequence[Draft] = ()
+    drafts: Sequence[RequirementDraft] = ()
     prose: Sequence[str] = ()
     why_empty: str = ""
     errors: Sequence[UnreadableError] = ()
@@ -74,7 +74,7 @@ def join_paragraphs(paragraphs: Iterable[str]) -> str:
     return "\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
 
 
-def _parent(draft: Draft, known: set[str]) -> str | None:
+def _parent(draft: RequirementDraft, known: set[str]) -> str | None:
     """`R-1.2` refines `R-1` even where the layout does not show it."""
     for parent in (draft.id.rpartition(".")[0], draft.parent):
         if parent in known and parent != draft.id:
@@ -82,7 +82,7 @@ def _parent(draft: Draft, known: set[str]) -> str | None:
     return None
 
 
-def _id_span(draft: Draft, lines: Sequence[str]) -> Span:
+def _id_span(draft: RequirementDraft, lines: Sequence[str]) -> Span:
     """Where the file does not spell the id out, the requirement's first line stands in."""
     first, first_column, last, last_column = draft.span
     for number in range(max(first, draft.id_line), last + 1):

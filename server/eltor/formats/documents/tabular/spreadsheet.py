@@ -5,19 +5,26 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from eltor.formats.documents.columns import Layout, Rows, find_layout, read_rows, set_names, share
-from eltor.formats.documents.draft import Reading
-from eltor.formats.documents.evidence import SOME
-from eltor.formats.documents.ids import has_requirement_prefix, ids_for
-from eltor.formats.documents.options import ReadOptions
-from eltor.formats.documents.vocabulary import (
-    Role,
+from eltor.formats.documents.common.draft import Reading
+from eltor.formats.documents.common.ids import has_requirement_prefix, ids_for
+from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.common.vocabulary import (
+    FieldRole,
     cites_requirements,
     names_requirements,
     says_shall,
     states_obligation,
 )
-from eltor.formats.tables import Row, Table, column_key
+from eltor.formats.documents.prose.evidence import SOME
+from eltor.formats.documents.tabular.columns import (
+    Rows,
+    TableLayout,
+    find_layout,
+    read_rows,
+    set_names,
+    share,
+)
+from eltor.formats.tables import Row, Sheet, column_key
 
 _TRACKER_COLUMNS = {
     "issuekey", "issueid", "issuetype", "reporter", "assignee", "assignees", "assignedto", "resolution",
@@ -34,9 +41,9 @@ _FOREIGN_COLUMNS = {
 _TRACKER_EXPORT = re.compile(r"issue|ticket|bug|jira|tracker", re.IGNORECASE)
 
 
-class _Sheet(NamedTuple):
+class _ReadSheet(NamedTuple):
     name: str
-    layout: Layout
+    layout: TableLayout
     rows: Rows
 
     @property
@@ -49,11 +56,11 @@ class _Sheet(NamedTuple):
 
 
 def read_spreadsheet(
-    file: str, tables: Sequence[Table], lines: Sequence[str] | None, options: ReadOptions
+    file: str, tables: Sequence[Sheet], lines: Sequence[str] | None, options: ReadOptions
 ) -> Reading:
     ids = ids_for(options.id_pattern)
     layouts = ((table.name, find_layout(table.rows, options, ids)) for table in tables)
-    sheets = [_Sheet(name, layout, read_rows(layout, ids, lines)) for name, layout in layouts if layout]
+    sheets = [_ReadSheet(name, layout, read_rows(layout, ids, lines)) for name, layout in layouts if layout]
     sheets = [sheet for sheet in sheets if sheet.rows.drafts]
     if not sheets:
         wanted = " and ".join(repr(name) for name in set_names(options).values()) or "an id and a text"
@@ -84,7 +91,7 @@ def read_spreadsheet(
     return Reading(found.drafts, found.prose, why_empty, found.errors)
 
 
-def _holds_requirements(file: str, sheet: _Sheet, options: ReadOptions) -> bool:
+def _holds_requirements(file: str, sheet: _ReadSheet, options: ReadOptions) -> bool:
     """Parts lists, tracker exports and test plans also have an id and a description."""
     keys, drafts = sheet.keys, sheet.rows.drafts
     name = f"{PurePosixPath(file).name} {sheet.name}"
@@ -97,7 +104,10 @@ def _holds_requirements(file: str, sheet: _Sheet, options: ReadOptions) -> bool:
     if cites_requirements(name) or len(keys & _TRACKER_COLUMNS) > 1 or _TRACKER_EXPORT.search(file):
         return False
     header = Row(sheet.layout.header, 0, 0)
-    columns = (header.cell(sheet.layout.columns.get(role)) for role in (Role.ID, Role.TEXT, Role.TITLE))
+    columns = (
+        header.cell(sheet.layout.columns.get(role))
+        for role in (FieldRole.ID, FieldRole.TEXT, FieldRole.TITLE)
+    )
     return (
         any(map(names_requirements, (sheet.name, *columns)))
         or share((draft.id for draft in drafts), has_requirement_prefix) > 0.5

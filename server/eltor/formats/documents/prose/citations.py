@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from eltor.formats.documents.marks import Style
-from eltor.formats.documents.outline import Candidate
-from eltor.formats.documents.vocabulary import cites_requirements, states_obligation
+from eltor.formats.documents.common.vocabulary import cites_requirements, states_obligation
+from eltor.formats.documents.prose.marks import Style
+from eltor.formats.documents.prose.outline import Candidate
 
 
 def without_citations(candidates: Sequence[Candidate]) -> Sequence[Candidate]:

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from eltor.core.source import Span
-from eltor.formats.documents.ids import Ids
-from eltor.formats.documents.vocabulary import Role, role_named
+from eltor.formats.documents.common.ids import Ids
+from eltor.formats.documents.common.vocabulary import FieldRole, role_named
 from eltor.formats.tables import Row
 
 _LABEL = re.compile(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
@@ -56,7 +56,7 @@ def joined_text(blocks: Sequence[Block]) -> str:
     return "\n".join(filter(None, (block.plain_text for block in blocks)))
 
 
-def labelled_value(text: str) -> tuple[Role, str] | None:
+def labelled_value(text: str) -> tuple[FieldRole, str] | None:
     """The role and value of a field such as "Rationale: ..."."""
     match = _LABEL.match(text)
     role = role_named(match[1]) if match else None

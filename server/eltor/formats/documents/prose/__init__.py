@@ -1,0 +1,1 @@
+"""Running text: blocks to requirements."""

@@ -1,0 +1,1 @@
+"""ReqIF files and archives of them."""
