@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from eltor.core.progress import Progress, silent
+from eltor.core.source import Code
 from eltor.report.sheets import Cell, csv_text, json_text
 
 if TYPE_CHECKING:
@@ -36,7 +37,9 @@ def open_workspace(only: Sequence[Path] = (), report_problems: bool = True) -> "
     workspace = Workspace.find(Path.cwd(), only or None)
     snapshot = workspace.snapshot.with_valid_settings()
     for problem in snapshot.problems if report_problems else ():
-        tell(str(problem))
+        # A specification may have hundreds of these, and they take nothing from another command's answer.
+        if problem.code is not Code.STRAY:
+            tell(str(problem))
     for note in () if only else unknown_kinds(snapshot):
         tell(note)
     return workspace

@@ -53,7 +53,8 @@ class Artifact(NamedTuple):
 
     @property
     def uri(self) -> str:
-        return f"{self.file}#{self.id}"
+        """A whole file has no id."""
+        return f"{self.file}#{self.id}" if self.id else self.file
 
     @property
     def wording(self) -> str:

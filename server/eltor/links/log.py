@@ -8,6 +8,7 @@ from eltor.core.grouping import grouped
 from eltor.core.link import Decision, Record, Standing
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.text import decode, split_lines
+from eltor.formats.unreadable import UnreadableError
 from eltor.links.records import from_line
 
 LINK_FILE = "trace-links.jsonl"
@@ -46,8 +47,7 @@ class Log:
             return self
         grown = self.data.endswith(b"\n") and not self.problems and data.startswith(self.data)
         kept = self if grown else Log()
-        # A line that is torn inside a character must not hide the others.
-        texts = split_lines(decode(data[len(kept.data) :], lenient=True))
+        texts = split_lines(_text(data[len(kept.data) :]))
         lines, problems = list(kept.lines), []
         for number, text in enumerate(texts, kept.data.count(b"\n")):
             try:
@@ -95,6 +95,14 @@ class Log:
     def line_of(self) -> Mapping[str, int]:
         """By record id."""
         return {record.id: number for number, record in self.lines}
+
+
+def _text(data: bytes) -> str:
+    try:
+        return decode(data)
+    except UnreadableError:
+        # A line that is torn inside a character must not hide the others.
+        return data.decode(errors="replace")
 
 
 def _replay(records: Sequence[Record]) -> Standing | None:

@@ -10,7 +10,12 @@ from eltor.core.source import Code
 
 _SEVERITIES = {severity.name.lower(): severity for severity in DiagnosticSeverity} | {"off": None}
 # Editors keep hints out of their list of problems.
-_DEFAULT_SEVERITY = {Code.SUGGESTION: "hint", Code.UNTRACED: "off", Code.SUSPECT: "warning"}
+_DEFAULT_SEVERITY = {
+    Code.SUGGESTION: "hint",
+    Code.UNTRACED: "off",
+    Code.SUSPECT: "warning",
+    Code.STRAY: "warning",
+}
 
 
 @dataclass(frozen=True)

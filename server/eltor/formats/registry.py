@@ -1,0 +1,8 @@
+"""The readers besides those of documents and of XMI models, which the settings configure.
+
+This is imported by every command, so a reader imports its parser only when it first reads.
+"""
+
+from eltor.formats.reader import AnyReader
+
+READERS: list[AnyReader] = []
