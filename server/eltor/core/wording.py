@@ -1,0 +1,25 @@
+"""Text without the differences that saving it again makes.
+
+Link files hold fingerprints of this form, so a change here turns users' links suspect.
+"""
+
+import re
+from unicodedata import normalize
+
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f")
+    | dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("“”„‟", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | {"…": "..."}
+)
+# Thai, Chinese and Japanese put no spaces between words, so their lines may be wrapped anywhere.
+_LETTER = r"[^\W\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
+_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER}|(?<=\d[.,] )\d)")
+
+
+def canonical(text: str) -> str:
+    """Lines get wrapped after hyphens too, so a space counts only between words and in a list of numbers."""
+    if not text.isascii():
+        text = normalize("NFC", text.translate(_TYPOGRAPHY))
+    return _IDLE_SPACE.sub("", " ".join(text.split()))
