@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from eltor.core.link import Origin
 from eltor.core.source import EltorError, Problem
 from eltor.report.rows import LinkRow, link_row
-from eltor.workspace import Snapshot, Workspace
-from eltor.workspace.checking import Coverage, coverage, findings
+from eltor.workspace import Coverage, Snapshot, Workspace, coverage, findings
 
 if TYPE_CHECKING:
-    from eltor.workspace.suggesting.suggester import Suggester
+    from eltor.workspace import Suggester
 
 
 class Suggested(NamedTuple):
@@ -73,7 +72,7 @@ class Tracer:
 
     @cached_property
     def _suggester(self) -> "Suggester":
-        from eltor.workspace.suggesting.suggester import Suggester
+        from eltor.workspace import Suggester
 
         return Suggester(logging.getLogger("eltor").warning)
 

@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from eltor.lsp.markup import Markdown, one_line, percent
+from eltor.lsp.connection.markup import Markdown, one_line, percent
 
 PARSER = MarkdownIt().enable(["strikethrough", "table"])
 PARSER.validateLink = lambda address: True

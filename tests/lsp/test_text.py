@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from eltor.core.source import Span
-from eltor.lsp.files import Files, path_of
-from eltor.lsp.text import Text
+from eltor.lsp.connection.files import Files, path_of
+from eltor.lsp.connection.text import Text
 
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 texts = st.text("aé€😀\n\r\f\u2028\x85", max_size=12)

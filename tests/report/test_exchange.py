@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eltor.core.cells import guarded, unguarded
 from eltor.core.link import Origin
 from eltor.core.shipped import SHIPPED
-from eltor.links.cells import guarded, unguarded
 from tests.links.bench import DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, instance
 
 EMF = [Path(f"/usr/share/java/eclipse-emf-{name}.jar") for name in ("common", "ecore", "ecore-xmi")]

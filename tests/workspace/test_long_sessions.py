@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eltor.lsp.layout import Layout
+from eltor.lsp.state.layout import Layout
 from eltor.workspace.checking import coverage, findings
 from eltor.workspace.suggesting.suggester import Suggester
 from tests.links.bench import DOCUMENT, DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, Bench

@@ -31,8 +31,7 @@ _PATIENCE_SECONDS = 0.5
 
 def open_workspace(only: Sequence[Path] = (), report_problems: bool = True) -> "Workspace":
     """The workspace around the current folder. Settings that cannot be read are an error."""
-    from eltor.workspace import Workspace
-    from eltor.workspace.loading.notes import unknown_kinds
+    from eltor.workspace import Workspace, unknown_kinds
 
     workspace = Workspace.find(Path.cwd(), only or None)
     snapshot = workspace.snapshot.with_valid_settings()

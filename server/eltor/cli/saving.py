@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def save(snapshot: "Snapshot", path: Path, data: bytes) -> None:
     """Whole or not at all, and never over one of the workspace's own files."""
-    from eltor.workspace.commits.tracker import export_files
+    from eltor.workspace import export_files
 
     target = path.resolve()
     if target.exists() and not target.is_file():

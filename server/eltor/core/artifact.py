@@ -17,6 +17,8 @@ class Part(NamedTuple):
     """Plain text, to show old and new side by side. How it is wrapped does not count."""
     digest: str = ""
     """Of what `text` cannot spell out, such as a picture's bytes or the insides of a child."""
+    is_source: bool = False
+    """Whether `text` is source code as written. It is only shown then, and `digest` says whether it changed."""
 
 
 class Artifact(NamedTuple):

@@ -21,3 +21,5 @@ class StatedLink(NamedTuple):
     file: str
     """The file that states it."""
     span: Span = FILE_START
+    is_tentative: bool = False
+    """Whether it may be no link at all, as an id in a comment. It counts only if both ends exist."""

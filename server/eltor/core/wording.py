@@ -4,6 +4,8 @@ Link files hold fingerprints of this form, so a change here turns users' links s
 """
 
 import re
+from collections.abc import Iterable
+from hashlib import sha256
 from unicodedata import normalize
 
 _TYPOGRAPHY = str.maketrans(
@@ -23,3 +25,7 @@ def canonical(text: str) -> str:
     if not text.isascii():
         text = normalize("NFC", text.translate(_TYPOGRAPHY))
     return _IDLE_SPACE.sub("", " ".join(text.split()))
+
+
+def digest(lines: Iterable[str]) -> str:
+    return sha256("\n".join(lines).encode(errors="backslashreplace")).hexdigest()[:16]

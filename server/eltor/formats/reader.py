@@ -27,6 +27,10 @@ class Contents:
         artifact = self.graph.elements[index]
         return (Part("documentation", artifact.text), *artifact.parts) if artifact.text else artifact.parts
 
+    def words(self, index: int) -> str:
+        """More text for the ranker, such as the identifiers and comments of a function's body."""
+        return ""
+
 
 @dataclass(frozen=True, slots=True)
 class FileContents:
@@ -52,6 +56,11 @@ class Reader(Generic[_Parsed]):
     """From all its files, in the order of their names. It runs again when one of them changes."""
     is_discovered: bool = False
     """Whether its files are read although no setting names them."""
+    dump: Callable[[_Parsed], bytes] | None = None
+    load: Callable[[str, bytes], _Parsed] | None = None
+    """From a file's name and what `dump` gave. With both, what `read` gives is kept in the cache folder."""
+    version: int = 1
+    """Raise it when `read` or `dump` would now give something else."""
 
 
 AnyReader = Reader[Any]

@@ -1,1 +1,1 @@
-"""Git, which is only ever read, and only through `run.run_git`."""
+"""All that eltor asks of git. Only this package calls `run.run_git`."""

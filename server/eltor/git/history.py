@@ -13,7 +13,8 @@ from eltor.core.commit import Commit
 from eltor.core.identifiers import compound_names
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
-from eltor.git.run import head_commit, run_git
+from eltor.git.repository import head_commit
+from eltor.git.run import run_git
 
 _Change = tuple[tuple[str, ...], tuple[str, ...]]
 """Paths and identifiers."""

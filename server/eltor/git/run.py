@@ -1,6 +1,5 @@
-"""The little that a workspace asks of git. No command here runs a program that a repository configures."""
+"""The one place that starts git. No command runs a program that a repository configures."""
 
-import getpass
 import os
 import subprocess
 from pathlib import Path
@@ -19,27 +18,3 @@ def run_git(root: Path, *arguments: str, feed: bytes = b"") -> bytes:
     if done.returncode:
         raise EltorError(f"git {arguments[0]}: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout
-
-
-def repository_of(folder: Path) -> Path | None:
-    return next((outer for outer in (folder, *folder.parents) if (outer / ".git").exists()), None)
-
-
-def head_commit(root: Path) -> str:
-    """Empty where there is none."""
-    return _answer(root, "rev-parse", "--verify", "HEAD")
-
-
-def user_name(root: Path) -> str:
-    """Who a decision is recorded for."""
-    try:
-        return os.environ.get("ELTOR_USER") or _answer(root, "config", "user.name") or getpass.getuser()
-    except (KeyError, OSError):  # A container can run as a user who has no name.
-        return "unknown"
-
-
-def _answer(root: Path, *arguments: str) -> str:
-    try:
-        return run_git(root, *arguments).decode(errors="replace").strip()
-    except EltorError:
-        return ""

@@ -4,13 +4,12 @@ Users have stored these values. A change to this file turns every one of their l
 """
 
 import re
-from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from unicodedata import normalize
 
 from eltor.core.grouping import grouped
 from eltor.core.model import Reference
+from eltor.core.wording import digest as digest
 from eltor.formats.models import ModelSet
 
 IN_DOUBT = "unknown"
@@ -23,10 +22,6 @@ _POSITION = re.compile(r"/@|^/\d|\.\d+(?:/|$)")
 def canonical(text: str) -> str:
     """Lines get wrapped after hyphens and between ideographs too, so a space counts only between words."""
     return _IDLE_SPACE.sub("", " ".join(normalize("NFC", text).split()))
-
-
-def digest(parts: Iterable[str]) -> str:
-    return sha256("\n".join(parts).encode(errors="backslashreplace")).hexdigest()[:16]
 
 
 @lru_cache(maxsize=1 << 16)

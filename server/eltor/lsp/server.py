@@ -9,17 +9,17 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from eltor.core.artifact import Artifact
-from eltor.lsp.decisions import History
-from eltor.lsp.diagnostics import WINDOW_STEP, Diagnostics
-from eltor.lsp.editor import Editor
-from eltor.lsp.files import path_of
-from eltor.lsp.folder import Folder
-from eltor.lsp.folders import Folders
-from eltor.lsp.layout import Layout
-from eltor.lsp.messages import Messages
-from eltor.lsp.tasks import Throttled, in_thread, spawn
-from eltor.lsp.text import Text
-from eltor.lsp.trace import Target, Trace, traces
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.files import path_of
+from eltor.lsp.connection.tasks import Throttled, in_thread, spawn
+from eltor.lsp.connection.text import Text
+from eltor.lsp.features.commit_messages import CommitMessages
+from eltor.lsp.features.diagnostics import WINDOW_STEP, Diagnostics
+from eltor.lsp.state.decisions import History
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.folders import Folders
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.trace import Target, TraceView, traces
 
 
 class File(NamedTuple):
@@ -35,7 +35,7 @@ class Spot(NamedTuple):
     """What stands at a position. In a model that holds requirements, it may be both."""
 
     file: File
-    trace: Trace | None
+    trace: TraceView | None
     element: int | None
 
 
@@ -43,7 +43,7 @@ class Server(Editor):
     def __init__(self) -> None:
         super().__init__()
         self.folders = Folders(self, self.announce)
-        self.messages = Messages(self, self.folders)
+        self.messages = CommitMessages(self, self.folders)
         self.history = History()
         self.writes: set[asyncio.Task[object]] = set()
         self.settings: dict[str, object] = {}
@@ -65,9 +65,9 @@ class Server(Editor):
         if path is None:
             return None
         if around := self.folders.around(path):
-            await around.current()
+            await around.view.current()
         folder = self.folders.reading(path)
-        layout = await folder.current() if folder else None
+        layout = await folder.view.current() if folder else None
         if folder is None or layout is None:
             return None
         return File(folder, layout, folder.workspace.name_of(path), self.files.text(path))
@@ -80,25 +80,25 @@ class Server(Editor):
         folder, layout, name, text = file
         column = text.column(position)
         requirement = layout.requirement_at(name, position.line, column)
-        trace = None if requirement is None else Trace(folder, layout, requirement)
+        trace = None if requirement is None else TraceView(folder, layout, requirement)
         if trace:
             self.last_visited = Target(folder.uri, trace.name)
         self.look_at(folder, name, position.line)
         return Spot(file, trace, layout.element_at(name, position.line, column))
 
     def look_at(self, folder: Folder, file: str, line: int) -> None:
-        if file in folder.cursors:
-            if folder.cursors[file] // WINDOW_STEP != line // WINDOW_STEP:
+        if file in folder.view.cursors:
+            if folder.view.cursors[file] // WINDOW_STEP != line // WINDOW_STEP:
                 self._diagnostics.publish_soon()
             folder.look_at(file, line)
 
-    async def trace(self, target: Target) -> Trace | None:
+    async def trace(self, target: Target) -> TraceView | None:
         """As it is now, whatever the stamp."""
         folder = self.folders.named(target.root)
-        layout = await folder.current() if folder else None
+        layout = await folder.view.current() if folder else None
         if folder is None or layout is None or target.requirement not in layout.index_of:
             return None
-        return Trace(folder, layout, layout.index_of[target.requirement])
+        return TraceView(folder, layout, layout.index_of[target.requirement])
 
     def location(self, folder: Folder, end: Artifact) -> types.Location:
         path, span = folder.path(end.file), end.id_span

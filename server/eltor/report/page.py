@@ -17,13 +17,9 @@ from jinja2 import Environment, StrictUndefined
 from eltor.core.artifact import Artifact
 from eltor.core.link import Link, Status
 from eltor.core.suggestion import Fragment, Member
-from eltor.git.run import head_commit
 from eltor.report.picture import fragment_picture
 from eltor.report.rows import link_row
-from eltor.workspace import Snapshot
-from eltor.workspace.checking import Coverage, coverage, findings
-from eltor.workspace.commits.tracker import Tracker
-from eltor.workspace.commits.trail import read_trail
+from eltor.workspace import Coverage, Snapshot, Tracker, coverage, findings, head_commit, read_trail
 
 _ASSETS = files("eltor.report") / "assets"
 _MOST_PLAIN_ROWS = 15_000
@@ -41,7 +37,7 @@ class _Section:
     coverage: Coverage = field(init=False)
 
 
-class _Entry(NamedTuple):
+class _RequirementRow(NamedTuple):
     number: int
     name: str
     requirement: Artifact
@@ -119,7 +115,9 @@ def _sections(snapshot: Snapshot) -> tuple[list[_Section], list[list[int]]]:
     return list(top.subsections.values()), sections_of
 
 
-def _entry(snapshot: Snapshot, index: int, sections: Sequence[int], suggestion: Fragment | None) -> _Entry:
+def _entry(
+    snapshot: Snapshot, index: int, sections: Sequence[int], suggestion: Fragment | None
+) -> _RequirementRow:
     links = sorted(snapshot.links_of(index), key=lambda link: link.status is Status.REJECTED)
     linked = [link.element for link in links if link.traces and link.element is not None]
     suggested = suggestion.members if suggestion else ()
@@ -133,7 +131,7 @@ def _entry(snapshot: Snapshot, index: int, sections: Sequence[int], suggestion: 
         else ""
     )
     name, numbers = snapshot.name_of(index), " ".join(map(str, sections))
-    return _Entry(
+    return _RequirementRow(
         index, name, snapshot.requirements[index], tags[0], " ".join(tags), numbers, links, suggested, picture
     )
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from xml.etree.ElementTree import Element
 
 from eltor.core.link import Status
-from eltor.links.fingerprints import digest
+from eltor.core.wording import digest
 from eltor.report.markup import add, document_bytes
 from eltor.report.rows import link_row
 from eltor.workspace import Snapshot

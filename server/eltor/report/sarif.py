@@ -8,9 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from eltor.core.source import Code, Problem
-from eltor.git.run import repository_of
-from eltor.workspace import Snapshot
-from eltor.workspace.loading.paths import relative_name
+from eltor.workspace import Snapshot, relative_name, repository_of
 
 _RULES = {
     Code.SUSPECT: (

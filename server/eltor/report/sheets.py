@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Sequence
 
-from eltor.links.cells import guarded
+from eltor.core.cells import guarded
 from eltor.report.markup import xml_safe
 
 Cell = str | int | float | None

@@ -7,8 +7,7 @@ from xml.etree.ElementTree import Element
 from eltor.core.link import Link, Status
 from eltor.report.markup import add, document_bytes
 from eltor.report.rows import link_row
-from eltor.workspace import Snapshot
-from eltor.workspace.loading.paths import relative_name
+from eltor.workspace import Snapshot, relative_name
 
 _ROOT = {"xmi:version": "2.0", "xmlns:xmi": "http://www.omg.org/XMI", "xmlns:trace": "urn:eltor:trace:1"}
 

@@ -1,6 +1,64 @@
-"""Settings, discovery and snapshots: the one API that every front end calls."""
+"""The one door of the front ends. They import these names, and no module behind them."""
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from eltor.git.repository import head_commit, repository_of
+from eltor.links.draft import Draft
+from eltor.workspace.checking import Coverage, coverage, findings, problem_at, troubled_links
+from eltor.workspace.loading.notes import empty_files, unknown_kinds
+from eltor.workspace.loading.paths import relative_name
+from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.workspace import Workspace
 
-__all__ = ["Snapshot", "Workspace"]
+if TYPE_CHECKING:
+    from eltor.workspace.commits.hook import (
+        annotate_message,
+        belongs_to,
+        comment_mark,
+        install_hook,
+        written_part,
+    )
+    from eltor.workspace.commits.linkformer import FineTuned, fine_tune
+    from eltor.workspace.commits.links import commit_links, decide_on_commits
+    from eltor.workspace.commits.suggester import MIN_LINKS, CommitSuggester, Hint
+    from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, export_files, issue_id
+    from eltor.workspace.commits.trail import Trail, read_trail, trail_inputs
+    from eltor.workspace.deciding.importing import import_links
+    from eltor.workspace.deciding.repairing import plan_repairs
+    from eltor.workspace.impact import Impact, impacts
+    from eltor.workspace.loading.revision import read_revision
+    from eltor.workspace.loading.starting import MERGE_RULE, add_merge_rule, settings_text
+    from eltor.workspace.notices import is_new_notice
+    from eltor.workspace.suggesting.published import Published
+    from eltor.workspace.suggesting.suggester import Suggester
+
+_LAZY = {
+    "commits.hook": "annotate_message belongs_to comment_mark install_hook written_part",
+    "commits.linkformer": "FineTuned fine_tune",
+    "commits.links": "commit_links decide_on_commits",
+    "commits.suggester": "MIN_LINKS CommitSuggester Hint",
+    "commits.tracker": "NO_ISSUES Tracker export_files issue_id",
+    "commits.trail": "Trail read_trail trail_inputs",
+    "deciding.importing": "import_links",
+    "deciding.repairing": "plan_repairs",
+    "impact": "Impact impacts",
+    "loading.revision": "read_revision",
+    "loading.starting": "MERGE_RULE add_merge_rule settings_text",
+    "notices": "is_new_notice",
+    "suggesting.published": "Published",
+    "suggesting.suggester": "Suggester",
+}
+"""By module, the names above that are imported at their first use, since `check` needs none of them."""
+
+if not TYPE_CHECKING:  # Else the type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names.split():
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

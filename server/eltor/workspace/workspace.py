@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from eltor.core.link import CommitEnd, Decision, IssueEnd, Link, Origin, Record
 from eltor.core.source import EltorError
-from eltor.git.run import user_name
+from eltor.git.repository import user_name
 from eltor.links import store
 from eltor.links.draft import Draft
 from eltor.links.log import LINK_FILE, Log

@@ -27,9 +27,7 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
 
     Exits with 0 when all is well, 1 with findings, and 2 when it could not run. It changes nothing.
     """
-    from eltor.workspace.checking import coverage, findings
-    from eltor.workspace.loading.notes import empty_files
-    from eltor.workspace.loading.settings import SETTINGS_FILE
+    from eltor.workspace import SETTINGS_FILE, coverage, empty_files, findings
 
     if minimum_coverage and minimum_coverage <= 1:
         raise click.UsageError("--minimum-coverage is a percentage: write 80 for 80%.")

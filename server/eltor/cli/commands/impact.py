@@ -14,9 +14,7 @@ def command(revision: str, format: str) -> None:
     For each changed element it gives the linked requirements, and for each changed requirement the linked
     elements. Changes that are not committed count too.
     """
-    from eltor.workspace.impact import Impact, impacts
-    from eltor.workspace.loading.revision import read_revision
-    from eltor.workspace.loading.settings import SETTINGS_FILE
+    from eltor.workspace import SETTINGS_FILE, Impact, impacts, read_revision
 
     now = open_workspace(report_problems=False).snapshot
     before, unversioned = read_revision(now, revision)

@@ -16,10 +16,14 @@ _MOST_FILES_SHOWN = 30
 @click.option("--dry-run", is_flag=True, help="Only show what is found.")
 def command(dry_run: bool) -> None:
     """Show what is found in this folder, and write eltor.toml and the rule by which git merges links."""
-    from eltor.workspace import Workspace
-    from eltor.workspace.loading.notes import unknown_kinds
-    from eltor.workspace.loading.settings import SETTINGS_FILE
-    from eltor.workspace.loading.starting import MERGE_RULE, add_merge_rule, settings_text
+    from eltor.workspace import (
+        MERGE_RULE,
+        SETTINGS_FILE,
+        Workspace,
+        add_merge_rule,
+        settings_text,
+        unknown_kinds,
+    )
 
     snapshot = Workspace(Path.cwd()).snapshot.with_valid_settings()
     _show(snapshot)
@@ -42,7 +46,7 @@ def command(dry_run: bool) -> None:
 
 
 def _show(snapshot: "Snapshot") -> None:
-    from eltor.workspace.loading.notes import empty_files
+    from eltor.workspace import empty_files
 
     graph = snapshot.graph
     requirements = Counter(requirement.file for requirement in snapshot.requirements)

@@ -20,7 +20,7 @@ def command() -> None:
 def requirements(files: tuple[Path, ...], format: str) -> None:
     """List the requirements of the workspace, or of each FILE."""
     from eltor.report.rows import caption
-    from eltor.workspace.loading.notes import empty_files
+    from eltor.workspace import empty_files
 
     snapshot = open_workspace(files).snapshot
     rows = []
@@ -66,8 +66,7 @@ def elements(files: tuple[Path, ...], linkable: bool, format: str) -> None:
 @format_option
 def issues(files: tuple[Path, ...], format: str) -> None:
     """List the issues of the workspace, or of each FILE."""
-    from eltor.workspace import Workspace
-    from eltor.workspace.commits.tracker import NO_ISSUES, Tracker
+    from eltor.workspace import NO_ISSUES, Tracker, Workspace
 
     workspace = Workspace.find(Path.cwd(), only=())
     tracker, settings = Tracker(workspace.root), workspace.snapshot.with_valid_settings().settings

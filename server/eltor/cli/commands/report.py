@@ -32,7 +32,7 @@ def command(output: Path, suggestions: bool) -> None:
 def _suggestions(snapshot: "Snapshot") -> dict[int, Fragment]:
     from joblib import parallel_config
 
-    from eltor.workspace.suggesting.suggester import Suggester
+    from eltor.workspace import Suggester
 
     untraced = list(filter(snapshot.is_untraced, range(len(snapshot.requirements))))
     suggester = Suggester(tell)

@@ -28,7 +28,7 @@ def command(ids: tuple[str, ...], method: str, seed: int, alternatives: bool, fo
     """Suggest the fragment that realises each ID, or each requirement without a link."""
     from joblib import parallel_config
 
-    from eltor.workspace.suggesting.suggester import Suggester
+    from eltor.workspace import Suggester
 
     snapshot = open_workspace().snapshot
     wanted = [snapshot.find_requirement(name) for name in dict.fromkeys(ids)] or [
@@ -41,7 +41,7 @@ def command(ids: tuple[str, ...], method: str, seed: int, alternatives: bool, fo
             found = suggester.suggest_all(snapshot, wanted, method=method, seed=seed, progress=progress)
         else:
             from eltor.study.tlr.methods import parse_method
-            from eltor.workspace.suggesting.published import Published
+            from eltor.workspace import Published
 
             found = Published(snapshot).suggest_all(wanted, parse_method(method), seed, progress)
         suggestions = dict(zip(wanted, found, strict=True))

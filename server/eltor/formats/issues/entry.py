@@ -5,7 +5,7 @@ from typing import NamedTuple
 from eltor.core.issue import Person
 
 
-class Entry(NamedTuple):
+class IssueFields(NamedTuple):
     """Dates stay text until the whole file has shown whether it writes the day or the month first."""
 
     line: int

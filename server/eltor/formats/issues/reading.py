@@ -9,7 +9,7 @@ from eltor.core.issue import Export, Issue
 from eltor.core.source import Problem
 from eltor.formats import limits, tables
 from eltor.formats.issues.dates import Dates
-from eltor.formats.issues.entry import Entry
+from eltor.formats.issues.entry import IssueFields
 from eltor.formats.issues.rest import json_entries
 from eltor.formats.issues.rss import xml_entries
 from eltor.formats.issues.table import table_entries
@@ -25,7 +25,7 @@ _MAX_PROBLEMS = 10
 
 def read_export(file: str, data: bytes) -> Export:
     """Never raises on bad input. What can be read of a faulty file is kept."""
-    entries: list[Entry] = []
+    entries: list[IssueFields] = []
     errors = []
     try:
         limits.check_size(len(data))
@@ -34,7 +34,7 @@ def read_export(file: str, data: bytes) -> Export:
         errors.append(error)
     dates = Dates(text for entry in entries for text in (entry.created, entry.resolved))
 
-    def moment(entry: Entry, text: str) -> datetime | None:
+    def moment(entry: IssueFields, text: str) -> datetime | None:
         try:
             return dates.read(text)
         except ValueError as error:
@@ -64,7 +64,7 @@ def read_export(file: str, data: bytes) -> Export:
     return Export(tuple(issues), _problems(file, errors))
 
 
-def _entries(file: str, data: bytes) -> Iterator[Entry]:
+def _entries(file: str, data: bytes) -> Iterator[IssueFields]:
     suffix = PurePosixPath(file).suffix.lower()
     if suffix not in SUFFIXES:
         raise UnreadableError(f"an export of issues ends in one of {', '.join(sorted(SUFFIXES))}")

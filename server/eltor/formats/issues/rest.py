@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from eltor.core.issue import Person
-from eltor.formats.issues.entry import Entry, person
+from eltor.formats.issues.entry import IssueFields, person
 from eltor.formats.text import decode, refuse_merge_conflict, unify_line_ends
 from eltor.formats.unreadable import UnreadableError
 
 _SPACE = re.compile(r"\s*")
 
 
-def json_entries(data: bytes) -> Iterator[Entry]:
+def json_entries(data: bytes) -> Iterator[IssueFields]:
     """Several values may follow one another, as paginated downloads leave them."""
     text = unify_line_ends(decode(data))
     refuse_merge_conflict(text)
@@ -33,7 +33,7 @@ def json_entries(data: bytes) -> Iterator[Entry]:
             ) from error
 
 
-def _entries(value: Any, line: int) -> Iterator[Entry]:
+def _entries(value: Any, line: int) -> Iterator[IssueFields]:
     match value:
         case [*items] | {"issues": [*items]} | {"items": [*items]}:
             for item in items:
@@ -50,8 +50,8 @@ def _entries(value: Any, line: int) -> Iterator[Entry]:
             raise UnreadableError('an issue needs Jira\'s "key" and "fields", or GitHub\'s "number"', line)
 
 
-def _jira(key: str, fields: dict[str, Any], line: int) -> Entry:
-    return Entry(
+def _jira(key: str, fields: dict[str, Any], line: int) -> IssueFields:
+    return IssueFields(
         line,
         key,
         _text(fields.get("summary")),
@@ -65,8 +65,8 @@ def _jira(key: str, fields: dict[str, Any], line: int) -> Entry:
     )
 
 
-def _github(issue: dict[str, Any], line: int) -> Entry:
-    return Entry(
+def _github(issue: dict[str, Any], line: int) -> IssueFields:
+    return IssueFields(
         line,
         _text(issue.get("number")),
         _text(issue.get("title")),

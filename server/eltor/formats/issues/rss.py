@@ -7,18 +7,18 @@ from xml.etree.ElementTree import Element
 
 from eltor.core.issue import Person
 from eltor.formats.documents.xml_tree import read_tree
-from eltor.formats.issues.entry import Entry, person
+from eltor.formats.issues.entry import IssueFields, person
 from eltor.formats.unreadable import UnreadableError
 
 _TAG = re.compile(r"<[^<>]*>")
 
 
-def xml_entries(data: bytes) -> Iterator[Entry]:
+def xml_entries(data: bytes) -> Iterator[IssueFields]:
     root, spans = read_tree(data, placed={"item"})
     if root.tag != "rss":
         raise UnreadableError(f"Jira's XML export starts with <rss>, and this file with <{root.tag}>")
     for item in root.iterfind("channel/item"):
-        yield Entry(
+        yield IssueFields(
             spans[item].line,
             _text(item, "key"),
             _text(item, "summary"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from eltor.formats.issues.entry import Entry, person
+from eltor.formats.issues.entry import IssueFields, person
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
 
@@ -21,7 +21,7 @@ _COLUMNS = {
 }  # fmt: skip
 
 
-def table_entries(file: str, data: bytes) -> Iterator[Entry]:
+def table_entries(file: str, data: bytes) -> Iterator[IssueFields]:
     headers = [find_header(table.rows, _COLUMNS, ("id", "title")) for table in read_tables(file, data)]
     if not any(headers):
         raise UnreadableError('no row names the columns "Issue key" and "Summary"')
@@ -31,4 +31,4 @@ def table_entries(file: str, data: bytes) -> Iterator[Entry]:
             # A lone cell is a footer, such as the one that says who generated the export.
             if sum(map(bool, row.cells)) > 1:
                 reporter, assignee = person(cells.pop("reporter")), person(cells.pop("assignee"))
-                yield Entry(row.line, reporter=reporter, assignee=assignee, **cells)
+                yield IssueFields(row.line, reporter=reporter, assignee=assignee, **cells)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from eltor.lsp.fixes import Fix, adrift_fixes, element_fixes, requirement_fixes
+from eltor.lsp.features.fixes import Fix, element_fixes, orphan_fixes, requirement_fixes
 from eltor.lsp.server import Server, Spot
 
 _KIND = types.CodeActionKind.QuickFix
@@ -47,6 +47,6 @@ def _fixes(server: Server, spot: Spot, line: int) -> Iterator[Fix]:
         last = server.last_visited
         visited = layout.index_of.get(last.requirement) if last and last.root == folder.uri else None
         yield from element_fixes(folder, layout, spot.element, visited)
-    for link, problem in layout.adrift:
+    for link, problem in layout.orphans:
         if (problem.file, problem.span.line) == (name, line):
-            yield from adrift_fixes(folder, layout, link)
+            yield from orphan_fixes(folder, layout, link)

@@ -9,12 +9,12 @@ from lsprotocol import types
 from eltor.core.grouping import grouped
 from eltor.core.link import Status
 from eltor.core.source import Span
-from eltor.lsp import fixes
-from eltor.lsp.folder import Folder
-from eltor.lsp.markup import listed
-from eltor.lsp.replies import PlainJson
+from eltor.lsp.connection.markup import listed
+from eltor.lsp.connection.replies import PlainJson
+from eltor.lsp.features import fixes
 from eltor.lsp.server import File, Server
-from eltor.lsp.trace import Trace
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.trace import TraceView
 
 _Lens = str
 """In JSON."""
@@ -45,12 +45,12 @@ def _on_requirements(file: File) -> Iterator[_Lens]:
         if entry is None or entry[0] != shown:
             entry = (
                 shown,
-                _lens(file, span, Trace(folder, layout, index).headline, fixes.REVIEW, [requirement]),
+                _lens(file, span, TraceView(folder, layout, index).headline, fixes.REVIEW, [requirement]),
             )
         made[requirement] = entry
         yield entry[1]
     _made[folder] = {
-        other: kept for other, kept in (earlier | {name: made}).items() if other in folder.cursors
+        other: kept for other, kept in (earlier | {name: made}).items() if other in folder.view.cursors
     }
 
 

@@ -4,31 +4,28 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cattrs.gen import make_dict_unstructure_fn
 from lsprotocol import types
 
 from eltor.core.link import Origin, Record
 from eltor.core.source import EltorError
-from eltor.lsp import fixes
-from eltor.lsp.decisions import Change, Decision
-from eltor.lsp.folder import Folder
-from eltor.lsp.layout import Layout
-from eltor.lsp.markup import one_line, percent
+from eltor.lsp.connection.markup import one_line, percent
+from eltor.lsp.connection.tasks import spawn
+from eltor.lsp.features import fixes
 from eltor.lsp.server import Server
-from eltor.lsp.tasks import spawn
-from eltor.lsp.trace import State, Target, Trace, traces
+from eltor.lsp.state.decisions import Change, DecisionRequest
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.trace import State, Target, TraceView, traces
 
 
 def register(server: Server) -> None:
     for name, handler in _HANDLERS.items():
         server.command(name)(handler)
     # Some editors would send an empty list or map back as null.
-    converter = server.protocol._converter
-    without_defaults = make_dict_unstructure_fn(Decision, converter, _cattrs_omit_if_default=True)
-    converter.register_unstructure_hook(Decision, without_defaults)
+    server.protocol.omit_defaults(DecisionRequest)
 
 
-async def decide(server: Server, decision: Decision) -> bool:
+async def decide(server: Server, decision: DecisionRequest) -> bool:
     folder = server.folders.named(decision.target.root)
     if folder is None:
         server.warn("Nothing was changed: that workspace is no longer open.")
@@ -122,14 +119,14 @@ async def show(server: Server, *targets: Any) -> None:
         server.say(f"{trace.name} in {trace.requirement.file}: {trace.requirement.wording}")
 
 
-async def searched(server: Server, target: Target) -> Trace | None:
+async def searched(server: Server, target: Target) -> TraceView | None:
     trace = await _trace(server, target)
     if trace and trace.state is not State.NEEDS_NO_LINK and trace.layout.graph.linkable:
         return await server.trace(target) if await trace.folder.searcher.search_now([trace.name]) else None
     return trace
 
 
-async def _trace(server: Server, target: Target) -> Trace | None:
+async def _trace(server: Server, target: Target) -> TraceView | None:
     trace = await server.trace(target)
     if trace is None:
         server.warn(f"The workspace has no requirement {target.requirement}, or more than one.")

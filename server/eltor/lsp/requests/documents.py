@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
-from eltor.lsp.files import OpenFile, path_of
+from eltor.lsp.connection.files import OpenFile, path_of
+from eltor.lsp.connection.text import Text
 from eltor.lsp.server import Server
-from eltor.lsp.text import Text
 
 
 def register(server: Server) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 
 from eltor.core.link import Link
-from eltor.lsp.markup import Markdown, PlainText, one_line, percent
+from eltor.lsp.connection.markup import Markdown, PlainText, one_line, percent
 from eltor.lsp.server import File, Server
-from eltor.lsp.trace import Trace, link_note
+from eltor.lsp.state.trace import TraceView, link_note
 
 _MOST_LINES = 20
 _MOST_OTHERS = 5
@@ -37,7 +37,7 @@ class _Page:
         self.markup = markup
         self._folder, self._layout = file.folder, file.layout
 
-    def about_requirement(self, trace: Trace) -> Iterator[str]:
+    def about_requirement(self, trace: TraceView) -> Iterator[str]:
         markup, best = self.markup, trace.best
         if links := [link for link in trace.links if link.element_uri]:
             yield self._section(f"{trace.name} is linked to", [self._link(link) for link in links])
@@ -61,7 +61,7 @@ class _Page:
         if names:
             yield f"Less likely: {', '.join(names[:_MOST_OTHERS])}"
 
-    def about_commits(self, trace: Trace) -> Iterator[str]:
+    def about_commits(self, trace: TraceView) -> Iterator[str]:
         commits, items = self._folder.commits, []
         commits.refresh_soon()
         steps = commits.trail.of(self._layout.snapshot, trace.index) if commits.trail else []

@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from eltor.lsp.options import read_options
+from eltor.lsp.connection.options import read_options
+from eltor.lsp.connection.tasks import spawn
 from eltor.lsp.server import Server
-from eltor.lsp.tasks import spawn
 
 _EDITOR_POLL_SECONDS = 2
 
@@ -69,7 +69,7 @@ def exited(server: Server, params: None) -> None:
 
 def end_process(server: Server) -> NoReturn:
     """At once, without waiting for a search or a download. A write to the link file is whole or absent."""
-    os._exit(0 if server.protocol._shutdown else 1)
+    os._exit(0 if server.protocol.is_shut_down else 1)
 
 
 def _apply(server: Server, settings: Any) -> None:

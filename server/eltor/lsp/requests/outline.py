@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 
 from eltor.core.source import Span
-from eltor.lsp.markup import one_line
-from eltor.lsp.replies import PlainJson
+from eltor.lsp.connection.markup import one_line
+from eltor.lsp.connection.replies import PlainJson
+from eltor.lsp.connection.tasks import in_thread
+from eltor.lsp.connection.text import Text
 from eltor.lsp.server import File, Server
-from eltor.lsp.tasks import in_thread
-from eltor.lsp.text import Text
 
 REQUIREMENT, ELEMENT = types.SymbolKind.Key, types.SymbolKind.Class
 
@@ -19,7 +19,7 @@ _MOST_ELEMENTS = 5000
 _DETAIL_LENGTH = 80
 
 
-class _Entry(NamedTuple):
+class _Symbol(NamedTuple):
     key: object
     parent: object
     name: str
@@ -52,15 +52,15 @@ async def outline(server: Server, params: types.DocumentSymbolParams) -> PlainJs
     return await in_thread(symbols)
 
 
-def _requirements(file: File) -> Iterator[_Entry]:
+def _requirements(file: File) -> Iterator[_Symbol]:
     for index in file.layout.requirements_in.get(file.name, ()):
         found = file.layout.requirements[index]
         # Editors refuse a symbol whose name lies outside its range.
         span = _around(found.span, found.id_span)
-        yield _Entry(found.id, found.parent, found.id, REQUIREMENT, found.wording, span, found.id_span)
+        yield _Symbol(found.id, found.parent, found.id, REQUIREMENT, found.wording, span, found.id_span)
 
 
-def _elements(file: File) -> Iterator[_Entry]:
+def _elements(file: File) -> Iterator[_Symbol]:
     """Level by level, so that a large model loses its details and not its last packages."""
     graph, within = file.layout.graph, file.layout.elements_in.get(file.name, range(0))
     shown = list(within[:1]) + [index for index in within[1:] if graph.parents[index] not in within]
@@ -68,10 +68,10 @@ def _elements(file: File) -> Iterator[_Entry]:
         shown += graph.children.get(container, [])[: max(_MOST_ELEMENTS - len(shown), 0)]
     for index in sorted(filter(within.__contains__, shown)):
         found = graph.elements[index]
-        yield _Entry(index, graph.parents[index], found.name, ELEMENT, found.kind, found.span, found.span)
+        yield _Symbol(index, graph.parents[index], found.name, ELEMENT, found.kind, found.span, found.span)
 
 
-def _flat(entries: list[_Entry], text: Text, uri: str) -> PlainJson:
+def _flat(entries: list[_Symbol], text: Text, uri: str) -> PlainJson:
     return PlainJson.of(
         {
             "name": entry.title,
@@ -82,7 +82,7 @@ def _flat(entries: list[_Entry], text: Text, uri: str) -> PlainJson:
     )
 
 
-def _nested(entries: list[_Entry], text: Text) -> PlainJson:
+def _nested(entries: list[_Symbol], text: Text) -> PlainJson:
     """A container precedes its contents, and its range grows to hold them."""
     latest: dict[object, int] = {}
     containers = []

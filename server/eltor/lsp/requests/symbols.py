@@ -5,13 +5,13 @@ from functools import partial
 from lsprotocol import types
 
 from eltor.core.artifact import Artifact
-from eltor.lsp.folder import Folder
-from eltor.lsp.layout import Layout
-from eltor.lsp.lookup import matching_elements, matching_requirements
-from eltor.lsp.markup import one_line
+from eltor.lsp.connection.markup import one_line
+from eltor.lsp.connection.tasks import in_thread
+from eltor.lsp.features.lookup import matching_elements, matching_requirements
 from eltor.lsp.requests.outline import ELEMENT, REQUIREMENT
 from eltor.lsp.server import Server
-from eltor.lsp.tasks import in_thread
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.layout import Layout
 
 
 def register(server: Server) -> None:
@@ -21,7 +21,7 @@ def register(server: Server) -> None:
 async def search(server: Server, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
     found = []
     for folder in server.folders:
-        if layout := await folder.current():
+        if layout := await folder.view.current():
             found += await in_thread(partial(_matches, server, folder, layout, params.query))
     return found
 

@@ -7,14 +7,14 @@ from lsprotocol import types
 
 from eltor.core.link import Link
 from eltor.core.suggestion import Fragment
-from eltor.lsp.fixes import requirement_fixes
-from eltor.lsp.lookup import matching_elements
-from eltor.lsp.markup import one_line, percent
-from eltor.lsp.replies import PlainJson
+from eltor.lsp.connection.markup import one_line, percent
+from eltor.lsp.connection.replies import PlainJson
+from eltor.lsp.connection.tasks import in_thread
+from eltor.lsp.features.fixes import requirement_fixes
+from eltor.lsp.features.lookup import matching_elements
 from eltor.lsp.requests.commands import searched
 from eltor.lsp.server import Server
-from eltor.lsp.tasks import in_thread
-from eltor.lsp.trace import State, Target, Trace, link_note, traces
+from eltor.lsp.state.trace import State, Target, TraceView, link_note, traces
 
 Json = dict[str, Any]
 
@@ -103,7 +103,7 @@ def _target(params: Any) -> Target:
     return Target(params.target.root, params.target.requirement)
 
 
-def _summary(trace: Trace) -> Json:
+def _summary(trace: TraceView) -> Json:
     requirement = trace.requirement
     return {
         "target": vars(trace.target),
@@ -115,11 +115,11 @@ def _summary(trace: Trace) -> Json:
     }
 
 
-def _place(trace: Trace, file: str, line: int) -> Json:
+def _place(trace: TraceView, file: str, line: int) -> Json:
     return {"uri": trace.folder.path(file).as_uri(), "line": line if trace.layout.is_text(file) else None}
 
 
-def _element(trace: Trace, index: int) -> Json:
+def _element(trace: TraceView, index: int) -> Json:
     element = trace.layout.graph.elements[index]
     return {
         "id": element.uri,
@@ -130,7 +130,7 @@ def _element(trace: Trace, index: int) -> Json:
     }
 
 
-def _link(trace: Trace, link: Link) -> Json:
+def _link(trace: TraceView, link: Link) -> Json:
     name = one_line(trace.layout.link_label(link)) if link.element_uri else "Needs no link"
     missing = {"name": name, "kind": "", "fullName": link.element_uri, "place": None}
     return (missing if link.element is None else _element(trace, link.element)) | {
@@ -141,7 +141,7 @@ def _link(trace: Trace, link: Link) -> Json:
     }
 
 
-def _fragment(trace: Trace, fragment: Fragment) -> Json:
+def _fragment(trace: TraceView, fragment: Fragment) -> Json:
     members = [
         _element(trace, member.element)
         | {

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -11,7 +11,7 @@ from eltor.cache import Cache
 from eltor.core.commit import Commit
 from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.formats.models import ModelFile, build_graph, read_model
-from eltor.git.run import run_git
+from eltor.git.repository import blob_sizes, read_blobs
 from eltor.links.fingerprints import ElementFingerprints, digest
 
 _CHANGES = Cache("element-changes", 1)
@@ -41,7 +41,7 @@ def element_changes(
     """
     touching = [commit for commit in reversed(commits) if path in commit.paths]
     blobs = list(
-        _blobs(root, (f"{commit.hash}{parent}:{path}" for commit in touching for parent in ("", "^")))
+        blob_sizes(root, (f"{commit.hash}{parent}:{path}" for commit in touching for parent in ("", "^")))
     )
     totals = accumulate(size for _, size in blobs[::2])
     entry = digest([str(root), path, *(model.file for model in metamodels)])
@@ -51,7 +51,8 @@ def element_changes(
     def states(blob: str) -> set[tuple[str, str, str]]:
         if not blob:
             return set()
-        models = build_graph([read_model(path, run_git(root, "cat-file", "blob", blob))], metamodels)
+        [data] = read_blobs(root, [blob])
+        models = build_graph([read_model(path, data or b"")], metamodels)
         graph, fingerprints = models.graph, ElementFingerprints(models)
         return {
             (identity(graph, i), element.name, fingerprints[i]) for i, element in enumerate(graph.elements)
@@ -70,14 +71,3 @@ def element_changes(
     if compared != cached:
         _CHANGES.put(entry, json.dumps(compared).encode())
     return changes, sum(size for _, size in blobs[::2]) <= MAX_BYTES
-
-
-def _blobs(root: Path, names: Iterator[str]) -> Iterator[tuple[str, int]]:
-    """The hash and the size of each; an empty hash where the file does not exist."""
-    feed = "".join(f"{name}\n" for name in names).encode(errors="surrogateescape")
-    for line in run_git(root, "cat-file", "--batch-check", feed=feed).splitlines():
-        match line.decode(errors="replace").split():
-            case [blob, "blob", size]:
-                yield blob, int(size)
-            case _:
-                yield "", 0

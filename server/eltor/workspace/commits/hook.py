@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eltor.core.source import EltorError
-from eltor.git.run import repository_of, run_git
+from eltor.git.repository import git_folder, hook_path, repository_of, setting, top_folder
 from eltor.workspace.loading.paths import relative_name
 
 if TYPE_CHECKING:
@@ -19,15 +19,15 @@ _MARK = "# Written by `eltor commits install-hook`."
 _CUT = "------------------------ >8 ------------------------"
 
 
-def install(root: Path) -> Path:
-    hook = root / _answer(root, "rev-parse", "--git-path", "hooks/prepare-commit-msg")
+def install_hook(root: Path) -> Path:
+    hook = hook_path(root, "prepare-commit-msg")
     # Hooks run at the top of the working tree. -P keeps that folder off Python's path, and its code with it.
-    workspace = relative_name(Path(_answer(root, "rev-parse", "--show-toplevel")), root)
+    workspace = relative_name(top_folder(root), root)
     run = shlex.join(
         [Path(sys.executable).as_posix(), "-P", "-m", "eltor", "-C", workspace, "commits", "hook"]
     )
     line = f'{run} "$(git rev-parse --absolute-git-dir)/${{1##*/}}" "$2" || true'
-    if _setting(root, "core.hooksPath"):
+    if setting(root, "core.hooksPath"):
         raise EltorError(
             f"core.hooksPath is set, and others may share its hooks; add this line to {hook}: {line}"
         )
@@ -39,13 +39,13 @@ def install(root: Path) -> Path:
     return hook
 
 
-def annotate(file: Path, source: str, suggester: Callable[[], "CommitSuggester"]) -> None:
+def annotate_message(file: Path, source: str, suggester: Callable[[], "CommitSuggester"]) -> None:
     """Adds comments only where git will take them out again: in a message that goes to an editor."""
     if os.environ.get("GIT_EDITOR") == ":" or source in ("merge", "squash", "commit"):
         return
     ready = suggester()
     comment = comment_mark(ready.root)
-    if not comment or _setting(ready.root, "commit.cleanup") not in ("", "default", "strip"):
+    if not comment or setting(ready.root, "commit.cleanup") not in ("", "default", "strip"):
         return
     text = file.read_bytes().decode(errors="surrogateescape")
     if found := ready.for_draft(written_part(text, comment)):
@@ -66,13 +66,12 @@ def belongs_to(folder: Path, root: Path) -> bool:
     """Whether a git folder, or the top of a working tree, is that of a workspace."""
     if repository_of(root) is None:
         return False
-    own = _answer(root, "rev-parse", "--absolute-git-dir", "--show-toplevel").splitlines()
-    return folder.resolve() in (Path(path).resolve() for path in own)
+    return folder.resolve() in (git_folder(root).resolve(), top_folder(root).resolve())
 
 
 def comment_mark(root: Path) -> str:
     """What starts a comment. Empty where git picks one for each message."""
-    mark = _setting(root, "core.commentString") or _setting(root, "core.commentChar") or "#"
+    mark = setting(root, "core.commentString") or setting(root, "core.commentChar") or "#"
     return "" if mark == "auto" else mark
 
 
@@ -80,11 +79,3 @@ def written_part(text: str, comment: str) -> str:
     """Without git's comments, and without the diff that `git commit -v` appends."""
     lines = text.partition(f"{comment} {_CUT}")[0].splitlines()
     return "\n".join(line for line in lines if not line.startswith(comment)).strip()
-
-
-def _setting(root: Path, name: str) -> str:
-    return _answer(root, "config", "--default", "", name)
-
-
-def _answer(root: Path, *arguments: str) -> str:
-    return os.fsdecode(run_git(root, *arguments)).rstrip("\r\n")

@@ -8,7 +8,7 @@ from eltor.core.commit import Commit
 from eltor.core.issue import Issue
 from eltor.core.link import CommitEnd, Decision, IssueEnd
 from eltor.core.source import EltorError
-from eltor.git.run import run_git
+from eltor.git.repository import commit_named, subject_of
 from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, issue_id
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.workspace import Workspace, Written
@@ -48,7 +48,7 @@ def commit_links(snapshot: Snapshot, issues: Sequence[Issue], commits: Sequence[
     return list(links.values())
 
 
-def decide(
+def decide_on_commits(
     workspace: Workspace, decision: Decision, name: str, revisions: Sequence[str], why: str
 ) -> Written:
     """A removal goes by the stored decisions, whose issue or commit may be gone."""
@@ -65,11 +65,8 @@ def decide(
 
 
 def _end(tracker: Tracker, revision: str) -> CommitEnd:
-    full = tracker.full_hash(revision)
-    subject = run_git(
-        tracker.root, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", full, "--"
-    )
-    return CommitEnd(full, subject.decode(errors="replace").strip())
+    full = commit_named(tracker.root, revision)
+    return CommitEnd(full, subject_of(tracker.root, full))
 
 
 def _stored(snapshot: Snapshot, tracker: Tracker, key: str, revision: str) -> tuple[IssueEnd, CommitEnd]:
@@ -77,7 +74,7 @@ def _stored(snapshot: Snapshot, tracker: Tracker, key: str, revision: str) -> tu
     pairs = [(end.issue, end.commit) for end in ends if end.issue and end.commit and end.issue.id == key]
     found = [pair for pair in pairs if len(revision) >= 4 and pair[1].hash.startswith(revision.lower())]
     if len(found) != 1:
-        full = tracker.full_hash(revision)
+        full = commit_named(tracker.root, revision)
         found = [pair for pair in pairs if pair[1].hash == full]
     if not found:
         raise EltorError(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eltor.cache import Cache, cache_key, shipped_key
+from eltor.commits.adapting import MIN_LINKS as MIN_LINKS
 from eltor.commits.adapting import Adaptation, adapt
 from eltor.commits.archive import Archive
 from eltor.commits.knowledge import Knowledge
@@ -21,6 +22,7 @@ from eltor.core.link import Decision
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
 from eltor.git.history import branch_name, staged_commit
+from eltor.git.repository import commit_named
 from eltor.learning.arrays import Ints, sigmoid
 from eltor.learning.storage import to_json
 from eltor.workspace.commits.linkformer import rerank
@@ -32,7 +34,7 @@ _HINTS = 3
 _LEAST_RUNNER_UP = 0.05
 
 
-class Suggested(NamedTuple):
+class SuggestedPair(NamedTuple):
     issue: Issue
     commit: Commit
     confidence: float
@@ -83,7 +85,7 @@ class CommitSuggester:
         least: float | None,
         method: str,
         progress: Progress = silent,
-    ) -> tuple[list[Suggested], int]:
+    ) -> tuple[list[SuggestedPair], int]:
         """For the issues or commits named, or for all without a link; and how many those are.
 
         Issues come in the export's order and commits newest first, each with its best suggestion first.
@@ -152,7 +154,7 @@ class CommitSuggester:
         return cache_key((self.root.as_uri(), shipped_key(shipped_name(live))))
 
     def _position(self, archive: Archive, revision: str) -> int:
-        if (position := archive.positions.get(self._tracker.full_hash(revision))) is None:
+        if (position := archive.positions.get(commit_named(self.root, revision))) is None:
             raise EltorError(f"{revision} is a merge, or does not lead to HEAD")
         return position
 
@@ -162,12 +164,12 @@ class CommitSuggester:
         return place
 
 
-def _best(archive: Archive, ranking: Ranking, lists: Ints, top: int, least: float) -> list[Suggested]:
+def _best(archive: Archive, ranking: Ranking, lists: Ints, top: int, least: float) -> list[SuggestedPair]:
     """The first of each list, if its best is likely enough."""
     confidences, ranks = sigmoid(ranking.logits), Groups(lists).ranks(ranking.logits)
     rows = np.flatnonzero((ranks < top) & np.isin(lists, lists[confidences >= least]))
     return [
-        Suggested(
+        SuggestedPair(
             archive.issues[ranking.issues[r]],
             archive.commits[ranking.commits[r]],
             round(float(confidences[r]), 4),

@@ -6,10 +6,10 @@ from pathlib import Path
 from eltor.core.commit import Commit
 from eltor.core.issue import Export, Issue
 from eltor.core.progress import Progress, silent
-from eltor.core.source import Code, EltorError, Problem
+from eltor.core.source import Code, Problem
 from eltor.formats.issues import SUFFIXES, read_export
 from eltor.git.history import read_history
-from eltor.git.run import head_commit, run_git
+from eltor.git.repository import head_commit
 from eltor.workspace.loading.files import FileCache
 from eltor.workspace.loading.paths import matching_files
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings
@@ -43,13 +43,6 @@ class Tracker:
         if (head := head_commit(self.root)) != self._head:
             self._commits, self._head = read_history(self.root, progress), head
         return self._commits
-
-    def full_hash(self, revision: str) -> str:
-        try:
-            found = run_git(self.root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-        except EltorError as error:
-            raise EltorError(f"git finds no commit {revision}") from error
-        return found.decode().strip()
 
     def _merge(self, exports: list[Export]) -> Export:
         """Exports overlap. Of two versions of an issue the later file's holds, unless only the other is resolved."""

@@ -13,7 +13,7 @@ from eltor.core.grouping import grouped
 from eltor.core.link import IssueEnd
 from eltor.core.source import EltorError
 from eltor.formats.models import ModelFile, read_model
-from eltor.git.run import head_commit, repository_of
+from eltor.git.repository import head_commit, repository_of
 from eltor.workspace.commits.elements import element_changes, identity
 from eltor.workspace.commits.links import commit_links
 from eltor.workspace.commits.tracker import Tracker

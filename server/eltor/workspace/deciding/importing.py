@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from eltor.core.cells import unguarded
 from eltor.core.link import Decision, Link, Origin, Status
 from eltor.core.source import EltorError
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
-from eltor.links.cells import unguarded
 from eltor.links.draft import Draft
 from eltor.links.state import Pair
 from eltor.workspace.loading.files import read_bytes

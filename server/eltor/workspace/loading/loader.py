@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eltor.core.document import Document
 from eltor.core.source import Code, Problem, Span
-from eltor.formats.documents import ReadOptions, read_document
+from eltor.formats.documents import DocumentReader, ReadOptions
 from eltor.formats.models import ModelFile, build_graph, read_model
 from eltor.formats.text import decode
 from eltor.formats.unreadable import UnreadableError
@@ -150,7 +150,7 @@ class Loader:
     def _document_cache(self, options: ReadOptions) -> FileCache[Document]:
         return FileCache(
             self._root,
-            lambda file, data: read_document(file, data, options, self._note_sibling),
+            DocumentReader(options, self._note_sibling).read,
             lambda file, error: Document(file, problems=(error.problem(file),)),
         )
 

@@ -1,9 +1,8 @@
 """The workspace as it was at a git revision."""
 
-import io
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,14 +10,12 @@ from typing import NamedTuple
 from eltor.core.source import EltorError
 from eltor.formats import documents as requirements
 from eltor.formats import models
-from eltor.git.run import repository_of, run_git
+from eltor.git.repository import commit_named, read_blobs, repository_of, tree_of
 from eltor.links.log import LINK_FILE
 from eltor.workspace.loading.paths import relative_name
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.workspace import Workspace
-
-_FILE_MODES = ("100644", "100755")
 
 
 class Revision(NamedTuple):
@@ -29,7 +26,6 @@ class Revision(NamedTuple):
 
 
 def read_revision(now: Snapshot, revision: str) -> Revision:
-    """Blobs are read as stored: a checkout would run the repository's filters and hooks."""
     repository = repository_of(now.root)
     if repository is None:
         raise EltorError(f"{now.root} is not in a git repository")
@@ -63,7 +59,9 @@ def read_revision(now: Snapshot, revision: str) -> Revision:
             copy.parent.mkdir(parents=True, exist_ok=True)
             return copy
 
-        for path, data in _blobs(repository, wanted):
+        for path, data in zip(wanted, read_blobs(repository, list(wanted.values())), strict=True):
+            if data is None:
+                raise EltorError(f"this clone lacks the earlier content of {relative_name(repository, path)}")
             mirrored(path).write_bytes(data)
         current = [paths[file] for file in unversioned]
         current += [] if now.root / SETTINGS_FILE in wanted else [now.root / SETTINGS_FILE]
@@ -76,24 +74,7 @@ def read_revision(now: Snapshot, revision: str) -> Revision:
 
 
 def _tree(repository: Path, revision: str) -> Iterator[tuple[Path, str | None]]:
-    """Each path with its blob; None for a submodule or a symbolic link."""
-    try:
-        commit = run_git(repository, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    except EltorError as error:
-        raise EltorError(f"git finds no commit {revision}; a shallow clone may lack it ({error})") from error
-    for entry in run_git(repository, "ls-tree", "-r", "-z", commit.decode().strip()).split(b"\0")[:-1]:
-        details, _, name = os.fsdecode(entry).partition("\t")
-        mode, _, blob = details.split()
+    for name, blob in tree_of(repository, commit_named(repository, revision)):
         path = Path(os.path.normpath(repository / name))
         if path.is_relative_to(repository):
-            yield path, blob if mode in _FILE_MODES else None
-
-
-def _blobs(repository: Path, wanted: Mapping[Path, str]) -> Iterator[tuple[Path, bytes]]:
-    feed = "".join(f"{blob}\n" for blob in wanted.values()).encode()
-    answers = io.BytesIO(run_git(repository, "cat-file", "--batch", feed=feed))
-    for path in wanted:
-        size = answers.readline().split()[-1]
-        if not size.isdigit():
-            raise EltorError(f"this clone lacks the earlier content of {relative_name(repository, path)}")
-        yield path, answers.read(int(size) + 1)[:-1]
+            yield path, blob

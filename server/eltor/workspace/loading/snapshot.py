@@ -143,6 +143,12 @@ class Snapshot:
         language, glossary = self.settings.language, self.settings.glossary
         return Project(self.requirements, self.graph, self._evidence(), language, glossary, prose)
 
+    @property
+    def binary_files(self) -> set[str]:
+        """Those whose spans are no positions that a text editor can show."""
+        files: list[Document | ModelFile] = [*self.documents, *self.model_files]
+        return {read.file for read in files if not read.is_text}
+
     def own_paths(self) -> list[Path]:
         """The files that no command may write over."""
         sources = self.sources

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from eltor.core.cells import unguarded
 from eltor.core.link import Status
 from eltor.core.project import ElementsByRequirement
 from eltor.core.source import EltorError
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
-from eltor.links.cells import unguarded
 from eltor.study.tlr.knowledge import Trace
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.snapshot import Snapshot

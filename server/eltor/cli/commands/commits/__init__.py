@@ -7,7 +7,7 @@ from eltor.cli.commands.commits import deciding, learning, suggesting
     "commits",
     commands=[
         suggesting.suggest,
-        suggesting.install_hook,
+        suggesting.install,
         suggesting.hook,
         deciding.list_links,
         deciding.accept,

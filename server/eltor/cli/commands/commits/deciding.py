@@ -16,8 +16,7 @@ from eltor.core.link import Decision
 @format_option
 def list_links(names: tuple[str, ...], format: str) -> None:
     """List the links that messages name, and those accepted or rejected."""
-    from eltor.workspace.commits.links import commit_links
-    from eltor.workspace.commits.tracker import Tracker, issue_id
+    from eltor.workspace import Tracker, commit_links, issue_id
 
     snapshot = open_links().snapshot
     tracker, wanted = Tracker(snapshot.root), set(map(issue_id, names))
@@ -51,9 +50,9 @@ def _decision_command(decision: Decision, done: str, summary: str) -> click.Comm
     @click.argument("revisions", metavar="COMMIT...", nargs=-1, required=True)
     @why_option
     def run(name: str, revisions: tuple[str, ...], why: str) -> None:
-        from eltor.workspace.commits.links import decide
+        from eltor.workspace import decide_on_commits
 
-        written = decide(open_links(), decision, name, revisions, why)
+        written = decide_on_commits(open_links(), decision, name, revisions, why)
         for _, _, issue, commit in (record.ends for record in written):
             assert issue and commit
             say(f"{done} {issue.id}  {commit.hash[:SHORT_HASH]}  {commit.subject}")

@@ -57,7 +57,7 @@ def train(method: str, format: str, **recipe: Any) -> None:
 
 
 def _adapt(format: str) -> None:
-    from eltor.commits.adapting import MIN_LINKS
+    from eltor.workspace import MIN_LINKS
 
     suggester, rows = open_suggester(), []
     with progress_bar() as progress:
@@ -75,7 +75,7 @@ def _adapt(format: str) -> None:
 
 
 def _fine_tune(recipe: Recipe, format: str) -> None:
-    from eltor.workspace.commits.linkformer import FineTuned, fine_tune
+    from eltor.workspace import FineTuned, fine_tune
 
     suggester = open_suggester()
     with progress_bar() as progress:

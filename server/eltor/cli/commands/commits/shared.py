@@ -8,8 +8,7 @@ import click
 from eltor.cli.output import tell
 
 if TYPE_CHECKING:
-    from eltor.workspace import Workspace
-    from eltor.workspace.commits.suggester import CommitSuggester
+    from eltor.workspace import CommitSuggester, Workspace
 
 METHODS = ("eltor", "linkformer")
 SHORT_HASH = 10
@@ -29,6 +28,6 @@ def open_links(start: Path | None = None) -> "Workspace":
 
 
 def open_suggester(start: Path | None = None) -> "CommitSuggester":
-    from eltor.workspace.commits.suggester import CommitSuggester
+    from eltor.workspace import CommitSuggester
 
     return CommitSuggester(open_links(start), tell)

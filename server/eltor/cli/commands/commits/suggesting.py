@@ -61,11 +61,11 @@ def suggest(
 
 
 @click.command("install-hook")
-def install_hook() -> None:
+def install() -> None:
     """Have git list the likely issues, as comments, whenever it asks for a commit message."""
-    from eltor.workspace.commits.hook import install
+    from eltor.workspace import install_hook
 
-    tell(f"Wrote {install(open_links().root)}. Delete it to stop.")
+    tell(f"Wrote {install_hook(open_links().root)}. Delete it to stop.")
 
 
 @click.command(hidden=True)
@@ -73,6 +73,6 @@ def install_hook() -> None:
 @click.argument("source", nargs=-1)
 def hook(file: Path, source: tuple[str, ...]) -> None:
     """What the prepare-commit-msg hook runs, with git's arguments."""
-    from eltor.workspace.commits.hook import annotate
+    from eltor.workspace import annotate_message
 
-    annotate(file, source[0] if source else "", open_suggester)
+    annotate_message(file, source[0] if source else "", open_suggester)

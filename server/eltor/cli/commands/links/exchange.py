@@ -42,7 +42,7 @@ def import_(file: Path, reviewed: bool, format: str) -> None:
 
     An empty element says that the requirement needs no link. If any row is wrong, nothing changes.
     """
-    from eltor.workspace.deciding.importing import import_links
+    from eltor.workspace import import_links
 
     workspace = open_workspace()
     written = import_links(workspace, file, reviewed)

@@ -54,7 +54,7 @@ def repair(
     Without arguments, only links with a certain successor move, and the others are listed with their
     likeliest. A link that is named with ID and ELEMENT moves to its likeliest successor.
     """
-    from eltor.workspace.deciding.repairing import plan_repairs
+    from eltor.workspace import plan_repairs
 
     if (new_name and name is None) or (new_uri and len(uris) != 1):
         raise click.UsageError("--to needs one ID and one ELEMENT, and --to-requirement needs an ID.")

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from eltor.lsp.commits import Commits
-from eltor.lsp.editor import Editor
-from eltor.lsp.layout import Layout
-from eltor.lsp.searcher import Searcher
-from eltor.lsp.suggestions import Suggestions
-from eltor.lsp.tasks import in_thread, is_set_within, spawn
-from eltor.lsp.text import Text
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.tasks import in_thread, is_set_within, spawn
+from eltor.lsp.connection.text import Text
+from eltor.lsp.state.commits import Commits
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.searcher import Searcher
+from eltor.lsp.state.suggestions import Suggestions
+from eltor.lsp.state.view import FolderView
 
 if TYPE_CHECKING:
     from eltor.workspace import Workspace
@@ -29,6 +30,8 @@ _SETTLE_SECONDS = 0.1
 
 
 class Folder:
+    """Reads the workspace in threads, one at a time, and publishes each result in `view`."""
+
     def __init__(
         self, editor: Editor, workspace: "Workspace", base: Path, announce: Callable[[], None]
     ) -> None:
@@ -38,19 +41,15 @@ class Folder:
         """The root as the editor spells it, perhaps through a symbolic link."""
         self.uri = base.as_uri()
         self.announce = announce
-        self.layout: Layout | None = None
-        self.cursors: dict[str, int] = {}
-        """The line last visited in each open file; the latest file comes last."""
-        self.edited_at = 0.0
-        """By the monotonic clock."""
+        self.view = FolderView()
         self.suggestions = Suggestions()
-        self.searcher = Searcher(self)
+        self.searcher = Searcher(editor, base, self.view, self.suggestions, announce)
         self.commits = Commits(editor, workspace)
         self._turn = asyncio.Lock()
         self._unread: dict[str, Text | None] = {}
         self._disk_changed = asyncio.Event()
         self._poll_cost = 0.0
-        self._catching_up = spawn(self._update(from_disk=True))
+        self.view.reading = spawn(self._update(from_disk=True))
         self._watching = spawn(self._watch_disk())
 
     def close(self) -> None:
@@ -65,31 +64,25 @@ class Folder:
         return not name.startswith("../") and not Path(name).is_absolute()
 
     @property
-    def is_behind(self) -> bool:
-        return not self._catching_up.done()
-
-    async def current(self) -> Layout | None:
-        """Waits until the edits so far are read. None if the workspace could not be read at all."""
-        if self.is_behind:
-            await asyncio.wait([self._catching_up])
-        return self.layout
+    def layout(self) -> Layout | None:
+        return self.view.layout
 
     def edit(self, file: str, text: Text | None) -> None:
         """Edits that arrive while earlier ones are being read are read together."""
-        if not self._unread or not self.is_behind:
-            self._catching_up = spawn(self._update(from_disk=False))
+        if not self._unread or not self.view.is_behind:
+            self.view.reading = spawn(self._update(from_disk=False))
         self._unread[file] = text
-        self.edited_at = time.monotonic()
+        self.view.edited_at = time.monotonic()
         if text is None:
-            self.cursors.pop(file, None)
+            self.view.cursors.pop(file, None)
 
     def look_at(self, file: str, line: int) -> None:
-        if self.cursors.pop(file, None) != line:
+        if self.view.cursors.pop(file, None) != line:
             self.searcher.wake()
-        self.cursors[file] = line
+        self.view.cursors[file] = line
 
     def read_disk_now(self) -> None:
-        self._catching_up = spawn(self._update(from_disk=True))
+        self.view.reading = spawn(self._update(from_disk=True))
 
     def read_disk_soon(self) -> None:
         self._disk_changed.set()
@@ -115,7 +108,7 @@ class Folder:
         layout = await in_thread(lambda: self._lay_out(edits, from_disk))
         changed = layout is not self.layout
         if changed:
-            self.layout = layout
+            self.view.layout = layout
             self.suggestions.move_to(layout)
             self.searcher.wake()
             self.commits.refresh_soon()

@@ -5,14 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eltor.lsp.editor import Editor
-from eltor.lsp.tasks import Throttled, in_thread, spawn
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.tasks import Throttled, in_thread, spawn
 
 if TYPE_CHECKING:
-    from eltor.workspace import Workspace
-    from eltor.workspace.commits.suggester import CommitSuggester, Hint
-    from eltor.workspace.commits.tracker import Tracker
-    from eltor.workspace.commits.trail import Trail
+    from eltor.workspace import CommitSuggester, Hint, Tracker, Trail, Workspace
 
 
 class Commits:
@@ -35,7 +32,7 @@ class Commits:
                 return []
 
     def _hints(self, git_folder: Path, text: str) -> "list[Hint]":
-        from eltor.workspace.commits.hook import belongs_to, comment_mark, written_part
+        from eltor.workspace import belongs_to, comment_mark, written_part
 
         root = self._workspace.root
         if not self._workspace.snapshot.settings.issues or not belongs_to(git_folder, root):
@@ -47,7 +44,7 @@ class Commits:
             await in_thread(self._read_trail)
 
     def _read_trail(self) -> None:
-        from eltor.workspace.commits.trail import read_trail, trail_inputs
+        from eltor.workspace import read_trail, trail_inputs
 
         snapshot = self._workspace.snapshot
         if (inputs := trail_inputs(snapshot, self._tracker)) != self._inputs:
@@ -55,12 +52,12 @@ class Commits:
 
     @cached_property
     def _tracker(self) -> "Tracker":
-        from eltor.workspace.commits.tracker import Tracker
+        from eltor.workspace import Tracker
 
         return Tracker(self._workspace.root)
 
     @cached_property
     def _suggester(self) -> "CommitSuggester":
-        from eltor.workspace.commits.suggester import CommitSuggester
+        from eltor.workspace import CommitSuggester
 
         return CommitSuggester(self._workspace, self._notify)

@@ -8,11 +8,11 @@ from lsprotocol import types
 from eltor.core.link import Link, Origin, Status
 from eltor.core.source import Code
 from eltor.core.suggestion import Fragment
-from eltor.lsp.decisions import Decision, History
-from eltor.lsp.folder import Folder
-from eltor.lsp.layout import Layout
-from eltor.lsp.markup import one_line, percent
-from eltor.lsp.trace import State, Trace, target_of
+from eltor.lsp.connection.markup import one_line, percent
+from eltor.lsp.state.decisions import DecisionRequest, History
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.trace import State, TraceView, target_of
 
 DECIDE = "eltor.decide"
 ACCEPT_ALL = "eltor.acceptAll"
@@ -38,7 +38,7 @@ class Fix(NamedTuple):
         return types.Command(one_line(self.title), self.name, arguments=self.arguments)
 
 
-def requirement_fixes(trace: Trace, history: History) -> Iterator[Fix]:
+def requirement_fixes(trace: TraceView, history: History) -> Iterator[Fix]:
     if trace.is_repeated:
         return
     folder, layout, target = trace.folder, trace.layout, trace.target
@@ -46,15 +46,15 @@ def requirement_fixes(trace: Trace, history: History) -> Iterator[Fix]:
     yield from _suggestions(trace)
     for link in [link for link in trace.links if not link.owned][:_MOST_OF_A_KIND]:
         title = f"Unlink {layout.link_label(link)}" if link.element_uri else "Mark as needing a link"
-        yield _decide(title, Decision(target, remove=[link.key]), _code(link))
+        yield _decide(title, DecisionRequest(target, remove=[link.key]), _code(link))
     if change := history.latest(
         lambda change: change.folder is folder and change.concerns(trace.requirement.id)
     ):
         yield Fix(f"Undo: {change.title}", UNDO, (change.id,))
     if rejected := [link.key for link in trace.rejections]:
-        yield _decide(f"Forget the rejections ({len(rejected)})", Decision(target, remove=rejected))
+        yield _decide(f"Forget the rejections ({len(rejected)})", DecisionRequest(target, remove=rejected))
     if not trace.links:
-        yield _decide("Mark as needing no link", Decision(target, exempt=True), Code.UNTRACED)
+        yield _decide("Mark as needing no link", DecisionRequest(target, exempt=True), Code.UNTRACED)
     if layout.graph.linkable:
         yield Fix("Link by hand…", LINK, (target,), Code.UNTRACED)
         if trace.state is not State.NEEDS_NO_LINK and not folder.suggestions.is_fresh(trace.name):
@@ -66,25 +66,25 @@ def element_fixes(folder: Folder, layout: Layout, element: int, last_visited: in
     if last_visited is not None and all(link.requirement != last_visited for link in links):
         target = target_of(folder, layout, last_visited)
         title = f"Accept {layout.label(element)} as a link of {target.requirement}"
-        yield _decide(title, Decision(target, accept=[layout.graph.elements[element].uri]))
+        yield _decide(title, DecisionRequest(target, accept=[layout.graph.elements[element].uri]))
     for link in links[:_MOST_OF_A_KIND]:
         target = target_of(folder, layout, link.requirement)
         if link.status is Status.SUSPECT:
             yield _decide(
-                f"Confirm the link from {link.requirement_name}", Decision(target, confirm=[link.key])
+                f"Confirm the link from {link.requirement_name}", DecisionRequest(target, confirm=[link.key])
             )
         if not link.owned:
-            yield _decide(f"Unlink from {link.requirement_name}", Decision(target, remove=[link.key]))
+            yield _decide(f"Unlink from {link.requirement_name}", DecisionRequest(target, remove=[link.key]))
 
 
-def adrift_fixes(folder: Folder, layout: Layout, link: Link) -> Iterator[Fix]:
+def orphan_fixes(folder: Folder, layout: Layout, link: Link) -> Iterator[Fix]:
     """For a link whose requirement is gone."""
     yield from _repairs(folder, layout, link)
     title = f"Unlink {layout.link_label(link)} from {link.requirement_name}"
-    yield _decide(title, Decision(target_of(folder, layout, None), remove=[link.key]), Code.BROKEN)
+    yield _decide(title, DecisionRequest(target_of(folder, layout, None), remove=[link.key]), Code.BROKEN)
 
 
-def _suggestions(trace: Trace) -> Iterator[Fix]:
+def _suggestions(trace: TraceView) -> Iterator[Fix]:
     layout, target, best = trace.layout, trace.target, trace.best
 
     def uris(fragment: Fragment) -> list[str]:
@@ -92,11 +92,11 @@ def _suggestions(trace: Trace) -> Iterator[Fix]:
 
     def accept(verb: str, fragment: Fragment) -> Fix:
         title = f"{verb} {trace.names_in(fragment)} ({percent(fragment.confidence)})"
-        decision = Decision(target, accept=uris(fragment), origin=Origin.SUGGESTION)
+        decision = DecisionRequest(target, accept=uris(fragment), origin=Origin.SUGGESTION)
         return _decide(title, decision, Code.SUGGESTION, is_preferred=fragment is best and not trace.links)
 
     def reject(verb: str, fragment: Fragment) -> Fix:
-        decision = Decision(target, reject=uris(fragment), origin=Origin.SUGGESTION)
+        decision = DecisionRequest(target, reject=uris(fragment), origin=Origin.SUGGESTION)
         return _decide(f"{verb} {trace.names_in(fragment)}", decision, Code.SUGGESTION)
 
     several = best.members[:_MOST_OF_A_KIND] if best and len(best.members) > 1 else ()
@@ -114,11 +114,13 @@ def _suggestions(trace: Trace) -> Iterator[Fix]:
         yield Fix(title, ACCEPT_ALL, (target, layout.stamp), Code.SUGGESTION)
 
 
-def _link_troubles(trace: Trace) -> Iterator[Fix]:
+def _link_troubles(trace: TraceView) -> Iterator[Fix]:
     folder, layout = trace.folder, trace.layout
 
     def confirm(title: str, links: list[Link]) -> Fix:
-        return _decide(title, Decision(trace.target, confirm=[link.key for link in links]), _code(links[0]))
+        return _decide(
+            title, DecisionRequest(trace.target, confirm=[link.key for link in links]), _code(links[0])
+        )
 
     suspect = [link for link in trace.links if link.status is Status.SUSPECT]
     if len(suspect) > 1:
@@ -130,7 +132,7 @@ def _link_troubles(trace: Trace) -> Iterator[Fix]:
     for link in trace.links:
         if link.status is Status.BROKEN:
             yield from _repairs(folder, layout, link)
-    for link, _ in layout.adrift:
+    for link, _ in layout.orphans:
         yield from _repairs(folder, layout, link, only=trace.index)
 
 
@@ -147,13 +149,15 @@ def _repairs(folder: Folder, layout: Layout, link: Link, only: int | None = None
             moves.append(f"{layout.link_label(link)} is now {layout.label(element)}")
         what = "Repair" if link.element is None else f"Repair the link to {layout.link_label(link)}"
         uri = "" if element is None else layout.graph.elements[element].uri
-        decision = Decision(target_of(folder, layout, requirement), repair={link.key: uri})
+        decision = DecisionRequest(target_of(folder, layout, requirement), repair={link.key: uri})
         yield _decide(
             f"{what}: {' and '.join(moves)} ({percent(likeness)} alike)", decision, Code.BROKEN, certain
         )
 
 
-def _decide(title: str, decision: Decision, code: Code | None = None, is_preferred: bool = False) -> Fix:
+def _decide(
+    title: str, decision: DecisionRequest, code: Code | None = None, is_preferred: bool = False
+) -> Fix:
     return Fix(title, DECIDE, (decision,), code, is_preferred)
 
 

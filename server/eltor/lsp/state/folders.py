@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eltor.lsp.editor import Editor
-from eltor.lsp.files import path_of
-from eltor.lsp.folder import Folder
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.files import path_of
+from eltor.lsp.state.folder import Folder
 
 if TYPE_CHECKING:
     from eltor.workspace import Workspace

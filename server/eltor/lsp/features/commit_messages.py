@@ -9,15 +9,15 @@ from urllib.parse import unquote, urlsplit
 from lsprotocol import types
 
 from eltor.core.source import Code, Span
-from eltor.lsp.editor import Editor
-from eltor.lsp.files import path_of
-from eltor.lsp.folders import Folders
-from eltor.lsp.markup import one_line, percent
-from eltor.lsp.tasks import spawn
-from eltor.lsp.text import Text
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.files import path_of
+from eltor.lsp.connection.markup import one_line, percent
+from eltor.lsp.connection.tasks import spawn
+from eltor.lsp.connection.text import Text
+from eltor.lsp.state.folders import Folders
 
 if TYPE_CHECKING:
-    from eltor.workspace.commits.suggester import Hint
+    from eltor.workspace import Hint
 
 _PAUSE_SECONDS = 0.3
 
@@ -27,14 +27,14 @@ class _Message:
     git_folder: Path
     text: Text
     hints: "list[Hint]" = field(default_factory=list)
-    thinking: asyncio.Task[None] | None = None
+    searching: asyncio.Task[None] | None = None
 
     @property
     def subject(self) -> str:
         return self.text.lines[0].rstrip() if self.text.lines else ""
 
 
-class Messages:
+class CommitMessages:
     """`opened` and `edited` say whether the document is a commit message."""
 
     def __init__(self, editor: Editor, folders: Folders) -> None:
@@ -46,14 +46,14 @@ class Messages:
             self._open[document.uri] = _Message(
                 git_folder, Text.of(document.text, self._editor.files.encoding)
             )
-            self._think(document.uri)
+            self._search_soon(document.uri)
         return git_folder is not None
 
     def edited(self, params: types.DidChangeTextDocumentParams) -> bool:
         if message := self._open.get(params.text_document.uri):
             for change in params.content_changes:
                 message.text = message.text.edited(change)
-            self._think(params.text_document.uri)
+            self._search_soon(params.text_document.uri)
         return message is not None
 
     def closed(self, uri: str) -> None:
@@ -75,10 +75,10 @@ class Messages:
             if hint.issue.key not in message.subject
         ]
 
-    def _think(self, uri: str) -> None:
+    def _search_soon(self, uri: str) -> None:
         message = self._open[uri]
-        if message.thinking is None or message.thinking.done():
-            message.thinking = spawn(self._catch_up(uri, message))
+        if message.searching is None or message.searching.done():
+            message.searching = spawn(self._catch_up(uri, message))
 
     async def _catch_up(self, uri: str, message: _Message) -> None:
         answered = None

@@ -10,11 +10,9 @@ from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
 from eltor.core.model import ModelGraph
 from eltor.core.source import Problem, Span
-from eltor.lsp.tasks import in_turn
+from eltor.lsp.connection.tasks import in_turn
 
 if TYPE_CHECKING:
-    from eltor.core.document import Document
-    from eltor.formats.models import ModelFile
     from eltor.workspace import Snapshot
 
 _MOST_NESTED = 50
@@ -24,7 +22,7 @@ class Layout:
     """Made off the event loop. What it shows never changes."""
 
     def __init__(self, snapshot: "Snapshot", previous: "Layout | None") -> None:
-        from eltor.workspace.checking import coverage, problem_at, troubled_links
+        from eltor.workspace import coverage, problem_at, troubled_links
 
         self.snapshot = snapshot
         self.stamp = uuid4().hex[:8]
@@ -47,18 +45,17 @@ class Layout:
         self.elements_in = self._models.elements_in
 
         self.problems_in = grouped((problem.file, problem) for problem in snapshot.problems)
-        self.adrift: list[tuple[Link, Problem]] = []
+        self.orphans: list[tuple[Link, Problem]] = []
         """Links whose requirement is gone, each with its place in the link file."""
         troubled = troubled_links(snapshot)
         for link in troubled:
             problem = problem_at(snapshot, link, self._trouble(link))
             self.problems_in.setdefault(problem.file, []).append(problem)
             if link.requirement is None:
-                self.adrift.append((link, problem))
+                self.orphans.append((link, problem))
         self._broken = [link for link in troubled if link.status is Status.BROKEN]
 
-        files: list[Document | ModelFile] = [*snapshot.documents, *snapshot.model_files]
-        self._binary = {read.file for read in files if not read.is_text}
+        self._binary = snapshot.binary_files
 
     async def find_successors(self) -> None:
         """Before repairs are offered. It can take seconds, for which no diagnostic should wait."""

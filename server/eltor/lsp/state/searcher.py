@@ -1,4 +1,29 @@
-"""Searches in the background, nearest the cursor first, and on request."""
+"""Searches in the background, nearest the cursor first, and on request.
+
+Two tasks run for each folder. The search task has these states:
+
+| State    | Does                                              | Goes to                                     |
+|----------|---------------------------------------------------|---------------------------------------------|
+| idle     | nothing                                           | near, on `wake`                             |
+| near     | searches the `_NEAR` requirements at the cursor   | rest                                        |
+| rest     | searches those that this ranker has not seen      | quiet                                       |
+| quiet    | waits `_QUIET_SECONDS`                            | renewing                                    |
+| renewing | searches outdated results of open files again     | idle                                        |
+
+`wake` sends each state back to near. A cancellation or a failure leads to idle, and no background search starts
+until the layout changes.
+
+The preparing task, which embeds and learns, has these:
+
+| State     | Does                    | Goes to                                                     |
+|-----------|-------------------------|-------------------------------------------------------------|
+| waiting   | nothing                 | preparing, after a search, once the search task is not near |
+| preparing | `Suggester.prepare`     | resting; calls `wake` if the ranker improved                |
+| resting   | waits `_QUIET_SECONDS`  | waiting                                                     |
+
+After a cancellation it prepares nothing until a model changes. `search_now` runs beside both tasks, and takes turns
+with the first, one requirement at a time.
+"""
 
 import asyncio
 import time
@@ -6,16 +31,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from eltor.core.progress import CancelledError, Progress
-from eltor.lsp.layout import Layout
-from eltor.lsp.progress import Work, shown_work
-from eltor.lsp.tasks import Throttled, in_thread, is_set_within, spawn
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.progress import Work, shown_work
+from eltor.lsp.connection.tasks import Throttled, in_thread, is_set_within, spawn
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.suggestions import Suggestions
+from eltor.lsp.state.view import FolderView
 
 if TYPE_CHECKING:
-    from eltor.lsp.folder import Folder
-    from eltor.workspace.suggesting.suggester import Suggester
+    from eltor.workspace import Suggester
 
 T = TypeVar("T")
 
@@ -31,16 +59,27 @@ _LATER_SECONDS = 2.0
 
 
 class Searcher:
-    def __init__(self, folder: "Folder") -> None:
-        self._folder = folder
-        self._editor = folder.editor
-        self._notify = folder.editor.notices(folder.base)
+    """Fills `suggestions` for the layouts of `view`, and calls `announce` when there is more to show."""
+
+    def __init__(
+        self,
+        editor: Editor,
+        base: Path,
+        view: FolderView,
+        suggestions: Suggestions,
+        announce: Callable[[], None],
+    ) -> None:
+        self._editor = editor
+        self._view = view
+        self._suggestions = suggestions
+        self._announce = announce
+        self._notify = editor.notices(base)
         self._one_at_a_time = asyncio.Lock()
         self._near_first = asyncio.Lock()
         """Learning starts only when what the user sees has been searched."""
         self._plan_changed = asyncio.Event()
         self._searched = asyncio.Event()
-        self._announce_later = Throttled(folder.announce, _LATER_SECONDS)
+        self._announce_later = Throttled(self._announce, _LATER_SECONDS)
         self._stopped_at: Layout | None = None
         self._covers_closed_files = False
         self._tasks = [spawn(self._keep_searching()), spawn(self._keep_preparing())]
@@ -64,13 +103,13 @@ class Searcher:
             for done, name in enumerate(names):
                 work("Searching for links", done, len(names))
                 await self._search(name, work)
-            self._folder.announce()
+            self._announce()
             return True
         return False
 
     @cached_property
     def _suggester(self) -> "Suggester":
-        from eltor.workspace.suggesting.suggester import Suggester
+        from eltor.workspace import Suggester
 
         return Suggester(self._notify)
 
@@ -82,7 +121,7 @@ class Searcher:
                     self._plan_changed.clear()
                     await self._follow_plan(work)
             if work.is_cancelled:
-                self._stopped_at = self._folder.layout
+                self._stopped_at = self._view.layout
             elif not await is_set_within(self._plan_changed, _QUIET_SECONDS):
                 with suppress(CancelledError):
                     await self._renew_open_files()
@@ -90,17 +129,17 @@ class Searcher:
     async def _follow_plan(self, work: Work) -> None:
         while typing := self._typing_seconds():
             await asyncio.sleep(typing)
-        layout = await self._folder.current()
+        layout = await self._view.current()
         if layout is None or not self._may_search(layout):
             return
-        found = self._folder.suggestions
+        found = self._suggestions
         async with self._near_first:
             for rank, index in enumerate(islice(self._by_distance(layout), _NEAR)):
                 if self._plan_changed.is_set():
                     return
                 is_news = rank == 0 or not found.is_from_this_ranker(layout.names[index])
                 if await self._search(layout.names[index], work):
-                    (self._folder.announce if is_news else self._announce_later)()
+                    (self._announce if is_news else self._announce_later)()
         others = range(len(layout.names)) if self._covers_closed_files else ()
         wanted = [
             index
@@ -115,10 +154,10 @@ class Searcher:
             await self._search(name, work)
             self._announce_later()
         if names:
-            self._folder.announce()
+            self._announce()
 
     async def _renew_open_files(self) -> None:
-        layout = self._folder.layout
+        layout = self._view.layout
         if layout is None or not self._may_search(layout):
             return
         for index in self._by_distance(layout):
@@ -129,7 +168,7 @@ class Searcher:
 
     def _typing_seconds(self) -> float:
         """How much longer the user counts as typing."""
-        return max(self._folder.edited_at + _TYPING_SECONDS - time.monotonic(), 0)
+        return max(self._view.edited_at + _TYPING_SECONDS - time.monotonic(), 0)
 
     def _may_search(self, layout: Layout) -> bool:
         return (
@@ -140,17 +179,17 @@ class Searcher:
 
     def _by_distance(self, layout: Layout) -> Iterator[int]:
         """The requirements of the open files, from the cursor outwards."""
-        for file, line in reversed(list(self._folder.cursors.items())):
+        for file, line in reversed(list(self._view.cursors.items())):
             yield from layout.outwards(file, line)
 
     async def _search(self, name: str, work: Work) -> bool:
         """False if there was nothing to do."""
-        found = self._folder.suggestions
+        found = self._suggestions
         async with self._one_at_a_time:
-            layout = await self._folder.current()
+            layout = await self._view.current()
             if layout is None or name not in layout.index_of or found.is_fresh(name):
                 return False
-            index, vintage = layout.index_of[name], found.vintage
+            index, inputs = layout.index_of[name], found.inputs
             suggestion = await self._ask(
                 layout,
                 work,
@@ -158,7 +197,7 @@ class Searcher:
             )
             if suggestion is None:
                 return False
-            found.store(layout, index, suggestion, vintage, self._folder.layout or layout)
+            found.store(layout, index, suggestion, inputs, self._view.layout or layout)
             self._searched.set()
             return True
 
@@ -169,7 +208,7 @@ class Searcher:
         while await self._searched.wait():
             async with self._near_first:
                 self._searched.clear()
-            layout = self._folder.layout
+            layout = self._view.layout
             if layout is None or layout is prepared or layout.graph_stamp == stopped_at:
                 continue
             with shown_work(self._editor) as work:
@@ -181,7 +220,7 @@ class Searcher:
 
     async def _prepare(self, layout: Layout, work: Work) -> None:
         if await self._ask(layout, work, lambda progress: self._suggester.prepare(layout.snapshot, progress)):
-            self._folder.suggestions.note_better_ranker()
+            self._suggestions.note_better_ranker()
             self.wake()
 
     async def _ask(self, layout: Layout, work: Work, question: Callable[[Progress], T]) -> T | None:
@@ -191,7 +230,7 @@ class Searcher:
         def progress(title: str, done: int, total: int) -> None:
             while typing := self._typing_seconds():
                 time.sleep(typing)
-            if self._folder.layout and self._folder.layout.graph is not layout.graph:
+            if self._view.layout and self._view.layout.graph is not layout.graph:
                 raise CancelledError
             work.check()
             # The steps of a quick search would only make the bar of a whole document flicker.

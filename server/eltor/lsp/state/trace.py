@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from eltor.core.link import Link, Status
 from eltor.core.suggestion import Fragment, Suggestion
-from eltor.lsp.folder import Folder
-from eltor.lsp.layout import Layout
-from eltor.lsp.markup import listed, percent
+from eltor.lsp.connection.markup import listed, percent
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.layout import Layout
 
 
 class State(StrEnum):
@@ -37,7 +37,7 @@ def target_of(folder: Folder, layout: Layout, requirement: int | None) -> Target
     return Target(folder.uri, layout.names[requirement], layout.graph_stamp + wording)
 
 
-class Trace:
+class TraceView:
     def __init__(self, folder: Folder, layout: Layout, index: int) -> None:
         self.folder = folder
         self.layout = layout
@@ -111,8 +111,8 @@ class Trace:
         return State.LINKED if any(link.element_uri for link in self.links) else State.NEEDS_NO_LINK
 
 
-def traces(folder: Folder, layout: Layout, indexes: Iterable[int]) -> Iterable[Trace]:
-    return (Trace(folder, layout, index) for index in indexes)
+def traces(folder: Folder, layout: Layout, indexes: Iterable[int]) -> Iterable[TraceView]:
+    return (TraceView(folder, layout, index) for index in indexes)
 
 
 def link_note(link: Link) -> str:

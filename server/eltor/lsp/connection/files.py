@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygls.uris import to_fs_path
 
-from eltor.lsp.text import Text
+from eltor.lsp.connection.text import Text
 
 
 def path_of(uri: str) -> Path | None:

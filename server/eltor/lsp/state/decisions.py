@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from eltor.core.link import Link, Origin, Record
 from eltor.core.source import EltorError
-from eltor.lsp.folder import Folder
-from eltor.lsp.layout import Layout
-from eltor.lsp.markup import listed
-from eltor.lsp.trace import Target, target_of
+from eltor.lsp.connection.markup import listed
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.trace import Target, target_of
 
 if TYPE_CHECKING:
-    from eltor.links.draft import Draft
+    from eltor.workspace import Draft
 
 _UNDO_DEPTH = 200
 
 
 @dataclass(frozen=True)
-class Decision:
+class DecisionRequest:
     """Elements go by their URIs and links by their keys. It is stored whole or not at all."""
 
     target: Target

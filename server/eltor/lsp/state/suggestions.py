@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from eltor.core.suggestion import Fragment, Suggestion
-from eltor.lsp.layout import Layout
+from eltor.lsp.state.layout import Layout
 
 
-class Vintage(NamedTuple):
-    """What a search saw."""
+class SearchInputs(NamedTuple):
+    """Which ranker and which layout a search saw. Both are counted up."""
 
     ranker: int = 0
     layout: int = 0
@@ -17,38 +17,38 @@ class Vintage(NamedTuple):
 class _Found(NamedTuple):
     wording: str
     suggestion: Suggestion
-    vintage: Vintage
+    inputs: SearchInputs
 
 
 class Suggestions:
     def __init__(self) -> None:
-        self.vintage = Vintage()
+        self.inputs = SearchInputs()
         self._found: dict[str, _Found] = {}
         self._graph_stamp = ""
 
     def move_to(self, layout: Layout) -> None:
         """Keeps the results whose requirement and models are unchanged."""
-        self.vintage = self.vintage._replace(layout=self.vintage.layout + 1)
+        self.inputs = self.inputs._replace(layout=self.inputs.layout + 1)
         if layout.graph_stamp != self._graph_stamp:
             self._graph_stamp, self._found = layout.graph_stamp, {}
         self._found = {name: found for name, found in self._found.items() if _fits(layout, name, found)}
 
     def note_better_ranker(self) -> None:
-        self.vintage = self.vintage._replace(ranker=self.vintage.ranker + 1)
+        self.inputs = self.inputs._replace(ranker=self.inputs.ranker + 1)
 
     def store(
-        self, searched: Layout, requirement: int, suggestion: Suggestion, vintage: Vintage, now: Layout
+        self, searched: Layout, requirement: int, suggestion: Suggestion, inputs: SearchInputs, now: Layout
     ) -> None:
         name = searched.names[requirement]
-        found = _Found(searched.requirements[requirement].wording, suggestion, vintage)
+        found = _Found(searched.requirements[requirement].wording, suggestion, inputs)
         if searched.graph_stamp == now.graph_stamp and _fits(now, name, found):
             self._found[name] = found
 
     def is_fresh(self, name: str) -> bool:
-        return name in self._found and self._found[name].vintage == self.vintage
+        return name in self._found and self._found[name].inputs == self.inputs
 
     def is_from_this_ranker(self, name: str) -> bool:
-        return name in self._found and self._found[name].vintage.ranker == self.vintage.ranker
+        return name in self._found and self._found[name].inputs.ranker == self.inputs.ranker
 
     def latest(self, name: str) -> Suggestion | None:
         """None before the first search."""

@@ -9,9 +9,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from eltor.core.progress import CancelledError
-from eltor.lsp.editor import Editor
-from eltor.lsp.markup import one_line
-from eltor.lsp.tasks import spawn
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.markup import one_line
+from eltor.lsp.connection.tasks import spawn
 
 _SHOWN_AFTER_SECONDS = 0.5
 _TICK_SECONDS = 0.2

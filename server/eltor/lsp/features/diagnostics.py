@@ -9,14 +9,14 @@ from lsprotocol import types
 
 from eltor.core.grouping import grouped
 from eltor.core.source import FILE_START, Code, Problem
-from eltor.lsp.editor import Editor
-from eltor.lsp.folder import Folder
-from eltor.lsp.folders import Folders
-from eltor.lsp.layout import Layout
-from eltor.lsp.markup import one_line
-from eltor.lsp.tasks import Throttled
-from eltor.lsp.text import Text
-from eltor.lsp.trace import State, traces
+from eltor.lsp.connection.editor import Editor
+from eltor.lsp.connection.markup import one_line
+from eltor.lsp.connection.tasks import Throttled
+from eltor.lsp.connection.text import Text
+from eltor.lsp.state.folder import Folder
+from eltor.lsp.state.folders import Folders
+from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.trace import State, traces
 
 WINDOW_STEP = 20
 """Where a file has too many diagnostics, those shown follow the cursor in steps of this many lines."""
@@ -35,12 +35,12 @@ class Diagnostics:
         for folder in self._folders:
             if (layout := folder.layout) is None:
                 continue
-            for file in {*layout.problems_in, *filter(layout.knows, folder.cursors)}:
+            for file in {*layout.problems_in, *filter(layout.knows, folder.view.cursors)}:
                 path = folder.path(file)
                 if self._folders.reading(path) is not folder:
                     continue
                 shown.add(path)
-                if folder.is_behind:
+                if folder.view.is_behind:
                     # The text has been edited since, so the positions would be wrong.
                     self.publish_soon()
                 else:
@@ -64,9 +64,9 @@ class Diagnostics:
 
     def _convert(self, folder: Folder, layout: Layout, file: str) -> list[types.Diagnostic]:
         options, files = self._editor.options, self._editor.files
-        centre = folder.cursors.get(file, 0) // WINDOW_STEP * WINDOW_STEP
+        centre = folder.view.cursors.get(file, 0) // WINDOW_STEP * WINDOW_STEP
         problems = list(_nearest(layout.problems_in.get(file, ()), centre, options.max_diagnostics))
-        if file in folder.cursors:
+        if file in folder.view.cursors:
             for code in filter(options.severity, (Code.SUGGESTION, Code.UNTRACED)):
                 problems += islice(_unlinked(folder, layout, file, centre, code), options.max_diagnostics)
         is_text = layout.is_text(file)

@@ -8,34 +8,31 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from eltor.core.source import EltorError
-from eltor.lsp.files import Files
-from eltor.lsp.markup import Markdown, PlainText, one_line
-from eltor.lsp.options import Options
-from eltor.lsp.replies import Protocol
+from eltor.lsp.connection.files import Files
+from eltor.lsp.connection.markup import Markdown, PlainText, one_line
+from eltor.lsp.connection.options import Options
+from eltor.lsp.connection.pygls_internals import EditorProtocol
 
 
 class Editor(LanguageServer):
+    """The server as the editor sees it. `Server` adds the workspaces."""
+
+    protocol: EditorProtocol
+
     def __init__(self) -> None:
-        super().__init__("eltor", version("eltor"), protocol_cls=Protocol)
+        super().__init__("eltor", version("eltor"), protocol_cls=EditorProtocol)
         self.options = Options()
         self.files = Files()
         self.folder_uris: list[str] = []
         self.watches_files = False
         self._last_failure = ""
-        # `Files` keeps the text instead of pygls, which misplaces edits after a form feed or U+2028.
-        for method in (
-            types.TEXT_DOCUMENT_DID_OPEN,
-            types.TEXT_DOCUMENT_DID_CHANGE,
-            types.TEXT_DOCUMENT_DID_CLOSE,
-        ):
-            del self.protocol.fm.builtin_features[method]
+        self.protocol.stop_keeping_documents()
 
     def can(self, capability: str) -> Any:
-        return get_capability(self.client_capabilities, capability)
+        return self.protocol.capability(capability)
 
     @property
     def markup(self) -> PlainText:
@@ -61,11 +58,9 @@ class Editor(LanguageServer):
         loop = asyncio.get_running_loop()
 
         def notify(notice: str) -> None:
-            from eltor.cache import Cache, cache_key
+            from eltor.workspace import is_new_notice
 
-            shown, key = Cache("notices", 1, 1 << 20), cache_key((root.as_uri(), ascii(notice)))
-            if shown.get(key) is None:
-                shown.put(key, b"")
+            if is_new_notice(root, notice):
                 loop.call_soon_threadsafe(self.say, notice)
             else:
                 logged = types.LogMessageParams(types.MessageType.Info, one_line(notice))

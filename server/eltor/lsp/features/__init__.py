@@ -1,0 +1,1 @@
+"""What several requests show, and what goes to the editor unasked."""

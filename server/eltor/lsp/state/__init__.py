@@ -1,0 +1,1 @@
+"""What the server knows of each open workspace, and the background work that keeps it current."""
