@@ -1,0 +1,142 @@
+"""What comments say, and which definition each describes."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.tokens import Comment, Extent, Tokens
+
+_BLOCK_MARKS = re.compile(
+    r"\A(?:/\*+[!<]*|\(\*|<!--)|(?:\*++[/)]|-->)\Z|^[ \t]*+\*++(?!/)|(?<=\*)\*++", re.MULTILINE
+)
+_LINE_MARKS = re.compile(r"//+!?<?|#+[:!]?|--+[|!]?|[%;!']+|(?i:rem)")
+_QUOTES = re.compile(r"""[A-Za-z]*#*(\"\"\"|'''|["'])""")
+_FILE_HEADER = re.compile(r"(?i)copyright|licen[cs]e|SPDX|[@\\]file\b|\A#!|coding[:=]")
+_DOCUMENTATION = ("/**", "///", "/*!")
+CODE = "\0"
+
+
+def prose_of(tokens: Tokens) -> str:
+    """The comments without their marks, at their offsets. `CODE` leads the blanks that replace code."""
+    pieces = []
+    text, last = tokens.text, 0
+    for start, end, is_inner in tokens.comments:
+        gap, comment = text[last:start], text[start:end]
+        pieces.append(gap if not gap or gap.isspace() else CODE.ljust(len(gap)))
+        if comment.startswith(("/*", "(*", "<!--")):
+            pieces.append(_BLOCK_MARKS.sub(blanks, comment))
+        elif is_inner and (quote := _QUOTES.match(comment)):
+            said = comment[quote.end() :].rstrip("#").removesuffix(quote[1])
+            pieces.append((blanks(quote) + said).ljust(len(comment)))
+        else:
+            mark = _LINE_MARKS.match(comment)
+            pieces.append(blanks(mark) + comment[mark.end() :] if mark else comment)
+        last = end
+    return "".join(pieces)
+
+
+def blanks(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def is_file_header(comment: str) -> bool:
+    return _FILE_HEADER.search(comment) is not None
+
+
+class Attachment:
+    """Gives each comment between definitions to the one that it describes."""
+
+    def __init__(self, tokens: Tokens, language: Language, definitions: Sequence[Definition]) -> None:
+        self._tokens = tokens
+        self._language = language
+        self._starts = [comment.start for comment in tokens.comments]
+        self._ends = {one.extent: self._end_with_comments(one) for one in definitions}
+        self._taken: dict[int, int] = {}
+        for (_, end), extended in self._ends.items():
+            self._taken[end] = max(extended, self._taken.get(end, 0))
+
+    def extent(self, definition: Definition) -> Extent:
+        """With its comments."""
+        tokens = self._tokens
+        start = definition.extent[0]
+        first = tokens.index_at(start)
+        after = tokens.end(first - 1) if first else 0
+        comments = self.between(self._taken.get(after, after), start)
+        while comments and (comments[0].is_inner or (first and self._trails(comments[0], after, start))):
+            del comments[0]
+        if not first:
+            comments = self._below_header(comments, start)
+        return comments[0].start if comments else start, self._ends[definition.extent]
+
+    def documentation(self, definition: Definition) -> list[Extent]:
+        """Where the comments are that say what it is: before its name, its docstring, and after it."""
+        tokens = self._tokens
+        start, end = self.extent(definition)
+        found = [(start, definition.name_extent[0]), (definition.extent[1], end)]
+        inside = self.between(definition.name_extent[1], definition.extent[1])
+        if docstring := next((comment for comment in inside if comment.is_inner), None):
+            first, at = tokens.index_at(definition.name_extent[1]), tokens.index_at(docstring.start)
+            # That of a class's first method is not the class's.
+            if tokens.values[at - 1] in ":{" and {"def", "class", "fn", "mod"}.isdisjoint(
+                tokens.values[first:at]
+            ):
+                stop = (
+                    docstring.end
+                    if self._language.is_indented
+                    else tokens.starts[min(at, len(tokens.starts) - 1)]
+                )
+                found.insert(1, (docstring.start, stop))
+        return found
+
+    def between(self, start: int, end: int) -> list[Comment]:
+        return self._tokens.comments[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def _trails(self, comment: Comment, after: int, following: int) -> bool:
+        """Whether it ends the line of the code before it."""
+        text = self._tokens.text
+        ends_line = following == len(text) or text.find("\n", comment.end, following) >= 0
+        return ends_line and text.find("\n", after, comment.start) < 0
+
+    def _end_with_comments(self, definition: Definition) -> int:
+        tokens, text = self._tokens, self._tokens.text
+        start, end = definition.extent
+        index = tokens.index_at(end)
+        following = tokens.starts[index] if index < len(tokens.starts) else len(text)
+        comments = self.between(end, following)
+        if comments and self._trails(comments[0], end, following):
+            end = comments.pop(0).end
+        if self._language.is_indented and definition.kind != VALUE:
+            for comment in comments:
+                if self._column(comment.start) <= self._column(start):
+                    break
+                end = comment.end
+        elif self._language.comments_follow and definition.is_declaration:
+            last = end
+            for comment in comments:
+                if self._is_apart(last, comment.start):
+                    break
+                last = comment.end
+            if self._is_apart(last, following) or tokens.value(index).lower() in ("end", "private", ""):
+                end = last
+        return end
+
+    def _below_header(self, comments: list[Comment], start: int) -> list[Comment]:
+        """Of the comments that open a file, those about its first definition."""
+        text = self._tokens.text
+        own: list[Comment] = []
+        for comment in reversed(comments):
+            is_block = text.startswith("/*", comment.start)
+            if self._is_apart(comment.end, start) and not text.startswith(_DOCUMENTATION, comment.start):
+                break
+            if is_file_header(text[comment.start : comment.end]):
+                return own[::-1] if is_block or text.startswith("#!", comment.start) else []
+            own.append(comment)
+            start = comment.start
+        return own[::-1]
+
+    def _is_apart(self, end: int, start: int) -> bool:
+        return self._tokens.text.count("\n", end, start) > 1
+
+    def _column(self, offset: int) -> int:
+        return offset - self._tokens.text.rfind("\n", 0, offset)

@@ -1,0 +1,112 @@
+"""What one source file gave, and its form in the cache."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from eltor.core.artifact import Artifact, Part
+from eltor.core.source import Code, Problem, Span
+from eltor.core.stated import Mention, StatedLink
+
+_Extents = Sequence[tuple[int, int]]
+
+
+class Watched(NamedTuple):
+    """A part, with where its text is."""
+
+    name: str
+    digest: str
+    extents: _Extents
+
+
+class Details(NamedTuple):
+    """What is needed only for an artifact that is linked or ranked."""
+
+    text: str
+    comments: _Extents
+    parts: Sequence[Sequence[Watched]]
+    """Of each artifact. The first covers all of it."""
+    extents: Sequence[_Extents]
+    """Of each artifact, with its comments but without members that are defined outside it."""
+
+    def packed(self) -> bytes:
+        return zlib.compress(_json(self[1:]) + b"\n" + self.text.encode(errors="replace"), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    """An unreadable file has a problem and no artifacts."""
+
+    file: str
+    artifacts: Sequence[Artifact] = ()
+    """The file itself, then its definitions, each container before its contents."""
+    parents: Sequence[int] = ()
+    stated_links: Sequence[StatedLink] = ()
+    problems: Sequence[Problem] = ()
+    exclusions: Sequence[tuple[int, str]] = ()
+    """Each artifact that a comment says needs no requirement, with the reason."""
+    aliases: Sequence[tuple[str, int]] = ()
+    """The ids that OpenFastTrace tags give artifacts."""
+    packed_details: bytes = b""
+
+    @cached_property
+    def details(self) -> Details:
+        table, _, text = zlib.decompress(self.packed_details).partition(b"\n")
+        return Details(text.decode(), *json.loads(table))
+
+    def parts(self, index: int) -> tuple[Part, ...]:
+        text, comments, parts, _ = self.details
+        shown = []
+        for name, digest, extents in parts[index]:
+            if name == "comments":
+                extents = [one for start, end in extents for one in comments if start <= one[0] < end]
+            source = "\n".join(_dedented(text, start, end) for start, end in extents)
+            shown.append(Part(name, source, digest, is_source=True))
+        return tuple(shown)
+
+
+def dump(source: SourceFile) -> bytes:
+    artifacts = [(a.id, a.kind, a.name, a.text, a.attributes, a.span, a.id_span) for a in source.artifacts]
+    links = [
+        (one.upper.id, one.lower.id, one.type, one.span, one.is_tentative) for one in source.stated_links
+    ]
+    problems = [(one.code, one.message, one.span) for one in source.problems]
+    table = (artifacts, source.parents, links, problems, source.exclusions, source.aliases)
+    return _json(table) + b"\n" + source.packed_details
+
+
+def load(file: str, data: bytes) -> SourceFile:
+    table, _, details = data.partition(b"\n")
+    rows, parents, links, problems, exclusions, aliases = json.loads(table)
+    artifacts = [
+        Artifact(
+            file, id, kind, name, text, tuple(map(tuple, attributes)), "", Span(*span), Span(*id_span), (),
+            rows[parent][0] if parent >= 0 else None,
+        )
+        for (id, kind, name, text, attributes, span, id_span), parent in zip(rows, parents, strict=True)
+    ]  # fmt: skip
+    return SourceFile(
+        file,
+        artifacts,
+        parents,
+        [
+            StatedLink(Mention(upper), Mention(lower, file), type, file, Span(*span), is_tentative)
+            for upper, lower, type, span, is_tentative in links
+        ],
+        [Problem(Code(code), file, message, Span(*span)) for code, message, span in problems],
+        list(map(tuple, exclusions)),
+        list(map(tuple, aliases)),
+        details,
+    )
+
+
+def _json(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def _dedented(text: str, start: int, end: int) -> str:
+    margin = text[text.rfind("\n", 0, start) + 1 : start]
+    return text[start:end].replace(f"\n{margin}", "\n") if margin.isspace() else text[start:end]

@@ -1,0 +1,31 @@
+"""The languages, by the suffix of a file. Each is imported when it is first needed."""
+
+from importlib import import_module
+from posixpath import splitext
+
+from eltor.formats.code.languages.definition import Language
+
+_SUFFIXES = {
+    "c": ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .tcc .cppm .ixx .cu .cuh .ino",
+    "ada": ".adb .ads .ada",
+    "python": ".py .pyi .pyw",
+    "java": ".java",
+    "rust": ".rs",
+}
+_MODULES = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BRACED = frozenset(
+    ".js .mjs .cjs .jsx .ts .tsx .cs .go .kt .kts .swift .dart .groovy .proto .json .idl".split()  # noqa: SIM905
+)
+
+SUFFIXES = frozenset(_MODULES)
+"""Of the languages whose functions, types and tests are read."""
+
+
+def language_of(file: str) -> Language:
+    suffix = splitext(file)[1].lower()
+    if suffix in _MODULES:
+        language: Language = import_module(f"{__name__}.{_MODULES[suffix]}").LANGUAGE
+        return language
+    from eltor.formats.code.languages import other
+
+    return other.BRACED if suffix in _BRACED else other.UNKNOWN

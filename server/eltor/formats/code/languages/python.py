@@ -1,0 +1,97 @@
+"""Python, with the tests that pytest and unittest collect by default."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_python
+from tree_sitter import Node
+
+from eltor.formats.code import kinds
+from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.python_layout import PythonTokens, Statement, scan
+from eltor.formats.code.languages.skeleton import Skeleton, extent
+from eltor.formats.code.tokens import Extent, Tokens
+
+_TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_tests?)\.py$")
+_BRANCHES = ("_statement", "_clause", "block", "ERROR")
+
+
+class _Outline:
+    def __init__(self, file: str, tokens: PythonTokens) -> None:
+        self._is_test_file = _TEST_FILE.search(file) is not None
+        self._tokens = tokens
+        self._skeleton = Skeleton(tokens)
+        self._hide_bodies()
+
+    def definitions(self) -> list[Definition]:
+        root = self._skeleton.parse(tree_sitter_python.language())
+        return list(self._members(root, (), (), self._is_test_file))
+
+    def _hide_bodies(self) -> None:
+        tokens, statements = self._tokens, self._tokens.statements
+        position = 0
+        while position < len(statements):
+            head = statements[position]
+            opening = tokens.values[head.first : min(head.first + 2, head.stop)]
+            is_broken = self._is_broken(head, "def" in opening or opening[0] == "class")
+            position += 1
+            if "def" in opening or is_broken:
+                while position < len(statements) and statements[position].depth > head.depth:
+                    position += 1
+                first = head.first if is_broken else head.stop
+                self._stand_in(first, statements[position - 1].stop)
+
+    def _is_broken(self, statement: Statement, is_definition: bool) -> bool:
+        last = self._tokens.values[statement.stop - 1]
+        if is_definition:
+            return last != ":" or statement.stop - statement.first < 3
+        return not statement.is_whole or last in ("=", "@", "import", "from", "if", "for", "while", "with")
+
+    def _stand_in(self, first: int, stop: int) -> None:
+        """An expression that starts and ends where these tokens do."""
+        if first < stop:
+            start, end = self._tokens.starts[first], self._tokens.end(stop - 1)
+            self._skeleton.write(start, f"({' ' * (end - start - 2)})" if end > start + 1 else "0")
+
+    def _members(
+        self, body: Node, scope: tuple[str, ...], context: tuple[Extent, ...], holds_tests: bool
+    ) -> Iterator[Definition]:
+        text = self._skeleton.text
+        for whole in body.named_children:
+            node = whole.child_by_field_name("definition") or whole
+            name = node.child_by_field_name("name")
+            if node.type == "function_definition" and name:
+                found = Definition(
+                    kinds.FUNCTION, (*scope, text(name)), extent(whole), extent(name), "", context
+                )
+                decorators = self._tokens.bare[whole.start_byte : node.start_byte]
+                if (
+                    holds_tests
+                    and text(name).startswith("test")
+                    and not re.search(r"[@.]fixture\b", decorators)
+                ):
+                    found = found._replace(kind=kinds.TEST, attributes=((kinds.FRAMEWORK, kinds.PYTEST),))
+                yield found
+            elif node.type == "class_definition" and name:
+                path = (*scope, text(name))
+                yield Definition(kinds.TYPE, path, extent(whole), extent(name), "", context)
+                bases = text(found_bases) if (found_bases := node.child_by_field_name("superclasses")) else ""
+                is_suite = "TestCase" in bases or (self._is_test_file and "Test" in text(name) + bases)
+                yield from self._members(node.children[-1], path, context, is_suite)
+            elif node.type == "expression_statement":
+                target = node.children[0].child_by_field_name("left")
+                if node.children[0].type.endswith("assignment") and target:
+                    for name in target.named_children or [target]:
+                        yield Definition(VALUE, (*scope, text(name)), extent(node), extent(name), "", context)
+            elif node.type.endswith(_BRANCHES):
+                colon = next((child for child in node.children if child.type == ":"), None)
+                inner = (*context, (node.start_byte, colon.end_byte)) if colon else context
+                yield from self._members(node, scope, inner, holds_tests)
+
+
+def _outline(file: str, tokens: Tokens) -> list[Definition]:
+    assert isinstance(tokens, PythonTokens)
+    return _Outline(file, tokens).definitions()
+
+
+LANGUAGE = Language(scan, _outline, is_indented=True)

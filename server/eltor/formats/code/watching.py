@@ -1,0 +1,141 @@
+"""The fingerprints of code. Link files hold them, so a change here turns users' links suspect."""
+
+import re
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+from eltor.core.grouping import grouped
+from eltor.core.identifiers import is_compound
+from eltor.formats.code import kinds
+from eltor.formats.code.comments import CODE
+from eltor.formats.code.file import Watched
+from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.tokens import Extent, Tokens, is_string
+from eltor.formats.code.units import FILE, Unit
+
+_OWN_NAME, _OWNER_NAME = "\1", "\2"
+_RULE = re.compile(r"(?<!\S)([-=*/#_~])\1++(?!\S)")
+_YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)[\s\d,–-]+")
+
+
+class Watcher:
+    """Works out what is watched of each artifact of one file."""
+
+    def __init__(
+        self, tokens: Tokens, language: Language, remarks: str, definitions: Iterable[Definition]
+    ) -> None:
+        self._tokens = tokens
+        self._language = language
+        self._remarks = remarks
+        self._spell = str.lower if language.ignores_case else str
+        self._names = tokens.keys if language.ignores_case else tokens.values
+        self._constants = grouped(
+            (self._spell(one.path[-1]), one) for one in definitions if one.kind == VALUE
+        )
+        self._constant_digests: dict[Extent, str] = {}
+
+    def parts(self, unit: Unit, extents: Sequence[Extent]) -> list[Watched]:
+        """`extents` hold all of it, comments included."""
+        if not self._language.is_known:
+            return [Watched("code", _digest(_nested_lines(self._tokens.text)), extents)]
+        main = unit.main
+        parts = [Watched("code", _digest([self._code(extent, main) for extent in extents]), extents)]
+        if said := self._comments(extents, main):
+            parts.append(Watched("comments", _digest(said), extents))
+        if context := sorted({extent for one in unit.definitions for extent in one.context}):
+            parts.append(Watched("context", _digest([self._code(one, main) for one in context]), context))
+        if unit.parent >= FILE and (constants := self._used_constants(extents, main.path)):
+            parts.append(
+                Watched(
+                    "constants",
+                    _digest(sorted(map(self._constant, constants))),
+                    sorted({one.extent for one in constants}),
+                )
+            )
+        return parts
+
+    def _code(self, extent: Extent, definition: Definition | None = None) -> str:
+        within = self._tokens.within(extent)
+        keys = self._tokens.keys[within]
+        if definition and definition.kind != kinds.FILE:
+            self._hide_names(keys, within, definition)
+        if keys and self._language.is_indented and keys[0].startswith("\n"):
+            keys[0] = keys[0].partition("\0")[2]
+        return "\0".join(filter(None, keys))
+
+    def _hide_names(self, keys: list[str], within: slice, definition: Definition) -> None:
+        """So that it has the same fingerprint after it or its class is renamed."""
+        tokens = self._tokens
+        own = tokens.within(definition.name_extent)
+        owner = self._spell(definition.path[-2]) if len(definition.path) > 1 else None
+        written = self._names[own]
+        is_called = definition.kind in (kinds.FUNCTION, kinds.TEST) and not self._language.ignores_case
+        name = written[-1] if written else None
+        for index, value in enumerate(self._names[within], within.start):
+            if value != name and value != owner:
+                continue
+            before = tokens.value(index - 1)
+            is_other = before in (".", "->") and tokens.value(index - 2) not in ("self", "this")
+            if value == owner and not is_other:
+                stand_in = _OWNER_NAME
+            elif own.start <= index < own.stop or (
+                not is_other and (not is_called or tokens.value(index + 1) == "(")
+            ):
+                stand_in = _OWN_NAME
+            else:
+                continue
+            key = keys[index - within.start]
+            keys[index - within.start] = stand_in if is_string(value) else key.replace(value, stand_in)
+
+    def _comments(self, extents: Sequence[Extent], definition: Definition) -> list[str]:
+        said = " ".join(
+            " ".join(self._remarks[start:end] for start, end in extents).replace(CODE, " ").split()
+        )
+        if not said:
+            return []
+        said = _YEARS.sub(r"\1 ", said) if definition.kind == kinds.FILE else said
+        said = _RULE.sub("", said)
+        name = definition.path[-1]
+        # A plain word in a comment may not mean the name. In Ada, a box with the name heads a body.
+        if name and name in said and (is_compound(name) or self._language.comments_follow):
+            said = re.sub(rf"\b{re.escape(name)}\b", _OWN_NAME, said)
+        return said.split()
+
+    def _used_constants(self, extents: Sequence[Extent], path: tuple[str, ...]) -> set[Definition]:
+        """Those of this file that it names, directly or through others, and does not hold."""
+        used: set[Definition] = set()
+        pending = list(extents) if self._constants else []
+        for extent in pending:
+            named = set(self._names[self._tokens.within(extent)])
+            for name in self._constants.keys() & named:
+                visible = {
+                    one
+                    for one in self._constants[name]
+                    if one.path[:-1] == path[: len(one.path) - 1] or self._spell(one.path[-2]) in named
+                }
+                pending += (one.extent for one in visible - used)
+                used |= visible
+        return {one for one in used if not any(start <= one.extent[0] < end for start, end in extents)}
+
+    def _constant(self, constant: Definition) -> str:
+        if constant.extent not in self._constant_digests:
+            self._constant_digests[constant.extent] = _digest(
+                map(self._code, (*constant.context, constant.extent))
+            )
+        return self._constant_digests[constant.extent]
+
+
+def _nested_lines(text: str) -> Iterable[str]:
+    """Each line with its depth, as both may have meaning."""
+    levels = [0]
+    for line in filter(str.strip, text.split("\n")):
+        indent = len(line.expandtabs()) - len(line.expandtabs().lstrip())
+        while levels[-1] > indent:
+            levels.pop()
+        if levels[-1] < indent:
+            levels.append(indent)
+        yield f"{len(levels)} {line.strip()}"
+
+
+def _digest(pieces: Iterable[str]) -> str:
+    return sha256("\0\0".join(pieces).encode(errors="replace")).hexdigest()[:16]

@@ -1,0 +1,17 @@
+"""From offsets in a text to places in its file."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from eltor.core.source import Span
+
+
+class Positions:
+    """For text with unified line ends."""
+
+    def __init__(self, text: str) -> None:
+        self._starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+
+    def span(self, start: int, end: int) -> Span:
+        line, end_line = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end) - 1
+        return Span(line, start - self._starts[line], end_line, end - self._starts[end_line])
