@@ -19,7 +19,7 @@ from eltor.commits.question import Question
 from eltor.commits.ranker import LEAST_CONFIDENCE, Ranker, shipped
 from eltor.commits.training import train
 from eltor.learning.arrays import sigmoid
-from eltor.study.linkformer.metrics import reciprocal_ranks
+from eltor.study.metrics import reciprocal_ranks
 
 
 def figures(project: Project, rankers: dict[bool, dict[str, Ranker]]) -> Iterator[tuple[str, float]]:

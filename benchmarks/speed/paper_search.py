@@ -64,7 +64,7 @@ def measure(stage: Stage) -> None:
     header = (
         "Engine",
         "Net of the fitness",
-        "As long (target: 20×)",
+        "As long",
         "In all",
         "As long",
         "Evaluations",

@@ -4,8 +4,8 @@ import pytest
 from eltor.commits.archive import DAY, Archive
 from eltor.commits.knowledge import Knowledge
 from eltor.study.linkformer.inputs import read, with_metadata
-from eltor.study.linkformer.metrics import best_threshold, reciprocal_ranks
 from eltor.study.linkformer.sampling import by_reporter, split
+from eltor.study.metrics import best_threshold, reciprocal_ranks
 from tests.commits.project import eltor, made_up, repository, rows
 
 TRUTH = Knowledge.of(Archive(*made_up(100, forgotten=0)))
@@ -40,7 +40,7 @@ def test_the_transformer_reads_metadata_and_no_key():
 
 
 def test_metrics():
-    assert best_threshold(np.array([1.0, 2, 4, 5]), np.array([0, 0, 1, 1], bool)) == 3
+    assert best_threshold(np.array([1.0, 2, 4, 5]), np.array([0, 0, 1, 1], bool)) == (3, 1)
     groups, scores, labels = (
         np.array([0, 0, 1, 1, 2]),
         np.array([2.0, 1, 3, 3, 1]),

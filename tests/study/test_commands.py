@@ -96,7 +96,7 @@ def test_training_is_validated_and_kept(depot, monkeypatch):
 
 def test_a_stored_network_suggests_the_same(depot, monkeypatch):
     pytest.importorskip("torch")
-    monkeypatch.setattr("eltor.study.tlr.networks._STEPS", 40)
+    monkeypatch.setattr("eltor.study.tlr.baselines.networks._STEPS", 40)
     depot.accept(depot.gold[:8])
     first = depot.rows("suggest", "--method", "fnn")
     monkeypatch.setattr("eltor.workspace.suggesting.published.learn", None)

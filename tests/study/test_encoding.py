@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.study.tlr.encoding import COMPARISONS, Encoding, Vectors
+from eltor.study.tlr.encoding import COMPARISONS, Encoding, FragmentVectoriser
 from eltor.study.tlr.ontology import Ontology
 from tests.study.conftest import project_of
 
@@ -31,7 +31,11 @@ NAMES = [*ENCODING.fragment_names, *ENCODING.requirement_names, *COMPARISONS]
 def vector(members, requirement=0):
     masks = np.isin(range(5), members)[None]
     return dict(
-        zip(NAMES, Vectors(ENCODING, NAMES).of_fragments(ENCODING.query(requirement), masks)[0], strict=True)
+        zip(
+            NAMES,
+            FragmentVectoriser(ENCODING, NAMES).of_fragments(ENCODING.query(requirement), masks)[0],
+            strict=True,
+        )
     )
 
 
@@ -66,14 +70,14 @@ def test_comparisons_tell_a_fitting_fragment_from_a_stranger():
 
 @given(st.lists(st.lists(st.booleans(), min_size=5, max_size=5), min_size=1, max_size=6))
 def test_a_population_is_encoded_as_each_fragment_alone(masks):
-    together = Vectors(ENCODING, NAMES).of_fragments(ENCODING.query(0), np.array(masks))
+    together = FragmentVectoriser(ENCODING, NAMES).of_fragments(ENCODING.query(0), np.array(masks))
     assert together == pytest.approx(
         np.array([list(vector(np.flatnonzero(mask)).values()) for mask in masks])
     )
 
 
 def test_an_element_is_encoded_as_the_fragment_of_it_alone():
-    vectors, query = Vectors(ENCODING, [*NAMES, "concept Unknown"]), ENCODING.query(0)
+    vectors, query = FragmentVectoriser(ENCODING, [*NAMES, "concept Unknown"]), ENCODING.query(0)
     assert vectors.of_elements(query) == pytest.approx(vectors.of_fragments(query, np.eye(5, dtype=bool)))
 
 

@@ -7,16 +7,17 @@ from hypothesis import strategies as st
 
 from eltor.core.source import EltorError
 from eltor.recovery.search import Breeding, evolve
-from eltor.study.tables import by_requirement
+from eltor.study.tlr.baselines.rules import parse_rules
+from eltor.study.tlr.evaluation.tables import by_requirement
+from eltor.study.tlr.evaluation.trials import trial
 from eltor.study.tlr.fragment_search import FragmentSearch, Plan
-from eltor.study.tlr.knowledge import Trace, knowledge_base, traces_of, training_set
-from eltor.study.tlr.methods import Subject, learn, parse_method, solver
-from eltor.study.tlr.rules import parse_rules
-from eltor.study.trials import trial
+from eltor.study.tlr.knowledge import AssessedFragment, knowledge_base, traces_of, training_set
+from eltor.study.tlr.methods import CaseStudy, learn, parse_method, solver
+from eltor.study.tlr.training import searched_training_set
 from tests.study.conftest import plant, project_of
 
 PROJECT, LINKS = plant(size=200, requirements=44, named=5)
-SUBJECT = Subject(PROJECT)
+SUBJECT = CaseStudy(PROJECT)
 BASE = knowledge_base(SUBJECT.encoding, traces_of({row: LINKS[row] for row in range(40)}))
 HELD_OUT = {row: LINKS[row] for row in range(40, 44)}
 
@@ -33,6 +34,13 @@ def f_measure(written, learnt):
 
 def test_evolution_beats_random_search_where_fragments_have_several_elements(stumps):
     assert f_measure("paper", stumps) > 0.8 > 0.6 > f_measure("ltor", stumps)
+
+
+def test_the_searchs_own_results_are_graded_and_taught():
+    proposed, searched = training_set(BASE[:8], compared=True), searched_training_set(BASE[:8], compared=True)
+    assert (np.bincount(searched.queries) > np.bincount(proposed.queries)).all()
+    # Proposals seldom hold all five elements and no other; the search finds such fragments.
+    assert (searched.assessments == 1).sum() > 2 * (proposed.assessments == 1).sum() + 4
 
 
 @pytest.mark.parametrize("guided", [True, False])
@@ -74,7 +82,11 @@ def test_the_literal_vector_ranks_fragments_alike_for_every_requirement():
 
 
 def test_assessed_fragments_enter_the_training_set():
-    traces = [Trace(0, frozenset({1}), 0.25), Trace(0, LINKS[0], 0.75), Trace(1, LINKS[1], 0)]
+    traces = [
+        AssessedFragment(0, frozenset({1}), 0.25),
+        AssessedFragment(0, LINKS[0], 0.75),
+        AssessedFragment(1, LINKS[1], 0),
+    ]
     [known] = knowledge_base(SUBJECT.encoding, traces)
     assessments = training_set([known], compared=True).assessments
     assert assessments[-2:].tolist() == [0.75, 0.25]
@@ -94,13 +106,13 @@ def test_a_mutation_changes_one_element_unless_it_cannot(bits, seed):
 @pytest.mark.parametrize("name", ["fnn", "rnn"])
 def test_a_network_learns(name, monkeypatch):
     pytest.importorskip("torch")
-    monkeypatch.setattr("eltor.study.tlr.networks._STEPS", 60)
+    monkeypatch.setattr("eltor.study.tlr.baselines.networks._STEPS", 60)
     assert f_measure(name, learn(parse_method(name), BASE, 0)) > 0.8
 
 
 def suggested(name, text, elements, rules=None, **more):
     pytest.importorskip("textblob") if name == "linguistic" else None
-    subject = Subject(project_of([text], elements, **more), rules=rules and parse_rules(rules))
+    subject = CaseStudy(project_of([text], elements, **more), rules=rules and parse_rules(rules))
     best = solver(parse_method(name), subject, None).suggest(0).best
     return {member.element: member for member in best.members} if best else {}
 

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from eltor.study.tlr.rankboost import Samples, cross_validate, expected_reciprocal_rank, fit
+from eltor.study.metrics import expected_reciprocal_rank
+from eltor.study.tlr.rankboost import RankingSamples, cross_validate, fit
 
 
 def samples(vectors, assessments, queries=None):
     queries = np.array(queries or [0] * len(vectors))
-    return Samples(
+    return RankingSamples(
         ("a", "b"), sparse.csr_array(np.array(vectors, float)), np.array(assessments, float), queries
     )
 

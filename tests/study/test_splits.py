@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from benchmarks.paper_settings import cut_into_parts
 from eltor.core.artifact import REQUIREMENT, Artifact
 from eltor.core.project import Evidence
-from eltor.study.splits import section_folds, without
+from eltor.study.tlr.evaluation.splits import section_folds, without
 from tests.study.conftest import project_of
 
 LINK = frozenset({1})

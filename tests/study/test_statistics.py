@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from eltor.study.metrics import confusion, measures
-from eltor.study.statistics import a12, holm, quade
+from eltor.study.metrics import a12, confusion, holm, measures, quade
 
 # Conover, Practical Nonparametric Statistics (1999), page 375: five brands of lotion sold in seven stores.
 # R 4.2's `example(quade.test)` has the same table.

@@ -8,8 +8,8 @@ from eltor.core.source import EltorError
 from eltor.core.suggestion import OWN_METHODS
 
 if TYPE_CHECKING:
-    from eltor.study.tables import Table
-    from eltor.study.tlr.methods import Method
+    from eltor.study.tlr.evaluation.tables import ResultTable
+    from eltor.study.tlr.methods import MethodSpec
     from eltor.workspace.suggesting.evaluating import Evaluation
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -62,7 +62,7 @@ def command(
     from eltor.cli.saving import save
     from eltor.core.extras import require
     from eltor.report.sheets import csv_text
-    from eltor.study.tables import accuracy, details, significance
+    from eltor.study.tlr.evaluation.tables import accuracy, details, significance
     from eltor.workspace.suggesting.evaluating import Evaluation, own_folds
     from eltor.workspace.suggesting.traces import read_gold
 
@@ -94,13 +94,13 @@ def command(
         for name, table in named.items():
             save(snapshot, tables / f"{name}.csv", csv_text(*table).encode())
     if plots:
-        from eltor.study.plots import plots as draw
+        from eltor.study.tlr.evaluation.plots import plots as draw
 
         for name, picture in draw(outcomes).items():
             save(snapshot, plots / name, picture)
 
 
-def _runnable(evaluation: "Evaluation", names: tuple[str, ...]) -> dict[str, "Method"]:
+def _runnable(evaluation: "Evaluation", names: tuple[str, ...]) -> dict[str, "MethodSpec"]:
     """A method that was named must be able to run. `all` stands for those that can."""
     from eltor.study.tlr.methods import PUBLISHED, parse_method
 
@@ -116,7 +116,7 @@ def _runnable(evaluation: "Evaluation", names: tuple[str, ...]) -> dict[str, "Me
     return chosen
 
 
-def _show_significance(tests: "Table", pairs: "Table") -> None:
+def _show_significance(tests: "ResultTable", pairs: "ResultTable") -> None:
     say("\nDo the methods differ? (Quade test)")
     print_rows(*tests, "text")
     say("\nWhich differ? (Holm's p-values; A12 above 0.5 favours the first)")

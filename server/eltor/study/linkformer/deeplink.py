@@ -18,7 +18,7 @@ _EPOCHS = 6
 _BATCH_SIZE = 32
 
 
-class Recurrent(torch.nn.Module):
+class DeepLink(torch.nn.Module):
     """The embeddings are learnt with the rest, where the original takes them from skip-gram."""
 
     def __init__(self, seed: int) -> None:

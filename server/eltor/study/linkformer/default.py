@@ -14,20 +14,22 @@ from eltor.commits.training import train
 from eltor.core.progress import Progress
 from eltor.core.source import EltorError
 from eltor.learning.arrays import Floats
-from eltor.study.linkformer.sampling import Pairs, Split
+from eltor.study.linkformer.sampling import DataSplit, Pairs
 
 
-class Default:
+class DefaultScorer:
+    """The ranker in hindsight, with one network."""
+
     def __init__(self) -> None:
         self._ranker: Ranker | None = None
 
-    def fit(self, splits: Sequence[Split], progress: Progress) -> None:
+    def fit(self, splits: Sequence[DataSplit], progress: Progress) -> None:
         projects = [all_lessons(split.known, live=False) for split in splits]
         if not any(projects):
             raise EltorError("the training part holds too few links to learn from")
         self._ranker = train(projects, self._ranker, networks=1, progress=progress)
 
-    def score(self, split: Split, pairs: Pairs, progress: Progress) -> Floats:
+    def score(self, split: DataSplit, pairs: Pairs, progress: Progress) -> Floats:
         """Among all the usual candidates: who the rivals are must not depend on the sample."""
         assert self._ranker
         unsettled = np.flatnonzero(~split.known.settled)

@@ -12,15 +12,17 @@ from eltor.commits.knowledge import Knowledge
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
 from eltor.learning.arrays import Floats
-from eltor.study.linkformer.methods import WITHIN_ONE_PROJECT, Method, SameAuthor, make_method
-from eltor.study.linkformer.metrics import best_threshold, f1, precision_recall, reciprocal_ranks
+from eltor.study.linkformer.methods import WITHIN_ONE_PROJECT, PairScorer, SameAuthor, make_method
 from eltor.study.linkformer.recipe import Recipe
-from eltor.study.linkformer.sampling import Pairs, Split, commits_near, split
+from eltor.study.linkformer.sampling import DataSplit, Pairs, commits_near, split
+from eltor.study.metrics import best_threshold, precision_recall_f1, reciprocal_ranks
 
 _TRANSFERS = ("cross-project", "intermediate")
 
 
 class Result(NamedTuple):
+    """One method in one setting on one project."""
+
     project: str
     method: str
     setting: str
@@ -39,6 +41,8 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
+    """The projects and the limits that all methods are run with."""
+
     projects: Mapping[str, Knowledge]
     recipe: Recipe
     author_rule: bool = True
@@ -87,22 +91,22 @@ class Experiment:
                         project, method, "intermediate", learner, own, self._threshold(learner, [own])
                     )
 
-    def _split(self, project: str, temporal: bool) -> Split:
+    def _split(self, project: str, temporal: bool) -> DataSplit:
         truth = self.projects[project]
         try:
             return split(truth, self.author_rule, self.recipe.seed, temporal)
         except EltorError as error:
             raise EltorError(f"{project}: {error}") from error
 
-    def _threshold(self, learner: Method, splits: Sequence[Split]) -> float:
+    def _threshold(self, learner: PairScorer, splits: Sequence[DataSplit]) -> float:
         if isinstance(learner, SameAuthor):
             return 1
         samples = [one.validation.at_most(self.max_test_pairs, self.recipe.seed) for one in splits]
         scores = [self._score(learner, one, pairs) for one, pairs in zip(splits, samples, strict=True)]
-        return best_threshold(np.concatenate(scores), np.concatenate([pairs.labels for pairs in samples]))
+        return best_threshold(np.concatenate(scores), np.concatenate([pairs.labels for pairs in samples]))[0]
 
     def _test(
-        self, project: str, method: str, setting: str, learner: Method, own: Split, threshold: float
+        self, project: str, method: str, setting: str, learner: PairScorer, own: DataSplit, threshold: float
     ) -> Result:
         test = own.test.at_most(self.max_test_pairs, self.recipe.seed)
         given = self._score(learner, own, test) >= threshold
@@ -112,16 +116,16 @@ class Experiment:
         seconds = process_time() - start
         ranks = reciprocal_ranks(lists.issues, scores, lists.labels, asked)
         p_at_1, mrr = (float(values.mean()) if len(asked) else None for values in (ranks == 1, ranks))
-        pairwise = (*precision_recall(given, test.labels), f1(given, test.labels))
+        pairwise = precision_recall_f1(given, test.labels)
         sizes = len(test), len(asked), len(lists)
         return Result(project, method, setting, self.author_rule, *pairwise, p_at_1, mrr, *sizes, seconds)
 
-    def _score(self, learner: Method, own: Split, pairs: Pairs) -> Floats:
+    def _score(self, learner: PairScorer, own: DataSplit, pairs: Pairs) -> Floats:
         return learner.score(
             own, Pairs(pairs.issues, pairs.commits, np.zeros(len(pairs), bool)), self.progress
         )
 
-    def _candidates(self, truth: Knowledge, own: Split) -> Pairs:
+    def _candidates(self, truth: Knowledge, own: DataSplit) -> Pairs:
         """For each issue of the test: its test commits, and every commit near it that is not its own."""
         links = own.test[own.test.labels]
         asked = np.random.default_rng(self.recipe.seed).permutation(np.unique(links.issues))[
@@ -134,8 +138,8 @@ class Experiment:
         return Pairs(np.r_[right.issues, issues[wrong]], np.r_[right.commits, commits[wrong]], labels)
 
 
-def _unseen(own: Split) -> Split:
-    return Split(
+def _unseen(own: DataSplit) -> DataSplit:
+    return DataSplit(
         own.known.without_keys(np.ones(len(own.known.settled), bool)), own.training, own.validation, own.test
     )
 

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
+from sklearn.ensemble import GradientBoostingClassifier
 
 from eltor.commits.archive import DAY
 from eltor.commits.likeness import Likeness
 from eltor.core.progress import Progress
-from eltor.learning.arrays import Floats, best, sigmoid
-from eltor.learning.learners import Trees
-from eltor.learning.table import Table
-from eltor.study.linkformer.metrics import best_threshold, f1
-from eltor.study.linkformer.sampling import Pairs, Split
+from eltor.learning.arrays import Floats, Sparse, best
+from eltor.study.linkformer.sampling import DataSplit, Pairs
+from eltor.study.metrics import best_threshold
 
 _TERMS_PER_SIDE = 500
-_ROUNDS = 100
 
 
 class HybridLinker:
-    """It learns one project's words and people. LightGBM stands for the original's boosting libraries."""
+    """It learns one project's words and people. Both channels are scikit-learn's gradient boosting."""
 
-    def fit(self, splits: Sequence[Split], progress: Progress) -> None:
+    def fit(self, splits: Sequence[DataSplit], progress: Progress) -> None:
         (split,) = splits
         training, validation = split.training, split.validation
         likeness = Likeness(split.known.archive, np.inf)
@@ -31,33 +30,30 @@ class HybridLinker:
                 (likeness.commit_vectors, training.commits),
             )
         ]
-        self._trees = [
-            Trees.fit(
-                table, training.labels, _ROUNDS, progress=progress, min_data_in_leaf=5, feature_fraction=1
-            )
-            for table in self._tables(split, training)
-        ]
+        self._trees = []
+        for done, rows in enumerate(self._features(split, training)):
+            progress("Growing trees", done, 2)
+            self._trees.append(GradientBoostingClassifier(random_state=0).fit(rows, training.labels))
         channels = self._channels(split, validation)
+        blends = (np.array([share, 1 - share]) for share in np.linspace(0, 1, 21))
+        self._blend = max(blends, key=lambda blend: best_threshold(blend @ channels, validation.labels)[1])
 
-        def merit(blend: Floats) -> float:
-            scores = blend @ channels
-            return f1(scores >= best_threshold(scores, validation.labels), validation.labels)
-
-        self._blend = max((np.array([share, 1 - share]) for share in np.linspace(0, 1, 21)), key=merit)
-
-    def score(self, split: Split, pairs: Pairs, progress: Progress) -> Floats:
+    def score(self, split: DataSplit, pairs: Pairs, progress: Progress) -> Floats:
         scores: Floats = self._blend @ self._channels(split, pairs)
         return scores
 
-    def _channels(self, split: Split, pairs: Pairs) -> Floats:
-        tables = self._tables(split, pairs)
-        return np.array([sigmoid(trees(table)) for trees, table in zip(self._trees, tables, strict=True)])
+    def _channels(self, split: DataSplit, pairs: Pairs) -> Floats:
+        channels = zip(self._trees, self._features(split, pairs), strict=True)
+        return np.array([trees.predict_proba(rows)[:, 1] for trees, rows in channels])
 
-    def _tables(self, split: Split, pairs: Pairs) -> tuple[Table, Table]:
+    def _features(self, split: DataSplit, pairs: Pairs) -> tuple[Sparse, Floats]:
+        """Of the text, and of the metadata. An issue that is not resolved has the day 0."""
         issue, commit = split.known.issue, split.known.archive.commit
-        words = np.c_[self._vectors[0][pairs.issues].toarray(), self._vectors[1][pairs.commits].toarray()]
-        metadata = {name: issue[name][pairs.issues] for name in ("reporter", "is_bug")}
-        metadata |= {name: commit[name][pairs.commits] for name in ("author", "committer")}
-        metadata |= {name: np.floor(issue[name][pairs.issues] / DAY) for name in ("created", "resolved")}
-        metadata |= {name: commit[name][pairs.commits] // DAY for name in ("authored", "committed")}
-        return Table(tuple(f"term{n}" for n in range(words.shape[1])), words), Table.of(metadata, len(pairs))
+        words = sparse.hstack([self._vectors[0][pairs.issues], self._vectors[1][pairs.commits]], "csr")
+        metadata = [
+            *(issue[name][pairs.issues] for name in ("reporter", "is_bug")),
+            *(commit[name][pairs.commits] for name in ("author", "committer")),
+            *(np.nan_to_num(issue[name][pairs.issues]) // DAY for name in ("created", "resolved")),
+            *(commit[name][pairs.commits] // DAY for name in ("authored", "committed")),
+        ]
+        return words, np.column_stack(metadata)

@@ -9,7 +9,7 @@ from eltor.core.issue import Issue
 from eltor.learning.arrays import Ints
 from eltor.text.terms import analyser
 
-Reading = Callable[[Archive, Issue, Commit], tuple[str, str]]
+PairFormatter = Callable[[Archive, Issue, Commit], tuple[str, str]]
 
 
 def text_only(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]:
@@ -32,9 +32,9 @@ def with_metadata(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, 
     )
 
 
-def read(reading: Reading, archive: Archive, issues: Ints, commits: Ints) -> list[tuple[str, str]]:
+def read(formatter: PairFormatter, archive: Archive, issues: Ints, commits: Ints) -> list[tuple[str, str]]:
     return [
-        reading(archive, archive.issues[issue], archive.commits[commit])
+        formatter(archive, archive.issues[issue], archive.commits[commit])
         for issue, commit in zip(issues, commits, strict=True)
     ]
 

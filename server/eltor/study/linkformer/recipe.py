@@ -11,6 +11,8 @@ MODELS = {
 
 @dataclass(frozen=True)
 class Recipe:
+    """The pretrained model and the hyperparameters."""
+
     model: str = "roberta"
     """One of `MODELS`, a name on Hugging Face, or a folder."""
     epochs: int = 6

@@ -18,6 +18,8 @@ _SHARES = (0.8, 0.9)
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
+    """Issue-commit pairs, each labelled as a link or not."""
+
     issues: Ints
     commits: Ints
     labels: Mask
@@ -33,7 +35,9 @@ class Pairs:
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class DataSplit:
+    """One project's pairs in three parts."""
+
     known: Knowledge
     """Without the keys of the validation and test commits."""
     training: Pairs
@@ -50,7 +54,7 @@ def commits_near(truth: Knowledge, issue: int) -> Ints:
     return np.flatnonzero(created | resolved)
 
 
-def split(truth: Knowledge, author_rule: bool, seed: int, temporal: bool) -> Split:
+def split(truth: Knowledge, author_rule: bool, seed: int, temporal: bool) -> DataSplit:
     """80%, 10% and 10% of the links, by the time of the commit or at random, with as many negatives."""
     links, negatives = truth.links, _negatives(truth, author_rule)
     if min(len(links), len(negatives)) < MIN_LINKS:
@@ -74,7 +78,7 @@ def split(truth: Knowledge, author_rule: bool, seed: int, temporal: bool) -> Spl
         hidden = np.isin(positions, np.concatenate([part.commits[part.labels] for part in parts[1:]]))
     if not all(map(len, parts)):
         raise EltorError("one of the three periods has no links, or no unlinked pairs within a week")
-    return Split(truth.without_keys(hidden), *parts)
+    return DataSplit(truth.without_keys(hidden), *parts)
 
 
 def _negatives(truth: Knowledge, author_rule: bool) -> Ints:

@@ -19,7 +19,7 @@ from eltor.core.source import EltorError
 from eltor.learning.arrays import Floats, Mask
 from eltor.study.linkformer.recipe import MODELS, Recipe
 
-Texts = Sequence[tuple[str, str]]
+TextPairs = Sequence[tuple[str, str]]
 
 _WARM_UP = 0.06
 _CHECKPOINT_SECONDS = 120
@@ -28,6 +28,8 @@ _TOKENS_PER_PASS = 4096
 
 
 class CrossEncoder:
+    """LinkFormer and T-BERT, which differ only in their input."""
+
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
@@ -57,7 +59,7 @@ class CrossEncoder:
         self._max_length = min(recipe.max_length, self._tokenizer.model_max_length)
 
     def fit(
-        self, texts: Texts, labels: Mask, progress: Progress = silent, checkpoint: Path | None = None
+        self, texts: TextPairs, labels: Mask, progress: Progress = silent, checkpoint: Path | None = None
     ) -> None:
         """Goes on from the checkpoint, if the same training left it."""
         recipe, model = self._recipe, self._model
@@ -95,7 +97,7 @@ class CrossEncoder:
             optimiser.step()
         optimiser.zero_grad()
 
-    def logits(self, texts: Texts, progress: Progress = silent) -> Floats:
+    def logits(self, texts: TextPairs, progress: Progress = silent) -> Floats:
         self._model.eval()
         logits = np.zeros(len(texts), np.float32)
         parts = self._parts(np.argsort([len(issue) + len(commit) for issue, commit in texts]))
@@ -115,7 +117,7 @@ class CrossEncoder:
         size = max(_TOKENS_PER_PASS // self._max_length, 1)
         return [rows[start : start + size] for start in range(0, len(rows), size)]
 
-    def _logits(self, texts: Texts) -> Any:
+    def _logits(self, texts: TextPairs) -> Any:
         issues, commits = map(list, zip(*texts, strict=True))
         batch = self._tokenizer(
             issues, commits, truncation=True, max_length=self._max_length, padding=True, return_tensors="pt"

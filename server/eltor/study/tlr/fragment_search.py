@@ -12,10 +12,10 @@ from eltor.core.progress import Progress, silent
 from eltor.core.suggestion import Fragment, Member
 from eltor.learning.arrays import Floats, Mask, best
 from eltor.recovery.search import Breeding, Fitness, Generation, evolve
-from eltor.study.solvers import Searched, fragment_of
-from eltor.study.tlr.encoding import Encoding, Vectors
+from eltor.study.tlr.encoding import Encoding, FragmentVectoriser
 from eltor.study.tlr.knowledge import random_fragments
 from eltor.study.tlr.rankboost import Stumps
+from eltor.study.tlr.solvers import SearchedSuggestion, fragment_of
 
 BREEDING = Breeding(offspring=120, elite=100, crossover=0.9, mutation=0.1)
 """The paper gives a population of 100, and 120 evaluations in each generation."""
@@ -36,14 +36,14 @@ class Plan:
 
 
 class FragmentSearch:
+    """The evolution if `guided`, else the random search."""
+
     def __init__(self, encoding: Encoding, stumps: Stumps, plan: Plan, guided: bool) -> None:
         self._encoding, self._plan, self._guided = encoding, plan, guided
         names = list(dict.fromkeys(["size", *stumps.features]))
-        self._vectors = Vectors(encoding, names)
-        self._columns = np.array([names.index(feature) for feature in stumps.features], int)
-        self._thresholds, weights = np.array([stumps.thresholds, stumps.weights], np.float32)
-        span = np.abs(weights).sum() or 1
-        self._weights, self._floor = weights / span, -weights[weights < 0].sum() / span
+        self._vectors, self._scores = FragmentVectoriser(encoding, names), stumps.scorer(names)
+        self._least = sum(weight for weight in stumps.weights if weight < 0)
+        self._span = sum(map(abs, stumps.weights)) or 1
 
     def fitness(self, requirement: int) -> Fitness:
         """From 0 to 1, the least and the most that the stumps can add up to. Of equals, the smaller wins."""
@@ -51,8 +51,7 @@ class FragmentSearch:
 
         def scores(masks: Mask) -> Floats:
             vectors = self._vectors.of_fragments(query, masks)
-            fired = (vectors[:, self._columns] > self._thresholds) @ self._weights
-            return np.asarray(fired + (self._floor - _TIE_BREAK * vectors[:, 0]))
+            return np.asarray((self._scores(vectors) - self._least) / self._span - _TIE_BREAK * vectors[:, 0])
 
         return scores
 
@@ -62,9 +61,17 @@ class FragmentSearch:
             random.integers(min(2 * self._plan.size - 1, width), size=count) + 1, width, random
         )
 
-    def suggest(self, requirement: int, seed: int = 0, progress: Progress = silent) -> Searched:
+    def suggest(self, requirement: int, seed: int = 0, progress: Progress = silent) -> SearchedSuggestion:
         wording = self._encoding.project.requirements[requirement].wording
         random = np.random.default_rng([seed, zlib.crc32(wording.encode(errors="replace"))])
+        last, curve = self.search(requirement, random, progress)
+        first, *others = self._ranking(last)
+        return SearchedSuggestion(first, tuple(filter(None, others)), tuple(curve))
+
+    def search(
+        self, requirement: int, random: np.random.Generator, progress: Progress = silent
+    ) -> tuple[Generation, list[float]]:
+        """The last generation, and the best fitness after each."""
         fitness, plan, started = self.fitness(requirement), self._plan, monotonic()
         if self._guided:
             generations = evolve(self.random_fragments(BREEDING.offspring, random), fitness, BREEDING, random)
@@ -80,8 +87,7 @@ class FragmentSearch:
                 or monotonic() - started >= plan.seconds
             ):
                 break
-        first, *others = self._ranking(last)
-        return Searched(first, tuple(filter(None, others)), tuple(curve))
+        return last, curve
 
     def _sample(self, fitness: Fitness, random: np.random.Generator) -> Iterator[Generation]:
         """The best so far, after each round of as many evaluations as a generation has."""

@@ -11,17 +11,18 @@ from eltor.core.progress import Progress, silent
 from eltor.core.project import Project
 from eltor.core.source import EltorError
 from eltor.core.suggestion import OWN_METHODS
-from eltor.study.solvers import Solver
 from eltor.study.tlr import rankboost
+from eltor.study.tlr.baselines.rules import LinguisticRule, default_rules_text, parse_rules
 from eltor.study.tlr.encoding import Encoding
 from eltor.study.tlr.fragment_search import FragmentSearch, Plan
-from eltor.study.tlr.knowledge import Known, training_set
+from eltor.study.tlr.knowledge import KnownRequirement
 from eltor.study.tlr.ontology import Ontology
 from eltor.study.tlr.rankboost import Stumps
-from eltor.study.tlr.rules import Rule, default_rules_text, parse_rules
+from eltor.study.tlr.solvers import Solver
+from eltor.study.tlr.training import searched_training_set
 
 if TYPE_CHECKING:
-    from eltor.study.tlr.networks import Weights
+    from eltor.study.tlr.baselines.networks import NetworkWeights
 
 SEARCHES = ("paper", "ltor")
 NETWORKS = ("fnn", "rnn")
@@ -33,7 +34,9 @@ _MAX_SIZE = 1000
 
 
 @dataclass(frozen=True)
-class Method:
+class MethodSpec:
+    """A method as `--method` names it, with its options."""
+
     name: str
     plan: Plan = field(default_factory=Plan)
     compared: bool = True
@@ -49,7 +52,7 @@ class Method:
         return self.learns or self.name == "eltor"
 
 
-def parse_method(written: str) -> Method:
+def parse_method(written: str) -> MethodSpec:
     """Reads `paper` or `paper:seconds=2,fitness=0.9`, and makes sure that the method can run here."""
     name, colon, listed = written.partition(":")
     if name not in (*OWN_METHODS, *PUBLISHED):
@@ -57,7 +60,7 @@ def parse_method(written: str) -> Method:
             f'there is no method "{name}"; the methods are {", ".join((*OWN_METHODS, *PUBLISHED))}'
         )
     options = dict(option.strip().partition("=")[::2] for option in listed.split(",") if colon)
-    allowed = [*(*_LIMITS, "size") * (name in SEARCHES), *["encoding"] * Method(name).learns]
+    allowed = [*(*_LIMITS, "size") * (name in SEARCHES), *["encoding"] * MethodSpec(name).learns]
     for option in options.keys() - allowed:
         raise EltorError(
             f'the method "{name}" has no option "{option}"; it has {", ".join(allowed) or "none"}'
@@ -71,7 +74,7 @@ def parse_method(written: str) -> Method:
     limits = {"generations": math.inf if "seconds" in numbers else Plan.generations} | numbers
     if name in _LIBRARIES:
         require(_LIBRARIES[name], f'the method "{name}"')
-    return Method(name, Plan(**limits, size=size), encoding == "extended")
+    return MethodSpec(name, Plan(**limits, size=size), encoding == "extended")
 
 
 def _positive(written: str, option: str, value: str) -> float:
@@ -84,12 +87,12 @@ def _positive(written: str, option: str, value: str) -> float:
 
 
 @dataclass(frozen=True)
-class Subject:
+class CaseStudy:
     """A project with its ontology and rules. Where they are None, the derived and the general ones hold."""
 
     project: Project
     ontology: Ontology | None = None
-    rules: Sequence[Rule] | None = None
+    rules: Sequence[LinguisticRule] | None = None
 
     @cached_property
     def encoding(self) -> Encoding:
@@ -97,27 +100,27 @@ class Subject:
 
 
 def learn(
-    method: Method, base: Sequence[Known], seed: int, progress: Progress = silent
-) -> "Stumps | Weights":
+    method: MethodSpec, base: Sequence[KnownRequirement], seed: int, progress: Progress = silent
+) -> "Stumps | NetworkWeights":
     """RankBoost is deterministic: the seed matters only to a network."""
     if method.name in SEARCHES:
-        return rankboost.fit(training_set(base, method.compared, progress), progress=progress)
-    from eltor.study.tlr import networks
+        return rankboost.fit(searched_training_set(base, method.compared, progress), progress=progress)
+    from eltor.study.tlr.baselines import networks
 
     return networks.fit(method.name, base, method.compared, seed, progress)
 
 
-def solver(method: Method, subject: Subject, learnt: "Stumps | Weights | None") -> Solver:
+def solver(method: MethodSpec, case_study: CaseStudy, learnt: "Stumps | NetworkWeights | None") -> Solver:
     if isinstance(learnt, Stumps):
-        return FragmentSearch(subject.encoding, learnt, method.plan, guided=method.name == "paper")
+        return FragmentSearch(case_study.encoding, learnt, method.plan, guided=method.name == "paper")
     if learnt:
-        from eltor.study.tlr.networks import Network
+        from eltor.study.tlr.baselines.networks import ElementClassifier
 
-        return Network(subject.encoding, learnt)
+        return ElementClassifier(case_study.encoding, learnt)
     if method.name == "ir":
-        from eltor.study.tlr.lsi import LatentSemantics
+        from eltor.study.tlr.baselines.lsi import LatentSemantics
 
-        return LatentSemantics(subject.project)
-    from eltor.study.tlr.linguistic import Linguistic
+        return LatentSemantics(case_study.project)
+    from eltor.study.tlr.baselines.linguistic import Linguistic
 
-    return Linguistic(subject.project, subject.rules or parse_rules(default_rules_text()))
+    return Linguistic(case_study.project, case_study.rules or parse_rules(default_rules_text()))

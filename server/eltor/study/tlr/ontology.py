@@ -7,10 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.core.project import Project
-from eltor.recovery.structure import Structure
 
 _MAX_VALUES = 8
 """An attribute with more distinct values than this holds data, not a state."""
@@ -23,6 +21,8 @@ _HEADING = """\
 
 @dataclass(frozen=True)
 class Ontology:
+    """What a fragment's feature vector counts."""
+
     concepts: Mapping[str, Sequence[str]]
     """Each with its synonyms."""
     relations: Sequence[tuple[str, ...]] = ()
@@ -78,17 +78,25 @@ def _entries(table: Mapping[str, Any], name: str, parts: Sequence[str]) -> list[
     return list(dict.fromkeys(map(tuple, entries)))
 
 
-def edges(structure: Structure) -> set[tuple[int, int]]:
-    """Each pair of targets of which one contains or refers to the other, once."""
-    one, other, _ = structure.related(np.arange(structure.size))
-    return set(zip(one[one < other].tolist(), other[one < other].tolist(), strict=True))
+def edges(graph: ModelGraph) -> set[tuple[int, int]]:
+    """Each pair of targets of which one contains or refers to the other, once.
+
+    An element that is not linkable counts as part of the nearest container that is.
+    """
+    target_of: dict[int, int | None] = {element: target for target, element in enumerate(graph.linkable)}
+    target_of[NO_PARENT] = None
+    for element, parent in enumerate(graph.parents):
+        target_of.setdefault(element, target_of[parent])
+    joined = [*enumerate(graph.parents), *((source, target) for source, _, target in graph.references)]
+    pairs = ((target_of[one], target_of[other]) for one, other in joined)
+    return {(min(a, b), max(a, b)) for a, b in pairs if a is not None and b is not None and a != b}
 
 
-def derive_ontology(project: Project, structure: Structure) -> Ontology:
+def derive_ontology(project: Project) -> Ontology:
     """The metamodel as far as the linkable elements use it, and the glossary."""
     elements = [project.graph.elements[element] for element in project.graph.linkable]
     kinds = [element.kind for element in elements]
-    relations = {tuple(sorted((kinds[one], kinds[other]))) for one, other in edges(structure)}
+    relations = {tuple(sorted((kinds[one], kinds[other]))) for one, other in edges(project.graph)}
     values = defaultdict(list)
     for element in elements:
         for feature, value in element.attributes:

@@ -1,24 +1,24 @@
-"""RankBoost (Freund et al. 2003) over threshold stumps, and the measure ERR@10 (Chapelle et al. 2009)."""
+"""RankBoost (Freund et al. 2003) over threshold stumps, and its cross-validation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.model_selection import GroupKFold
 
 from eltor.core.progress import Progress, silent
 from eltor.learning.arrays import Floats, Ints, Sparse
+from eltor.study.metrics import expected_reciprocal_rank
 
 ROUNDS = 200
 FOLDS = 4
 _THRESHOLDS = 32
-_TOP_GRADE = 4
-_DEPTH = 10
 
 
-class Samples(NamedTuple):
+class RankingSamples(NamedTuple):
     """Only the samples of one query are compared with each other. They are consecutive."""
 
     names: Sequence[str]
@@ -28,8 +28,8 @@ class Samples(NamedTuple):
     """From 0 to 1."""
     queries: Ints
 
-    def rows(self, which: Ints) -> "Samples":
-        return Samples(self.names, self.vectors[which], self.assessments[which], self.queries[which])
+    def rows(self, which: Ints) -> "RankingSamples":
+        return RankingSamples(self.names, self.vectors[which], self.assessments[which], self.queries[which])
 
     def by_query(self) -> list[slice]:
         starts = np.flatnonzero(np.diff(self.queries, prepend=-1, append=-1))
@@ -44,14 +44,18 @@ class Stumps:
     thresholds: Sequence[float]
     weights: Sequence[float]
 
-    def scores(self, samples: Samples) -> Floats:
-        column = {name: place for place, name in enumerate(samples.names)}
-        values = samples.vectors[:, [column[name] for name in self.features]].toarray()
-        scores: Floats = (values > np.array(self.thresholds)) @ np.array(self.weights)
-        return scores
+    def scorer(self, names: Sequence[str]) -> Callable[[Floats], Floats]:
+        """For dense vectors with these columns."""
+        columns = np.array([names.index(feature) for feature in self.features], int)
+        thresholds, weights = np.array([self.thresholds, self.weights], np.float32)
+        return lambda vectors: (vectors[:, columns] > thresholds) @ weights
+
+    def scores(self, samples: RankingSamples) -> Floats:
+        used = list(dict.fromkeys(self.features))
+        return self.scorer(used)(samples.vectors[:, list(map(samples.names.index, used))].toarray())
 
 
-def fit(samples: Samples, rounds: int = ROUNDS, progress: Progress = silent) -> Stumps:
+def fit(samples: RankingSamples, rounds: int = ROUNDS, progress: Progress = silent) -> Stumps:
     better, worse = _ordered_pairs(samples)
     candidates, fires = _candidates(samples.vectors)
     weights: dict[int, float] = {}
@@ -74,7 +78,7 @@ def fit(samples: Samples, rounds: int = ROUNDS, progress: Progress = silent) -> 
     return Stumps([samples.names[c] for c, _ in chosen], [at for _, at in chosen], list(weights.values()))
 
 
-def _ordered_pairs(samples: Samples) -> tuple[Ints, Ints]:
+def _ordered_pairs(samples: RankingSamples) -> tuple[Ints, Ints]:
     pairs = [
         np.argwhere(samples.assessments[query, None] > samples.assessments[query]) + query.start
         for query in samples.by_query()
@@ -101,21 +105,16 @@ def _candidates(vectors: Sparse) -> tuple[list[tuple[int, float]], Sparse]:
     )
 
 
-def expected_reciprocal_rank(assessments: Floats) -> float:
-    """ERR@10 of a ranking: a reader stops at each place with a chance that grows with its assessment."""
-    stops = (2 ** (_TOP_GRADE * assessments[:_DEPTH]) - 1) / 2**_TOP_GRADE
-    reached = np.cumprod(np.r_[1, 1 - stops[:-1]])
-    return float((stops * reached / np.arange(1, len(stops) + 1)).sum())
-
-
-def cross_validate(samples: Samples, progress: Progress = silent) -> list[float]:
+def cross_validate(samples: RankingSamples, progress: Progress = silent) -> list[float]:
     """The mean ERR@10 of each fold's queries, ranked by what the other folds taught. Ties count against it."""
-    queries, query_of = np.unique(samples.queries, return_inverse=True)
-    folds = (np.random.default_rng(0).permutation(len(queries)) % FOLDS)[query_of]
-    means = []
-    for fold in range(min(FOLDS, len(queries)) if len(queries) > 1 else 0):
-        held_out = samples.rows(np.flatnonzero(folds == fold))
-        scores = fit(samples.rows(np.flatnonzero(folds != fold)), progress=progress).scores(held_out)
+    count, means = min(FOLDS, len(samples.by_query())), list[float]()
+    if count < 2:
+        return means
+    for training, test in GroupKFold(count, shuffle=True, random_state=0).split(
+        samples.vectors, groups=samples.queries
+    ):
+        held_out = samples.rows(test)
+        scores = fit(samples.rows(training), progress=progress).scores(held_out)
         rankings = (
             held_out.assessments[query][np.lexsort((held_out.assessments[query], -scores[query]))]
             for query in held_out.by_query()

@@ -13,9 +13,9 @@ from eltor.core.progress import Progress
 from eltor.core.source import EltorError
 from eltor.study.linkformer.inputs import read, with_metadata
 from eltor.study.linkformer.methods import cross_encoder
-from eltor.study.linkformer.metrics import best_threshold, f1
 from eltor.study.linkformer.recipe import Recipe
 from eltor.study.linkformer.sampling import Pairs, split
+from eltor.study.metrics import best_threshold, precision_recall_f1
 
 
 class FineTuned(NamedTuple):
@@ -43,10 +43,9 @@ def fine_tune(root: Path, known: Knowledge, recipe: Recipe, progress: Progress) 
         shutil.rmtree(folder, ignore_errors=True)
         Path(scratch, "model").rename(folder)
     checkpoint.unlink(missing_ok=True)
-    threshold = best_threshold(encoder.logits(texts(validation), progress), validation.labels)
-    return FineTuned(
-        len(training), f1(encoder.logits(texts(test), progress) >= threshold, test.labels), str(folder)
-    )
+    threshold, _ = best_threshold(encoder.logits(texts(validation), progress), validation.labels)
+    _, _, f1 = precision_recall_f1(encoder.logits(texts(test), progress) >= threshold, test.labels)
+    return FineTuned(len(training), f1, str(folder))
 
 
 def rerank(root: Path, archive: Archive, ranking: Ranking, progress: Progress) -> Ranking:

@@ -25,7 +25,6 @@ from eltor.git.history import branch_name, staged_commit
 from eltor.git.repository import commit_named
 from eltor.learning.arrays import Ints, sigmoid
 from eltor.learning.storage import to_json
-from eltor.workspace.commits.linkformer import rerank
 from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, issue_id
 from eltor.workspace.workspace import Workspace
 
@@ -111,6 +110,8 @@ class CommitSuggester:
             ranking = ranking.rows(np.isin(ranking.issues, asked))
         ranking = ranking.rows(~known.holds(ranking.issues, ranking.commits))
         if method == "linkformer":
+            from eltor.workspace.commits.linkformer import rerank
+
             ranking = rerank(self.root, archive, ranking, progress)
         lists = -ranking.commits if by_commit else ranking.issues
         return _best(

@@ -10,10 +10,10 @@ from eltor.core.suggestion import OWN_METHODS
 from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.scoring import Scorer
 from eltor.recovery.training.adapting import adapt
-from eltor.study.solvers import Solver
-from eltor.study.splits import section_folds, without
-from eltor.study.tlr.methods import NETWORKS, Method, learn, solver
-from eltor.study.trials import Outcome, OwnMethod, more_requirements, more_runs, trial
+from eltor.study.tlr.evaluation.splits import section_folds, without
+from eltor.study.tlr.evaluation.trials import DefaultSolver, MethodResult, more_requirements, more_runs, trial
+from eltor.study.tlr.methods import NETWORKS, MethodSpec, learn, solver
+from eltor.study.tlr.solvers import Solver
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.suggesting.published import Published
 from eltor.workspace.suggesting.suggester import Suggester
@@ -49,14 +49,14 @@ class Evaluation:
         self.names = [snapshot.name_of(requirement) for fold in folds for requirement in fold]
         """Of the requirements, in the order of every outcome."""
 
-    def check(self, method: Method) -> None:
+    def check(self, method: MethodSpec) -> None:
         """Raises `EltorError` at once where `run` would, perhaps after other methods have run for long."""
         if method.name not in OWN_METHODS and not method.learns:
             solver(method, self._published.subject, None)
         for fold in self._folds if method.learns else ():
             self._published.knowledge(method, fold)
 
-    def run(self, method: Method, seeds: Sequence[int]) -> Outcome:
+    def run(self, method: MethodSpec, seeds: Sequence[int]) -> MethodResult:
         seeds, outcomes = seeds if method.is_random else seeds[:1], []
         for number, gold in enumerate(self._folds):
             title = f"{method.name}, fold {number + 1}" if len(self._folds) > 1 else method.name
@@ -68,11 +68,11 @@ class Evaluation:
         return more_requirements(outcomes)
 
     def _solvers(
-        self, method: Method, fold: int, seeds: Sequence[int]
+        self, method: MethodSpec, fold: int, seeds: Sequence[int]
     ) -> Iterator[tuple[Solver, Sequence[int]]]:
         """Each with the seeds that it runs with. A network's seed takes effect in its training."""
         if method.name in OWN_METHODS:
-            yield OwnMethod(method.name, self._recoverer(fold)), seeds
+            yield DefaultSolver(method.name, self._recoverer(fold)), seeds
             return
         base = self._published.knowledge(method, self._folds[fold]) if method.learns else None
         for batch in [[seed] for seed in seeds] if method.name in NETWORKS else [seeds]:

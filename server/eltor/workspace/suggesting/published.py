@@ -14,25 +14,26 @@ from eltor.core.suggestion import Suggestion
 from eltor.formats.text import decode
 from eltor.formats.unreadable import UnreadableError
 from eltor.learning.batches import each_requirement
-from eltor.study.solvers import fragment_of
 from eltor.study.tlr import rankboost
-from eltor.study.tlr.knowledge import Known, knowledge_base, traces_of, training_set
-from eltor.study.tlr.methods import NETWORKS, Method, Subject, learn, solver
+from eltor.study.tlr.baselines.rules import parse_rules
+from eltor.study.tlr.knowledge import KnownRequirement, knowledge_base, traces_of
+from eltor.study.tlr.methods import NETWORKS, CaseStudy, MethodSpec, learn, solver
 from eltor.study.tlr.ontology import Ontology
 from eltor.study.tlr.rankboost import Stumps
-from eltor.study.tlr.rules import parse_rules
+from eltor.study.tlr.solvers import fragment_of
+from eltor.study.tlr.training import searched_training_set
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.suggesting.traces import read_traces
 
 if TYPE_CHECKING:
-    from eltor.study.tlr.networks import Weights
+    from eltor.study.tlr.baselines.networks import NetworkWeights
 
 ONTOLOGY_FILE = "eltor-ontology.toml"
 RULES_FILE = "eltor-rules.toml"
 KNOWLEDGE_FILE = "eltor-knowledge.csv"
 
-_LEARNT = Cache("published-methods", 1)
+_LEARNT = Cache("published-methods", 2)
 _Value = TypeVar("_Value")
 
 
@@ -41,13 +42,13 @@ class Published:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.subject = Subject(
+        self.subject = CaseStudy(
             snapshot.project,
             _read(snapshot, ONTOLOGY_FILE, lambda data: Ontology.from_toml(decode(data))),
             _read(snapshot, RULES_FILE, lambda data: parse_rules(decode(data))),
         )
 
-    def knowledge(self, method: Method, hidden: Collection[int] = ()) -> list[Known]:
+    def knowledge(self, method: MethodSpec, hidden: Collection[int] = ()) -> list[KnownRequirement]:
         """Raises `EltorError` where there is none."""
         imported = _read(self.snapshot, KNOWLEDGE_FILE, lambda data: read_traces(self.snapshot, data)) or []
         traces = (*traces_of(self.snapshot.project.evidence.accepted), *imported)
@@ -60,7 +61,7 @@ class Published:
         )
 
     def suggest_all(
-        self, requirements: Sequence[int], method: Method, seed: int = 0, progress: Progress = silent
+        self, requirements: Sequence[int], method: MethodSpec, seed: int = 0, progress: Progress = silent
     ) -> Iterator[Suggestion]:
         """Without the elements on which someone has decided. Learns first, unless the cache has the result."""
         if not self.snapshot.graph.linkable:
@@ -72,19 +73,19 @@ class Published:
         for requirement, suggestion in zip(requirements, found, strict=True):
             yield _without(suggestion, {link.element for link in self.snapshot.links_of(requirement)})
 
-    def train(self, method: Method, progress: Progress = silent) -> tuple[int, list[tuple[str, float]]]:
+    def train(self, method: MethodSpec, progress: Progress = silent) -> tuple[int, list[tuple[str, float]]]:
         """Learns anew. Gives the number of requirements learnt from, and named figures on the result."""
         if not method.learns:
             return 0, []
         learnt, base = self._learnt(method, 0, progress, again=True), self.knowledge(method)
         if not isinstance(learnt, Stumps):
             return len(base), [("threshold", learnt.threshold), ("f_measure in training", learnt.f_measure)]
-        folds = rankboost.cross_validate(training_set(base, method.compared, progress), progress)
+        folds = rankboost.cross_validate(searched_training_set(base, method.compared, progress), progress)
         return len(base), [(f"ERR@10 of fold {fold}", value) for fold, value in enumerate(folds, 1)]
 
     def _learnt(
-        self, method: Method, seed: int, progress: Progress, again: bool = False
-    ) -> "Stumps | Weights":
+        self, method: MethodSpec, seed: int, progress: Progress, again: bool = False
+    ) -> "Stumps | NetworkWeights":
         base, project, encoding = self.knowledge(method), self.snapshot.project, self.subject.encoding
         inputs = (
             version("eltor"),
@@ -99,9 +100,9 @@ class Published:
         if not again and (stored := json.loads(_LEARNT.get(key) or "{}")):
             if method.name not in NETWORKS:
                 return Stumps(**stored)
-            from eltor.study.tlr.networks import Weights
+            from eltor.study.tlr.baselines.networks import NetworkWeights
 
-            return Weights(**stored)
+            return NetworkWeights(**stored)
         learnt = learn(method, base, seed, progress)
         _LEARNT.put(key, json.dumps(asdict(learnt)).encode())
         return learnt

@@ -11,7 +11,7 @@ from eltor.core.project import ElementsByRequirement
 from eltor.core.source import EltorError
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
-from eltor.study.tlr.knowledge import Trace
+from eltor.study.tlr.knowledge import AssessedFragment
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.snapshot import Snapshot
 
@@ -31,7 +31,7 @@ def read_gold(snapshot: Snapshot, path: Path) -> ElementsByRequirement:
     return {requirement: frozenset(elements) for requirement, elements in sorted(gold.items())}
 
 
-def read_traces(snapshot: Snapshot, data: bytes) -> list[Trace]:
+def read_traces(snapshot: Snapshot, data: bytes) -> list[AssessedFragment]:
     """Assessments are on any scale from 0; the highest becomes 1. Raises `UnreadableError`."""
     traces = []
     for line, (requirement, fragment, assessment) in _rows(
@@ -42,7 +42,9 @@ def read_traces(snapshot: Snapshot, data: bytes) -> list[Trace]:
             elements = frozenset(map(snapshot.find_element, uris))
             if not elements:
                 raise EltorError("the fragment is empty")
-            traces.append(Trace(snapshot.find_requirement(requirement), elements, _grade(assessment)))
+            traces.append(
+                AssessedFragment(snapshot.find_requirement(requirement), elements, _grade(assessment))
+            )
     top = max((trace.assessment for trace in traces), default=0) or 1
     return [trace._replace(assessment=trace.assessment / top) for trace in traces]
 

@@ -1,14 +1,11 @@
-"""English words with their parts of speech."""
+"""English words with their parts of speech. nltk's trained taggers need a download; TextBlob ships a lexicon."""
 
-import re
-from typing import NamedTuple
-
+from nltk.tokenize import RegexpTokenizer
 from textblob.en import parser
 
-from eltor.study.tlr.rules import PARTS_OF_SPEECH
 from eltor.text.terms import WORD
 
-_TOKEN = re.compile(rf"{WORD.pattern}|[.,;:!?()]")
+_TOKENISER = RegexpTokenizer(rf"{WORD.pattern}|[.,;:!?()]")
 _FORMS_OF_BE = {"be", "is", "are", "was", "were", "been", "being"}
 _BY_TAG = {
     "NN": "noun", "FW": "noun", "VB": "verb", "MD": "modal", "JJ": "adjective", "RB": "adverb", "RP": "adverb",
@@ -17,14 +14,9 @@ _BY_TAG = {
 }  # fmt: skip
 
 
-class Tagged(NamedTuple):
-    words: list[str]
-    parts: str
-    """A letter for each word, as in `PARTS_OF_SPEECH`."""
-
-
-def tag(text: str) -> Tagged:
-    words = _TOKEN.findall(text)
+def tag(text: str) -> tuple[list[str], list[str]]:
+    """The words, and for each one of `PARTS_OF_SPEECH`."""
+    words = _TOKENISER.tokenize(text)
     parts, after_modal = [], False
     for word, penn in parser.find_tags(words):
         part = "be" if word.lower() in _FORMS_OF_BE else _BY_TAG.get(penn) or _BY_TAG.get(penn[:2], "other")
@@ -32,5 +24,5 @@ def tag(text: str) -> Tagged:
         if after_modal and part in ("noun", "adjective", "participle"):
             part = "verb"
         after_modal = part == "modal" or (after_modal and part == "adverb")
-        parts.append(PARTS_OF_SPEECH[part])
-    return Tagged(words, "".join(parts))
+        parts.append(part)
+    return words, parts

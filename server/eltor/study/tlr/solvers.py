@@ -9,11 +9,15 @@ from eltor.core.suggestion import Fragment, Member, Suggestion
 
 
 class Solver(Protocol):
+    """A method that is ready to answer."""
+
     def suggest(self, requirement: int, seed: int = 0, progress: Progress = silent) -> Suggestion: ...
 
 
 @dataclass(frozen=True, slots=True)
-class Searched(Suggestion):
+class SearchedSuggestion(Suggestion):
+    """A suggestion with the course of the search that found it."""
+
     convergence: tuple[float, ...] = ()
     """The best fitness so far, after each generation."""
 

@@ -12,32 +12,28 @@ from eltor.core.project import ElementsByRequirement
 from eltor.core.suggestion import Suggestion
 from eltor.learning.arrays import Floats, Ints
 from eltor.learning.batches import each_requirement
-from eltor.recovery.fragments import Fragments
-from eltor.recovery.reasons import Reasons
 from eltor.recovery.recoverer import Recoverer
 from eltor.study.metrics import confusion
-from eltor.study.solvers import Searched, Solver
+from eltor.study.tlr.solvers import SearchedSuggestion, Solver
 
 
-class Outcome(NamedTuple):
+class MethodResult(NamedTuple):
+    """How one method did on some requirements."""
+
     confusions: Ints
     """A `Confusion` for each run and requirement."""
     convergence: Floats
     """The mean best fitness after each generation; empty without a search."""
 
 
-class OwnMethod:
-    """`eltor` or `threshold`. A seed changes only the search, so consecutive runs share the scores."""
+class DefaultSolver:
+    """`eltor` or `threshold`, as a `Solver`."""
 
     def __init__(self, name: str, recoverer: Recoverer) -> None:
         self._recoverer, self._with_search = recoverer, name != "threshold"
-        self._last: dict[int, tuple[Fragments, Reasons] | None] = {}
 
     def suggest(self, requirement: int, seed: int = 0, progress: Progress = silent) -> Suggestion:
-        if requirement not in self._last:
-            self._last = {requirement: self._recoverer.fragments(requirement, progress)}
-        found = self._last[requirement]
-        return self._recoverer.choose(requirement, *found, seed, self._with_search) if found else Suggestion()
+        return self._recoverer.suggest(requirement, seed, progress, self._with_search)
 
 
 def trial(
@@ -47,7 +43,7 @@ def trial(
     seeds: Sequence[int],
     title: str = "",
     progress: Progress = silent,
-) -> Outcome:
+) -> MethodResult:
     """The best fragment of each run is scored, as in the paper."""
     attempts = [(requirement, seed) for requirement in gold for seed in seeds]
     found = list(each_requirement(partial(_attempt, solver, attempts), range(len(attempts)), title, progress))
@@ -57,28 +53,30 @@ def trial(
         for (requirement, _), (elements, _) in zip(attempts, found, strict=True)
     ]
     by_run = np.array(confusions).reshape(len(gold), len(seeds), -1).swapaxes(0, 1)
-    return Outcome(by_run, _mean_curve([curve for _, curve in found]))
+    return MethodResult(by_run, _mean_curve([curve for _, curve in found]))
 
 
 def _attempt(
     solver: Solver, attempts: Sequence[tuple[int, int]], number: int
 ) -> tuple[frozenset[int], Floats]:
     suggestion = solver.suggest(*attempts[number])
-    curve = np.array(suggestion.convergence if isinstance(suggestion, Searched) else (), np.float32)
+    curve = np.array(suggestion.convergence if isinstance(suggestion, SearchedSuggestion) else (), np.float32)
     return suggestion.best.elements if suggestion.best else frozenset(), curve
 
 
-def more_runs(outcomes: Sequence[Outcome]) -> Outcome:
+def more_runs(outcomes: Sequence[MethodResult]) -> MethodResult:
     return _joined(outcomes, axis=0)
 
 
-def more_requirements(outcomes: Sequence[Outcome]) -> Outcome:
+def more_requirements(outcomes: Sequence[MethodResult]) -> MethodResult:
     return _joined(outcomes, axis=1)
 
 
-def _joined(outcomes: Sequence[Outcome], axis: int) -> Outcome:
+def _joined(outcomes: Sequence[MethodResult], axis: int) -> MethodResult:
     confusions, curves = zip(*outcomes, strict=True)
-    return Outcome(np.concatenate(confusions, axis), _mean_curve(curves, [each.size for each in confusions]))
+    return MethodResult(
+        np.concatenate(confusions, axis), _mean_curve(curves, [each.size for each in confusions])
+    )
 
 
 def _mean_curve(curves: Sequence[Floats], weights: Sequence[int] | None = None) -> Floats:

@@ -1,7 +1,8 @@
 """What a method may learn from, and what it is scored on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
+
+from sklearn.model_selection import GroupKFold
 
 from eltor.core.artifact import Artifact
 from eltor.core.project import ElementsByRequirement, Evidence
@@ -34,20 +35,18 @@ def section_folds(
 
     linked = [row for row, elements in links.items() if elements]
     group_of = section if len(set(map(section, linked))) > 1 else _clauses(requirements).__getitem__
-    groups = defaultdict(list)
-    for row in sorted(links):
-        groups[group_of(row)].append(row)
-
-    def load(rows: Iterable[int]) -> tuple[int, int]:
-        sorts = Counter(bool(links[row]) for row in rows)
-        return sorts[True], sorts[False]
-
+    numbers = {group: number for number, group in enumerate(dict.fromkeys(map(group_of, sorted(links))))}
+    with_links = set(map(group_of, linked))
     folds: list[list[int]] = [[] for _ in range(count)]
-    loads = [(0, 0)] * count
-    for rows in sorted(groups.values(), key=load, reverse=True):
-        lightest, added = loads.index(min(loads)), load(rows)
-        folds[lightest] += rows
-        loads[lightest] = loads[lightest][0] + added[0], loads[lightest][1] + added[1]
+    # The groups with links are spread first, so that as many folds as possible have some.
+    for has_links, order in ((True, folds), (False, folds[::-1])):
+        rows = [row for row in links if (group_of(row) in with_links) == has_links]
+        groups = [numbers[group_of(row)] for row in rows]
+        if (splits := min(count, len(set(groups)))) < 2:
+            order[0] += rows
+            continue
+        for fold, (_, test) in zip(order, GroupKFold(splits).split(rows, groups=groups), strict=False):
+            fold += [rows[place] for place in test]
     return [{row: links[row] for row in sorted(rows)} for rows in folds if rows]
 
 

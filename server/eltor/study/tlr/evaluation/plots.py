@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from eltor.study.metrics import MEASURES
-from eltor.study.tables import Outcomes, by_requirement
+from eltor.study.tlr.evaluation.tables import MethodResults, by_requirement
 
 _TITLES = ("Precision", "Recall", "F-measure", "MCC")
 
 
-def plots(outcomes: Outcomes) -> dict[str, bytes]:
+def plots(outcomes: MethodResults) -> dict[str, bytes]:
     """By file name."""
     figures = {"box-plots.svg": _boxes(outcomes)}
     if any(len(outcome.convergence) for outcome in outcomes.values()):
@@ -19,7 +19,7 @@ def plots(outcomes: Outcomes) -> dict[str, bytes]:
     return {name: _svg(figure) for name, figure in figures.items()}
 
 
-def _boxes(outcomes: Outcomes) -> Figure:
+def _boxes(outcomes: MethodResults) -> Figure:
     figure = Figure((11, 1.5 + 0.45 * len(outcomes)), layout="constrained")
     figure.supxlabel(
         "One value for each requirement with links, averaged over the runs; ▲ mean", size="medium"
@@ -32,7 +32,7 @@ def _boxes(outcomes: Outcomes) -> Figure:
     return figure
 
 
-def _convergence(outcomes: Outcomes) -> Figure:
+def _convergence(outcomes: MethodResults) -> Figure:
     figure = Figure((7, 4), layout="constrained")
     axes = figure.subplots()
     for method, (_, curve) in outcomes.items():

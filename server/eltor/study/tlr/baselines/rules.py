@@ -2,17 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from nltk.chunk.regexp import tag_pattern2re_pattern
 
 from eltor.study.tlr.ontology import is_texts
 
-PARTS_OF_SPEECH = {
-    "noun": "n", "verb": "v", "be": "b", "modal": "m", "adjective": "j", "participle": "p", "adverb": "r",
-    "article": "a", "preposition": "i", "number": "d", "other": "o",
-}  # fmt: skip
+PARTS_OF_SPEECH = (
+    "noun", "verb", "be", "modal", "adjective", "participle", "adverb", "article", "preposition", "number", "other",
+)  # fmt: skip
 RELATIONS = ("overlaps", "requires-execution-of")
 
 _STEP = re.compile(r"(?:(name|owner):)?([a-z]+(?:\|[a-z]+)*)([?*+]?)")
@@ -20,10 +22,20 @@ _LONGEST_PHRASE = 8
 _MAX_STEPS = 10
 
 
+class Chunk(NamedTuple):
+    """A phrase that fits a rule, as places in the sentence."""
+
+    words: range
+    name: list[int]
+    owner: list[int]
+
+
 @dataclass(frozen=True)
-class Rule:
+class LinguisticRule:
+    """A chunk rule, and what it asks of an element. `rules.toml` explains the fields."""
+
     pattern: re.Pattern[str]
-    """Over the letters of `PARTS_OF_SPEECH`, with a group for each step."""
+    """One of nltk's tag patterns, over a string such as `<noun><modal><verb>`, with a named group for each step."""
     marks: tuple[str | None, ...]
     """Of each step: `name`, `owner` or none."""
     relation: str
@@ -31,23 +43,29 @@ class Rule:
     kinds: frozenset[str] | None = None
     most: int = 3
 
-    def matches(self, parts: str) -> Iterator[re.Match[str]]:
-        """Overlapping ones too: "main circuit breaker" also names a circuit breaker."""
-        for start in range(len(parts)):
-            if self.pattern.match(parts, start, start + _LONGEST_PHRASE):
-                ends = range(start + 1, min(start + _LONGEST_PHRASE, len(parts)) + 1)
-                yield from filter(None, (self.pattern.fullmatch(parts, start, end) for end in ends))
-
-    def places(self, match: re.Match[str], mark: str) -> list[int]:
-        steps = (step for step, marked in enumerate(self.marks, 1) if marked == mark)
-        return [place for step in steps for place in range(*match.span(step))]
+    def chunks(self, tags: Sequence[str]) -> Iterator[Chunk]:
+        """Overlapping ones too, unlike nltk's parser: "main circuit breaker" also names a circuit breaker."""
+        written = [f"<{tag}>" for tag in tags]
+        text, offsets = "".join(written), list(accumulate(map(len, written), initial=0))
+        for start in range(len(tags)):
+            last = min(start + _LONGEST_PHRASE, len(tags))
+            if not self.pattern.match(text, offsets[start], offsets[last]):
+                continue
+            for end in range(start + 1, last + 1):
+                if match := self.pattern.fullmatch(text, offsets[start], offsets[end]):
+                    chunk = Chunk(range(start, end), [], [])
+                    for step, mark in enumerate(self.marks):
+                        places = range(*map(offsets.index, match.span(f"step{step}")))
+                        if mark:
+                            (chunk.name if mark == "name" else chunk.owner).extend(places)
+                    yield chunk
 
 
 def default_rules_text() -> str:
-    return files("eltor.study.tlr").joinpath("rules.toml").read_text(encoding="utf-8")
+    return files("eltor.study.tlr.baselines").joinpath("rules.toml").read_text(encoding="utf-8")
 
 
-def parse_rules(text: str) -> list[Rule]:
+def parse_rules(text: str) -> list[LinguisticRule]:
     """Raises `ValueError`."""
     table = tomllib.loads(text)
     entries = table.get("rule")
@@ -62,11 +80,11 @@ def parse_rules(text: str) -> list[Rule]:
     return rules
 
 
-def _rule(entry: dict[str, Any]) -> Rule:
+def _rule(entry: dict[str, Any]) -> LinguisticRule:
     for name in entry.keys() - {"pattern", "relation", "whole", "kinds", "most"}:
         raise ValueError(f'unknown entry "{name}"; the entries are pattern, relation, whole, kinds and most')
     pattern, kinds = entry.get("pattern"), entry.get("kinds")
-    whole, most = entry.get("whole", Rule.whole), entry.get("most", Rule.most)
+    whole, most = entry.get("whole", LinguisticRule.whole), entry.get("most", LinguisticRule.most)
     if not isinstance(pattern, str) or len(pattern.split()) > _MAX_STEPS:
         raise ValueError(f"pattern must be a text in quotes, of at most {_MAX_STEPS} steps")
     if entry.get("relation") not in RELATIONS:
@@ -81,13 +99,14 @@ def _rule(entry: dict[str, Any]) -> Rule:
     marks = tuple(mark for mark, _ in steps)
     if "name" not in marks:
         raise ValueError("the pattern must mark a step with name:")
-    compiled = re.compile("".join(group for _, group in steps))
-    return Rule(compiled, marks, entry["relation"], whole, frozenset(kinds) if kinds else None, most)
+    compiled = re.compile("".join(f"(?P<step{number}>{tags})" for number, (_, tags) in enumerate(steps)))
+    return LinguisticRule(
+        compiled, marks, entry["relation"], whole, frozenset(kinds) if kinds else None, most
+    )
 
 
 def _step(written: str) -> tuple[str | None, str]:
     step = _STEP.fullmatch(written)
-    if not step or not PARTS_OF_SPEECH.keys() >= set(step[2].split("|")):
+    if not step or not set(step[2].split("|")).issubset(PARTS_OF_SPEECH):
         raise ValueError(f'"{written}" is no step; the parts of speech are {", ".join(PARTS_OF_SPEECH)}')
-    letters = "".join(PARTS_OF_SPEECH[part] for part in step[2].split("|"))
-    return step[1], f"([{letters}]{step[3]})"
+    return step[1], tag_pattern2re_pattern(f"<{step[2]}>{step[3]}")

@@ -11,16 +11,16 @@ from torch import Tensor, nn
 from eltor.core.progress import Progress, silent
 from eltor.core.suggestion import Member, Suggestion
 from eltor.learning.arrays import Floats, Ints, Mask, best
-from eltor.study.solvers import answer
-from eltor.study.tlr.encoding import Encoding, Vectors
-from eltor.study.tlr.knowledge import Known, encoded, feature_names
+from eltor.study.tlr.encoding import Encoding, FragmentVectoriser
+from eltor.study.tlr.knowledge import KnownRequirement, encoded, feature_names
+from eltor.study.tlr.solvers import answer
 
 _WINDOW = 8
 """The LSTM reads a model in document order, this many elements at a time."""
 _KEPT_WINDOWS = 6
 _BATCH = 64
 _STEPS = 300
-_JUDGES = 100
+_MAX_THRESHOLD_REQUIREMENTS = 100
 _THRESHOLDS = np.arange(1, 50) / 50
 
 
@@ -59,7 +59,9 @@ _LAYOUTS: dict[str, type[_Feedforward | _Recurrent]] = {"fnn": _Feedforward, "rn
 
 
 @dataclass(frozen=True)
-class Weights:
+class NetworkWeights:
+    """A trained network, in a form that JSON can hold."""
+
     layout: str
     names: Sequence[str]
     parameters: str
@@ -69,32 +71,38 @@ class Weights:
     """At that threshold, on the requirements that chose it."""
 
 
-class Network:
-    def __init__(self, encoding: Encoding, weights: Weights) -> None:
+class ElementClassifier:
+    """Suggests every element whose output reaches the threshold."""
+
+    def __init__(self, encoding: Encoding, weights: NetworkWeights) -> None:
         self._encoding, self._threshold = encoding, weights.threshold
-        self._vectors = Vectors(encoding, weights.names)
+        self._vectors = FragmentVectoriser(encoding, weights.names)
         self._network = _LAYOUTS[weights.layout](len(weights.names))
         parameters = np.frombuffer(base64.b64decode(weights.parameters), "<f4").astype(np.float32)
         nn.utils.vector_to_parameters(torch.from_numpy(parameters), self._network.parameters())
 
     def suggest(self, requirement: int, seed: int = 0, progress: Progress = silent) -> Suggestion:
-        chances = _chances(self._network, self._vectors.of_elements(self._encoding.query(requirement)))
+        probabilities = _probabilities(
+            self._network, self._vectors.of_elements(self._encoding.query(requirement))
+        )
         linkable = self._encoding.project.graph.linkable
         return answer(
-            Member(linkable[target], round(float(chances[target]), 3), ("above the network's threshold",))
-            for target in np.flatnonzero(chances >= self._threshold).tolist()
+            Member(
+                linkable[target], round(float(probabilities[target]), 3), ("above the network's threshold",)
+            )
+            for target in np.flatnonzero(probabilities >= self._threshold).tolist()
         )
 
 
 def fit(
-    layout: str, base: Sequence[Known], compared: bool, seed: int, progress: Progress = silent
-) -> Weights:
+    layout: str, base: Sequence[KnownRequirement], compared: bool, seed: int, progress: Progress = silent
+) -> NetworkWeights:
     names, random = feature_names(base, compared), np.random.default_rng(seed)
     examples: list[tuple[Floats, Ints]] = []
     for known, query, vectors in encoded(base, names):
         progress("Encoding the knowledge base", len(examples), len(base))
         labels = _windows(np.isin(np.arange(known.encoding.size), known.fragments[0]).astype(int), -1)
-        kept = _instructive(labels, _windows(query.affinities), random)
+        kept = _training_windows(labels, _windows(query.affinities), random)
         examples.append((np.log1p(_windows(vectors.of_elements(query))[kept]), labels[kept]))
     inputs, targets = (torch.from_numpy(np.concatenate(parts)) for parts in zip(*examples, strict=True))
 
@@ -104,22 +112,21 @@ def fit(
         for parameter in network.parameters():
             if parameter.dim() == 2:
                 nn.init.xavier_normal_(parameter)
-        _descend(network, inputs, targets, progress)
-    judges = base[:: len(base) // _JUDGES + 1]
-    merits = np.zeros(len(_THRESHOLDS))
-    for done, (known, query, vectors) in enumerate(encoded(judges, names)):
-        progress("Choosing the threshold", done, len(judges))
-        chosen, right = (
-            _chances(network, vectors.of_elements(query))[:, None] >= _THRESHOLDS,
-            known.fragments[0],
-        )
-        merits += 2 * chosen[right].sum(axis=0) / (chosen.sum(axis=0) + len(right)) / len(judges)
+        _optimise(network, inputs, targets, progress)
+    sample = base[:: len(base) // _MAX_THRESHOLD_REQUIREMENTS + 1]
+    f_measures = np.zeros(len(_THRESHOLDS))
+    for done, (known, query, vectors) in enumerate(encoded(sample, names)):
+        progress("Choosing the threshold", done, len(sample))
+        chosen = _probabilities(network, vectors.of_elements(query)) >= _THRESHOLDS[:, None]
+        f_measures += known.f_measures(chosen) / len(sample)
     vector = nn.utils.parameters_to_vector(network.parameters()).detach().numpy()
     parameters = base64.b64encode(vector.astype("<f4").tobytes()).decode()
-    return Weights(layout, names, parameters, float(_THRESHOLDS[merits.argmax()]), float(merits.max()))
+    return NetworkWeights(
+        layout, names, parameters, float(_THRESHOLDS[f_measures.argmax()]), float(f_measures.max())
+    )
 
 
-def _instructive(labels: Ints, affinities: Floats, random: np.random.Generator) -> Mask:
+def _training_windows(labels: Ints, affinities: Floats, random: np.random.Generator) -> Mask:
     """The windows with a link, those that most resemble the requirement, and some others."""
     kept: Mask = (labels == 1).any(axis=1)
     kept[best(affinities.max(axis=1), _KEPT_WINDOWS)] = True
@@ -127,7 +134,7 @@ def _instructive(labels: Ints, affinities: Floats, random: np.random.Generator) 
     return kept
 
 
-def _descend(network: _Feedforward | _Recurrent, inputs: Tensor, labels: Tensor, progress: Progress) -> None:
+def _optimise(network: _Feedforward | _Recurrent, inputs: Tensor, labels: Tensor, progress: Progress) -> None:
     optimiser = torch.optim.Adam(network.parameters(), network.LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, _STEPS)
     for step in range(_STEPS):
@@ -141,7 +148,7 @@ def _descend(network: _Feedforward | _Recurrent, inputs: Tensor, labels: Tensor,
         schedule.step()
 
 
-def _chances(network: nn.Module, vectors: Floats) -> Floats:
+def _probabilities(network: nn.Module, vectors: Floats) -> Floats:
     with torch.inference_mode():
         batches = torch.split(torch.from_numpy(np.log1p(_windows(vectors))), 4 * _BATCH)
         logits = torch.cat([network.eval()(batch) for batch in batches])

@@ -7,31 +7,32 @@ from typing import NamedTuple
 import numpy as np
 
 from eltor.learning.arrays import Floats, Mask
-from eltor.study.metrics import MEASURES, measures
-from eltor.study.statistics import a12, holm, quade
-from eltor.study.trials import Outcome
+from eltor.study.metrics import MEASURES, a12, holm, measures, quade
+from eltor.study.tlr.evaluation.trials import MethodResult
 
-Outcomes = Mapping[str, Outcome]
+MethodResults = Mapping[str, MethodResult]
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
+    """Ready to print or to save."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[str | int | float | None]]
 
 
-def has_links(outcome: Outcome) -> Mask:
+def has_links(outcome: MethodResult) -> Mask:
     hits, _, missed, _ = outcome.confusions[0].T
     linked: Mask = hits + missed > 0
     return linked
 
 
-def by_requirement(outcome: Outcome) -> Floats:
+def by_requirement(outcome: MethodResult) -> Floats:
     """The `MEASURES` of each requirement that has links, averaged over the runs."""
     means: Floats = measures(outcome.confusions[:, has_links(outcome)]).mean(axis=0)
     return means
 
 
-def accuracy(outcomes: Outcomes) -> Table:
+def accuracy(outcomes: MethodResults) -> ResultTable:
     """`_sd` is the deviation between runs, and `_spread` that between requirements."""
     shapes = ("{}", "{}_sd", "{}_spread", "pooled_{}")
     columns = [shape.format(measure) for shape in shapes for measure in MEASURES]
@@ -48,10 +49,10 @@ def accuracy(outcomes: Outcomes) -> Table:
         ]
         false_alarms = None if linked.all() else (confusions[:, ~linked, 1] > 0).mean()
         rows.append((method, *map(_rounded, [*figures, false_alarms]), int(linked.sum()), len(confusions)))
-    return Table(("method", *columns, "false_alarms", "requirements", "runs"), rows)
+    return ResultTable(("method", *columns, "false_alarms", "requirements", "runs"), rows)
 
 
-def significance(outcomes: Outcomes) -> tuple[Table, Table]:
+def significance(outcomes: MethodResults) -> tuple[ResultTable, ResultTable]:
     """The Quade test of each measure; and Holm's p-value and A12 of each pair. Empty with too little to compare."""
     methods, results = list(outcomes), np.stack([by_requirement(each) for each in outcomes.values()], axis=2)
     pairs = list(combinations(range(len(methods)), 2)) if len(results) > 1 else []
@@ -69,10 +70,12 @@ def significance(outcomes: Outcomes) -> tuple[Table, Table]:
         for place, (one, other) in enumerate(pairs)
     ]
     columns = [f"{statistic}_{measure}" for statistic in ("p", "a12") for measure in MEASURES]
-    return Table(("measure", "statistic", "p_value"), tests), Table(("method", "against", *columns), rows)
+    return ResultTable(("measure", "statistic", "p_value"), tests), ResultTable(
+        ("method", "against", *columns), rows
+    )
 
 
-def details(outcomes: Outcomes, names: Sequence[str]) -> Table:
+def details(outcomes: MethodResults, names: Sequence[str]) -> ResultTable:
     rows = [
         (method, name, *map(_rounded, values))
         for method, outcome in outcomes.items()
@@ -80,7 +83,7 @@ def details(outcomes: Outcomes, names: Sequence[str]) -> Table:
             np.array(names)[has_links(outcome)].tolist(), by_requirement(outcome), strict=True
         )
     ]
-    return Table(("method", "requirement", *MEASURES), rows)
+    return ResultTable(("method", "requirement", *MEASURES), rows)
 
 
 def _deviations(rows: Floats) -> list[float | None]:

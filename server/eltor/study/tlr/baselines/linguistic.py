@@ -8,20 +8,22 @@ from eltor.core.progress import Progress, silent
 from eltor.core.project import Project
 from eltor.core.source import EltorError
 from eltor.core.suggestion import Member, Suggestion
-from eltor.study.solvers import answer
-from eltor.study.tlr.rules import Rule
-from eltor.study.tlr.tagging import tag
+from eltor.study.tlr.baselines.rules import LinguisticRule
+from eltor.study.tlr.baselines.tagging import tag
+from eltor.study.tlr.preprocessing import nltk_analyser
+from eltor.study.tlr.solvers import answer
 from eltor.text.aliases import Aliases, glossary_pairs
-from eltor.text.terms import analyser
 
 
 class Linguistic:
-    def __init__(self, project: Project, rules: Sequence[Rule]) -> None:
+    """Applies the rules to one English project."""
+
+    def __init__(self, project: Project, rules: Sequence[LinguisticRule]) -> None:
         if project.language != "english":
             raise EltorError(
                 f'the method "linguistic" reads only English, and the language is {project.language}'
             )
-        self._project, self._rules, self._words = project, rules, analyser(project.language)
+        self._project, self._rules, self._words = project, rules, nltk_analyser(project.language)
         self._synonyms = Aliases(glossary_pairs(project.glossary), self._words)
         self._holders = defaultdict(set)
         for element in project.graph.linkable:
@@ -33,20 +35,18 @@ class Linguistic:
         words, parts = tag(self._project.requirements[requirement].wording)
         found: dict[int, Member] = {}
         for rule in self._rules:
-            for match in rule.matches(parts):
-                name, owner = (
-                    self._words.terms(" ".join(words[place] for place in rule.places(match, mark)))
-                    for mark in ("name", "owner")
-                )
+            for chunk in rule.chunks(parts):
+                phrase, *marked = (" ".join(words[place] for place in places) for places in chunk)
+                name, owner = map(self._words.terms, marked)
                 named = self._named(rule, name, owner)
-                reason = f'{rule.relation.replace("-", " ")} "{" ".join(words[slice(*match.span())])}"'
+                reason = f'{rule.relation.replace("-", " ")} "{phrase}"'
                 for element in named if len(named) <= rule.most else ():
                     member = Member(element, round(1 / len(named), 3), (reason,))
                     if element not in found or member.confidence > found[element].confidence:
                         found[element] = member
         return answer(found.values())
 
-    def _named(self, rule: Rule, name: list[str], owner: list[str]) -> set[int]:
+    def _named(self, rule: LinguisticRule, name: list[str], owner: list[str]) -> set[int]:
         if not name or ("owner" in rule.marks and not owner):
             return set()
         graph = self._project.graph

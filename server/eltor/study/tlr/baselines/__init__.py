@@ -1,0 +1,1 @@
+"""The baselines that search no fragments. The fifth, `ltor`, is in `fragment_search`."""

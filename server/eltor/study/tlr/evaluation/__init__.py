@@ -1,0 +1,1 @@
+"""The paper's experiment: folds, runs, tables and plots."""
