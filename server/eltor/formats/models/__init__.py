@@ -1,8 +1,8 @@
 """Ecore-based models in any XMI dialect, and BPMN, as one graph."""
 
 from eltor.formats.models.discovery import SUFFIXES, is_model
-from eltor.formats.models.file import ModelFile
 from eltor.formats.models.graph import ModelSet, build_graph
-from eltor.formats.models.reader import read_model
+from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.parsing.reader import read_model
 
 __all__ = ["SUFFIXES", "ModelFile", "ModelSet", "build_graph", "is_model", "read_model"]

@@ -9,17 +9,17 @@ from eltor.core.artifact import Artifact
 from eltor.core.model import ModelGraph
 from eltor.core.source import Code, Problem
 from eltor.core.stated import StatedLink
-from eltor.formats.models import linkable
-from eltor.formats.models.addresses import Addresses, Package
-from eltor.formats.models.annotations import annotate
-from eltor.formats.models.assembly import Assembly
-from eltor.formats.models.captions import add_captions
 from eltor.formats.models.collector import paused_collector
+from eltor.formats.models.describing import linkable
+from eltor.formats.models.describing.annotations import annotate
+from eltor.formats.models.describing.captions import add_captions
 from eltor.formats.models.dialects import ECORE, GENERIC
-from eltor.formats.models.embedded import embedded_requirements, stated_links
-from eltor.formats.models.file import ModelFile
-from eltor.formats.models.metamodel import MetaClass, Metamodels
-from eltor.formats.models.resource import Resource
+from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.requirements.embedded import embedded_requirements, stated_links
+from eltor.formats.models.resolving.addresses import Addresses, Package
+from eltor.formats.models.resolving.assembly import Assembly
+from eltor.formats.models.resolving.metamodel import MetaClass, Metamodels
+from eltor.formats.models.resolving.resource import Resource
 
 
 @dataclass(frozen=True, eq=False)

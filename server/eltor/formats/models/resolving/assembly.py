@@ -10,10 +10,10 @@ from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, Reference
 from eltor.formats.models.dialects import Dialect
-from eltor.formats.models.file import Column
+from eltor.formats.models.parsing.file import Column
 from eltor.formats.models.prose import plain_text
-from eltor.formats.models.references import Resolver
-from eltor.formats.models.resource import Resource
+from eltor.formats.models.resolving.references import Resolver
+from eltor.formats.models.resolving.resource import Resource
 
 _LATER_DEFAULTS = Artifact("", "", "")[Artifact._fields.index("id_span") + 1 :]
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from urllib.parse import unquote_plus
 
 from eltor.core.model import NO_PARENT
-from eltor.formats.models import naming
 from eltor.formats.models.dialects import GENERIC
-from eltor.formats.models.file import ModelFile, local_name
-from eltor.formats.models.metamodel import UNKNOWN, MetaClass
-from eltor.formats.models.walking import Walker
+from eltor.formats.models.parsing.file import ModelFile, local_name
+from eltor.formats.models.resolving import naming
+from eltor.formats.models.resolving.metamodel import UNKNOWN, MetaClass
+from eltor.formats.models.resolving.walking import Walker
 
 _ID_LIKE_FEATURE = re.compile(r"(id|identifier|name|key|code|number|serial|tag|label)$", re.IGNORECASE)
 

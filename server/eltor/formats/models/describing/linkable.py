@@ -5,10 +5,10 @@ from itertools import compress, count
 from operator import attrgetter
 
 from eltor.core.artifact import Artifact
-from eltor.formats.models.annotations import STEREOTYPE
-from eltor.formats.models.assembly import Assembly
+from eltor.formats.models.describing.annotations import STEREOTYPE
 from eltor.formats.models.dialects import GENERIC, UML
-from eltor.formats.models.resource import Resource
+from eltor.formats.models.resolving.assembly import Assembly
+from eltor.formats.models.resolving.resource import Resource
 
 
 def of_kinds(resource: Resource, elements: Iterable[Artifact], kinds: Collection[str]) -> list[int]:

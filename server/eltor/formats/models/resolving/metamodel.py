@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.formats.models.file import ModelFile
+from eltor.formats.models.parsing.file import ModelFile
 
 # pyecore walks every path up the hierarchy, and their number can double with each level.
 _MAX_INHERITANCE_PATHS = 10_000

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import compress
 
 from eltor.core.model import NO_PARENT
-from eltor.formats.models.assembly import Assembly
 from eltor.formats.models.dialects import ECORE
+from eltor.formats.models.resolving.assembly import Assembly
 
 _MAX_PHRASE = 120
 _MAX_HOPS = 5

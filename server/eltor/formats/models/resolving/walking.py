@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT
-from eltor.formats.models import naming
-from eltor.formats.models.file import ModelFile
+from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.resolving import naming
 
 _STEP = re.compile(r"@([^.\[]+)(?:\.(\d{1,9})|\[(.*)\])?")
 _KEY = re.compile(r"""(\w+)=(?:'([^']*)'|"([^"]*)")""")

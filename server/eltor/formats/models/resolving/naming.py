@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from eltor.core.model import NO_PARENT
 from eltor.formats.models.dialects import ECORE, GENERIC
-from eltor.formats.models.file import ModelFile
-from eltor.formats.models.metamodel import UNKNOWN, MetaClass
+from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.resolving.metamodel import UNKNOWN, MetaClass
 
 # In the order of EMF's `eContents`, by which it numbers siblings that share a name.
 _NAMED_ROLES = (

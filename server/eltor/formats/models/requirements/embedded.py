@@ -8,10 +8,10 @@ from typing import NamedTuple
 from eltor.core.artifact import REQUIREMENT, Artifact
 from eltor.core.model import NO_PARENT
 from eltor.core.stated import Mention, StatedLink
-from eltor.formats.models.annotations import STEREOTYPE, stereotype_applications
-from eltor.formats.models.assembly import Assembly
+from eltor.formats.models.describing.annotations import STEREOTYPE, stereotype_applications
 from eltor.formats.models.dialects import CAPELLA, UML
 from eltor.formats.models.prose import plain_text
+from eltor.formats.models.resolving.assembly import Assembly
 
 _REQUIREMENT_STEREOTYPE = re.compile(r"(requirement|designconstraint)$", re.IGNORECASE | re.MULTILINE)
 _ID_IN_NAME = re.compile(r"([^\W\d][\w.-]*\d|[A-Z]+-[\w.-]*\w)(?:$|\s*[:–—-]?\s+)")

@@ -6,9 +6,9 @@ from collections import defaultdict
 from eltor.core.model import NO_PARENT
 from eltor.core.source import Span
 from eltor.formats.limits import MAX_NESTING
-from eltor.formats.models import extensions
 from eltor.formats.models.dialects import GENERIC, LAYOUT, dialect_of
-from eltor.formats.models.file import Column, ModelFile, local_name
+from eltor.formats.models.parsing import extensions
+from eltor.formats.models.parsing.file import Column, ModelFile, local_name
 from eltor.formats.xml import XmlReader
 
 Attributes = dict[str, str]

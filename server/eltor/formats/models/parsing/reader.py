@@ -4,9 +4,9 @@ from eltor.formats import limits
 from eltor.formats.archive import read_members
 from eltor.formats.models.collector import paused_collector
 from eltor.formats.models.discovery import ARCHIVE_SUFFIX
-from eltor.formats.models.file import ModelFile
-from eltor.formats.models.scan import Scan
-from eltor.formats.models.xmi1 import Xmi1Scan, is_xmi1
+from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.parsing.scan import Scan
+from eltor.formats.models.parsing.xmi1 import Xmi1Scan, is_xmi1
 from eltor.formats.unreadable import UnreadableError
 
 # MagicDraw keeps a project's own model and the part that it shares; older versions keep one XML file.

@@ -6,8 +6,8 @@ There a tag names a type, and a wrapper around it names the feature. This scan h
 from eltor.core.model import NO_PARENT
 from eltor.formats.limits import MAX_NESTING
 from eltor.formats.models.dialects import UML
-from eltor.formats.models.file import local_name
-from eltor.formats.models.scan import Attributes, Scan
+from eltor.formats.models.parsing.file import local_name
+from eltor.formats.models.parsing.scan import Attributes, Scan
 from eltor.formats.unreadable import UnreadableError
 
 _SKIPPED = frozenset({"XMI.header", "XMI.extension", "XMI.extensions", "XMI.difference", "Diagram"})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from eltor.formats.models.dialects import ECORE
-from eltor.formats.models.file import ModelFile
+from eltor.formats.models.parsing.file import ModelFile
 
 # What precedes the path in `platform:/plugin/`, `pathmap://NAME/`, `file:/` and `../../`.
 _BEFORE_PATH = re.compile(r"platform:/\w+/|pathmap://[^/]*/|file:/+|/|[A-Za-z]:/|(\.\./)+")

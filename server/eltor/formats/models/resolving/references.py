@@ -7,9 +7,9 @@ from itertools import repeat
 from urllib.parse import unquote
 
 from eltor.core.model import Reference
-from eltor.formats.models.addresses import Addresses
-from eltor.formats.models.file import Column, ModelFile, local_name
-from eltor.formats.models.resource import Resource
+from eltor.formats.models.parsing.file import Column, ModelFile, local_name
+from eltor.formats.models.resolving.addresses import Addresses
+from eltor.formats.models.resolving.resource import Resource
 
 # No word or number of this length equals an id by chance, and no two tools make up the same id.
 _GENERATED_ID_LENGTH = 16

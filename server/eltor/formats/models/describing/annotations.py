@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from eltor.core.model import NO_PARENT, Reference
-from eltor.formats.models.assembly import Assembly
 from eltor.formats.models.dialects import ECORE, UML
 from eltor.formats.models.prose import plain_text
+from eltor.formats.models.resolving.assembly import Assembly
 
 STEREOTYPE = "stereotype"
 

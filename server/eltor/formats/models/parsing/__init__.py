@@ -1,0 +1,1 @@
+"""From the bytes of one file to columns of values, without looking at any other file."""

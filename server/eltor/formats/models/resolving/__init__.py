@@ -1,0 +1,1 @@
+"""Names for the elements, and references resolved within and across files."""

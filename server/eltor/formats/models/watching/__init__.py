@@ -1,0 +1,1 @@
+"""All that a model says about an element. A change to any of it makes the links of the element suspect."""
