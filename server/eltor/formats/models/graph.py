@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from eltor.core.artifact import Artifact
+from eltor.core.artifact import Artifact, Part
 from eltor.core.model import ModelGraph
 from eltor.core.source import Code, Problem
 from eltor.core.stated import StatedLink
@@ -20,11 +20,15 @@ from eltor.formats.models.resolving.addresses import Addresses, Package
 from eltor.formats.models.resolving.assembly import Assembly
 from eltor.formats.models.resolving.metamodel import MetaClass, Metamodels
 from eltor.formats.models.resolving.resource import Resource
+from eltor.formats.models.watching.facts import hashed
+from eltor.formats.models.watching.index import ModelIndex
+from eltor.formats.models.watching.parts import Parts
 
 
 @dataclass(frozen=True, eq=False)
 class ModelSet:
     graph: ModelGraph
+    _parts: Parts
     problems: tuple[Problem, ...] = ()
     requirements: tuple[Artifact, ...] = ()
     """Those kept inside the models."""
@@ -36,6 +40,14 @@ class ModelSet:
     def written_types(self) -> Sequence[str]:
         """Each element's type as its file writes it, without prefix; empty where the file leaves it out."""
         return [name for resource in self.resources.values() for name in resource.written_types()]
+
+    def parts(self, index: int, unwatched: Collection[str] = ()) -> tuple[Part, ...]:
+        """All that is watched of an element besides its own name. No id is in them."""
+        return self._parts.of(index, unwatched)
+
+    def fingerprint_by_id(self, index: int, unwatched: Collection[str] = ()) -> str:
+        """Of what `parts` covers, but the same when a metamodel goes or a container or target is renamed."""
+        return hashed(part[:3] for part in self._parts.of(index, unwatched, by_id=True))
 
     def find(self, uri: str) -> int | None:
         """The element with this name, in any spelling that EMF gives it with or without its metamodel."""
@@ -54,7 +66,9 @@ def build_graph(
     ecores = {model.file: model for model in (*metamodels, *files) if model.dialect is ECORE}
     addresses = Addresses(ecores.values())
     packages = {model: addresses.packages(model) for model in files if model.dialect is not ECORE}
-    classes = _classes(packages, addresses)
+    classes = _classes(
+        {model: used for model, used in packages.items() if _needs_metamodel(model)}, addresses
+    )
     resources = [Resource(model, offset, classes.get(model, ())) for model, offset in _with_offsets(files)]
     assembly = Assembly(resources)
     annotate(assembly)
@@ -73,8 +87,15 @@ def build_graph(
     if requirements:
         chosen = [index for index in chosen if index not in requirements]
 
+    def all_classes() -> dict[ModelFile, list[MetaClass]]:
+        """Watching needs the defaults of a metamodel even where reading needs nothing of it."""
+        others = {model: used for model, used in packages.items() if model not in classes}
+        return classes | _classes(others, addresses)
+
+    graph = ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen)
     return ModelSet(
-        ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen),
+        graph,
+        Parts(ModelIndex(graph, resources, set(), all_classes)),
         (*(problem for model in files for problem in model.problems), *_repeated_ids(resources, chosen)),
         tuple(requirements.values()),
         tuple(stated_links(assembly, requirements)),
@@ -89,7 +110,7 @@ def _with_offsets(files: Sequence[ModelFile]) -> Iterator[tuple[ModelFile, int]]
 def _classes(
     packages: Mapping[ModelFile, Mapping[str, Package]], addresses: Addresses
 ) -> dict[ModelFile, list[MetaClass]]:
-    instances = [model for model, used in packages.items() if used and _needs_metamodel(model)]
+    instances = [model for model, used in packages.items() if used and model.dialect is GENERIC]
     if not instances:
         return {}
     needed = addresses.with_imports(ecore for model in instances for ecore, _ in packages[model].values())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from eltor.core.artifact import Artifact
 from eltor.core.model import NO_PARENT, Reference
 from eltor.formats.models.dialects import ECORE, UML
 from eltor.formats.models.prose import plain_text
@@ -36,6 +37,10 @@ def stereotype_applications(assembly: Assembly) -> dict[int, list[int]]:
     return dict(applications)
 
 
+def is_documentation_entry(element: Artifact) -> bool:
+    return element.role == "details" and dict(element.attributes).get("key") in _DOCUMENTATION_KEYS
+
+
 def _attach_notes(assembly: Assembly) -> None:
     elements, parents = assembly.elements, assembly.parents
     notes = defaultdict(list)
@@ -43,11 +48,8 @@ def _attach_notes(assembly: Assembly) -> None:
         if element.kind == "Comment":
             for subject in assembly.targets(index, "annotatedElement") or [parents[index]]:
                 notes[subject].append(dict(element.attributes).get("body", ""))
-        elif (
-            element.role == "details"
-            and (entry := dict(element.attributes)).get("key") in _DOCUMENTATION_KEYS
-        ):
-            notes[parents[parents[index]]].append(entry.get("value", ""))
+        elif is_documentation_entry(element):
+            notes[parents[parents[index]]].append(dict(element.attributes).get("value", ""))
     notes.pop(NO_PARENT, None)
     for subject, texts in notes.items():
         paragraphs = dict.fromkeys([elements[subject].text, *map(plain_text, texts)])
@@ -63,6 +65,9 @@ def _attach_generic_types(assembly: Assembly) -> None:
             assembly.references += [Reference(owner, feature, target) for target in targets]
             if outside := dict(element.attributes).get("eClassifier"):
                 _add_value(assembly, owner, feature, outside)
+                addresses = assembly.resource_of(index).outside
+                known = addresses.setdefault(feature, {})
+                known[owner] = known.get(owner, []) + addresses["eClassifier"].get(index, [])
 
 
 def _attach_stereotypes(assembly: Assembly) -> None:

@@ -11,7 +11,7 @@ _VALUES = {
     "documentation": {"value": "documentation"},
     "stereotype": {"stereotype": "stereotype"},
 }
-_MEMO = "<memo>"
+MEMO = "<memo>"
 
 
 def subject_of(tag: str, attributes: Mapping[str, str], enclosing: str) -> str:
@@ -22,12 +22,16 @@ def subject_of(tag: str, attributes: Mapping[str, str], enclosing: str) -> str:
     return subject if tag in _SUBJECTS else ""
 
 
+def describes_element(tag: str, attributes: Mapping[str, str]) -> bool:
+    return "xmi:idref" in attributes and (tag in _SUBJECTS or tag == "parameter")
+
+
 def described_values(tag: str, attributes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Feature and value."""
     if tag == "tag" and attributes.get("name") in ("id", "text"):
         # A long value is a placeholder, followed by the text or with the text in the notes.
         value, _, notes = attributes.get("value", "").partition("#NOTES#")
-        yield attributes["name"], notes or attributes.get("notes", "") if value == _MEMO else value
+        yield attributes["name"], notes or attributes.get("notes", "") if value == MEMO else value
     elif tag in _VALUES:
         if attributes.get("sType") == "Requirement":
             yield "stereotype", "Requirement"

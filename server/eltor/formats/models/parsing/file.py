@@ -61,6 +61,10 @@ class ModelFile:
     """An element is in a column at most once: the values of a repeated child are joined by line breaks."""
     pointers: frozenset[str] = frozenset()
     """The features written with `href` or `xmi:idref`, which are references for certain."""
+    foreign: Sequence[tuple[str, Column]] = ()
+    """Values outside the language, by name: attributes of other namespaces, and text between tags."""
+    excerpts: Sequence[tuple[int, bytes]] = ()
+    """The XML of tool extensions, each with the element that it is about. Only watching parses it."""
 
     @property
     def why_empty(self) -> str:

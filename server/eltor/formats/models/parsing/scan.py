@@ -36,10 +36,15 @@ class Scan:
         self.pointers: set[str] = set()
         self.described: list[tuple[str, str, str]] = []
         """Id, feature and value, from extensions."""
+        self.foreign: defaultdict[str, Column] = defaultdict(Column)
+        self.excerpts: list[tuple[int | str, bytes]] = []
+        """With the index or the id of the element that each is about."""
 
         self.open = [NO_PARENT]
         self.skipped: list[str] = []
         """For each open tag of a part that is left out, the id of the element that it describes."""
+        self.open_excerpts: list[tuple[int, int | str, int]] = []
+        """The depth in `skipped`, the element that it is about, and where it starts."""
         self.text: list[str] = []
         self.leaf: Attributes | None = None
         """The attributes of the last element, while it has no children."""
@@ -55,11 +60,11 @@ class Scan:
             del self.xml
 
     def result(self, file: str, *, is_text: bool) -> ModelFile:
-        if self.described:
-            index_of = {own: index for index, own in enumerate(self.ids)}
-            for subject, feature, value in dict.fromkeys(self.described):
-                if subject in index_of:
-                    self.child_values[feature].add(index_of[subject], value)
+        has_subjects = self.described or self.excerpts
+        index_of = {own: index for index, own in enumerate(self.ids)} if has_subjects else {}
+        for subject, feature, value in dict.fromkeys(self.described):
+            if subject in index_of:
+                self.child_values[feature].add(index_of[subject], value)
         for feature, column in self.child_values.items():
             self.features[feature] = _joined(self.features[feature], column)
         return ModelFile(
@@ -80,7 +85,21 @@ class Scan:
                 if ":" not in name and name != "xmlns"
             },
             pointers=frozenset(self.pointers),
+            foreign=[
+                (local_name(name), column)
+                for name, column in (*self.features.items(), *self.foreign.items())
+                if self._is_foreign(name)
+            ],
+            excerpts=[
+                (index_of[owner] if isinstance(owner, str) else owner, excerpt)
+                for owner, excerpt in self.excerpts
+                if not isinstance(owner, str) or owner in index_of
+            ],
         )
+
+    def _is_foreign(self, name: str) -> bool:
+        prefix, colon, _ = name.rpartition(":")
+        return bool(colon) and prefix not in ("xmlns", "xml", "xsi", self.xmi)
 
     def _listen(self) -> None:
         parser = self.xml.parser
@@ -100,7 +119,8 @@ class Scan:
         if len(stack) > MAX_NESTING:
             self.xml.refuse_nesting()
         stack.append(index)
-        self.text.clear()
+        if self.text:
+            self._take_text_between(parent)
         self.leaf = attributes
         self.roles.append(role)
         self.parents.append(parent)
@@ -119,7 +139,16 @@ class Scan:
         if self.leaf is not None:
             if self.text or self.roles[index] in self.dialect.text_tags or "xsi:nil" in self.leaf:
                 self._end_leaf(index, self.leaf)
+                self.text.clear()
             self.leaf = None
+        elif self.text:
+            self._take_text_between(index)
+
+    def _take_text_between(self, owner: int) -> None:
+        for piece in self.text:
+            if not piece.isspace() and owner != NO_PARENT:
+                self.foreign[":text"].add(owner, piece)
+        self.text.clear()
 
     def _end_leaf(self, index: int, attributes: Attributes) -> None:
         """A bare tag around text is a value of its parent. Any other tag keeps its text."""
@@ -127,9 +156,14 @@ class Scan:
         is_bare = role and not self.ids[index] and all(":" in name for name in attributes)
         is_value = text or "xsi:nil" in attributes
         if (is_bare and is_value) or role in self.dialect.text_tags:
-            self.child_values[role].add(self.parents.pop(), text)
+            parent = self.parents.pop()
+            self.child_values[role].add(parent, text)
             del self.roles[-1], self.types[-1], self.ids[-1], self.spans[-1]
-            for feature in attributes:
+            for feature, value in attributes.items():
+                if feature not in ("xmlns", "textFormat") and (
+                    ":" not in feature or self._is_foreign(feature)
+                ):
+                    self.foreign[f":{role}.{local_name(feature)}"].add(parent, value)
                 del self.features[feature].owners[-1], self.features[feature].values[-1]
         elif text:
             self.child_values["text"].add(index, text)
@@ -140,14 +174,15 @@ class Scan:
             return "" if self._is_root(tag, attributes) else None
         role = local_name(tag)
         if tag.startswith(f"{self.xmi}:") or role in self.dialect.skipped:
-            self._skip()
+            self._skip(self.open[-1] if role in ("Extension", "extensionElements") else None)
             return None
         # An element may have an `href` of its own, as a hyperlink has.
         target = attributes.get(self.idref_key) or attributes.get("href", "")
         if target and (self.idref_key in attributes or _is_pointer(attributes)):
             self.child_values[role].add(self.open[-1], target.replace(" ", "%20"))
             self.pointers.add(role)
-            self._skip()
+            # Enterprise Architect writes an effect as a reference with a body of its own.
+            self._skip(self.open[-1] if "body" in attributes else None)
             return None
         return self.role_of_tag.setdefault(tag, role)
 
@@ -180,10 +215,12 @@ class Scan:
         locations = attributes.get("xsi:schemaLocation", "").split()
         self.schema_locations.update(zip(locations[::2], locations[1::2], strict=False))
 
-    def _skip(self) -> None:
-        """Leave out the current tag and all that it holds."""
+    def _skip(self, about: int | str | None = None) -> None:
+        """Leave the current tag and all that it holds out of the graph. With `about`, keep it as an excerpt."""
         self.leaf = None
         self.skipped.append("")
+        if about is not None:
+            self._open_excerpt(about)
         parser = self.xml.parser
         parser.StartElementHandler = self._start_skipped
         parser.EndElementHandler = self._end_skipped
@@ -194,12 +231,20 @@ class Scan:
         self.skipped.append(subject)
         if len(self.skipped) > MAX_NESTING:
             self.xml.refuse_nesting()
+        if "xmi:idref" in attributes and extensions.describes_element(tag, attributes):
+            self._open_excerpt(attributes["xmi:idref"])
         if subject and attributes:
             for feature, value in extensions.described_values(tag, attributes):
                 if value:
                     self.described.append((subject, feature, value))
 
+    def _open_excerpt(self, about: int | str) -> None:
+        self.open_excerpts.append((len(self.skipped), about, self.xml.parser.CurrentByteIndex))
+
     def _end_skipped(self, tag: str) -> None:
+        if self.open_excerpts and self.open_excerpts[-1][0] == len(self.skipped):
+            _, about, start = self.open_excerpts.pop()
+            self.excerpts.append((about, self.xml.data[start : self.xml.parser.CurrentByteIndex]))
         self.skipped.pop()
         if not self.skipped:
             self._listen()

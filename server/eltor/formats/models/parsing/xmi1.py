@@ -46,7 +46,7 @@ class Xmi1Scan(Scan):
             self._skip()
         elif name == "TaggedValue":
             self._take_tagged_value(attributes.get("tag", ""), attributes.get("value", ""))
-            self._skip()
+            self._skip(attributes.get("modelElement") or self.open[-1])
         elif name == "XMI" or "." in name:
             if len(self.open) > MAX_NESTING:
                 self.xml.refuse_nesting()

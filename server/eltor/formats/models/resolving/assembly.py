@@ -1,10 +1,8 @@
 """Elements and references from the columns of their files."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count, repeat
-from operator import attrgetter
 
 from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
@@ -13,7 +11,7 @@ from eltor.formats.models.dialects import Dialect
 from eltor.formats.models.parsing.file import Column
 from eltor.formats.models.prose import plain_text
 from eltor.formats.models.resolving.references import Resolver
-from eltor.formats.models.resolving.resource import Resource
+from eltor.formats.models.resolving.resource import Resource, resource_of
 
 _LATER_DEFAULTS = Artifact("", "", "")[Artifact._fields.index("id_span") + 1 :]
 
@@ -59,7 +57,7 @@ class Assembly:
         return {target for source, _, target in self.references if self.parents[target] == source}
 
     def resource_of(self, index: int) -> Resource:
-        return self.resources[bisect_right(self.resources, index, key=attrgetter("offset")) - 1]
+        return resource_of(self.resources, index)
 
     def _add(self, resource: Resource, resolver: Resolver) -> None:
         model, offset = resource.model, resource.offset

@@ -13,6 +13,7 @@ from eltor.formats.models.parsing.file import ModelFile
 
 # pyecore walks every path up the hierarchy, and their number can double with each level.
 _MAX_INHERITANCE_PATHS = 10_000
+_NUMBERS = ("EInt", "ELong", "EShort", "EByte", "EFloat", "EDouble")
 
 
 class Feature(NamedTuple):
@@ -22,6 +23,14 @@ class Feature(NamedTuple):
     """An element of the metamodels' graph."""
     keys: tuple[str, ...]
     """The attributes that name an element in this containment, instead of its index."""
+    type_name: str
+    is_ordered: bool
+    default: str | None
+    """The value that EMF does not write; None where every value is written."""
+
+    @property
+    def is_number(self) -> bool:
+        return self.type_name.removesuffix("Object") in _NUMBERS
 
 
 @dataclass(eq=False)
@@ -41,7 +50,7 @@ class Metamodels:
         self._targets: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
         for source, feature, target in graph.references:
             self._targets[source, feature].append(target)
-        self._meanings: dict[int, MetaClass] = {}
+        self._classes: dict[int, MetaClass] = {}
         self._eclasses: dict[int, Any] = {}
         self._inheritance_paths: dict[int, int] = {}
         self._declarations: dict[Any, int] = {}
@@ -53,48 +62,63 @@ class Metamodels:
         for written, role, parent in zip(model.types, model.roles, model.parents, strict=True):
             container = UNKNOWN if parent == NO_PARENT else classes[parent]
             key = written or (container, role)
-            meaning = known.get(key)
-            if meaning is None:
+            found = known.get(key)
+            if found is None:
                 prefix, _, name = written.rpartition(":")
                 if written:
                     element = self._classifier(packages.get(prefix), name)
                 else:
                     element = feature.type if (feature := container.features.get(role)) else None
-                meaning = known[key] = UNKNOWN if element is None else self._meaning(element)
-            classes.append(meaning)
+                found = known[key] = UNKNOWN if element is None else self._class(element)
+            classes.append(found)
         return classes
 
     def _classifier(self, package: int | None, name: str) -> int | None:
         members = self._graph.children.get(package, ()) if package is not None else ()
         return next((member for member in members if self._graph.elements[member].name == name), None)
 
-    def _meaning(self, element: int) -> MetaClass:
-        if element not in self._meanings:
+    def _class(self, element: int) -> MetaClass:
+        if element not in self._classes:
             try:
-                self._meanings[element] = self._interpret(element)
+                self._classes[element] = self._interpret(element)
             except Exception:  # pyecore raises anything at all over a broken metamodel.
-                self._meanings[element] = UNKNOWN
-        return self._meanings[element]
+                self._classes[element] = UNKNOWN
+        return self._classes[element]
 
     def _interpret(self, element: int) -> MetaClass:
         elements = self._graph.elements
         if elements[element].kind != "EClass":
             return UNKNOWN
-        meaning = MetaClass(elements[element].name)
+        found = MetaClass(elements[element].name)
         for feature in self._eclass(element).eAllStructuralFeatures():
             declaration = self._declarations[feature]
-            meaning.features.setdefault(
+            settings = dict(elements[declaration].attributes)
+            type = next(iter(self._targets[declaration, "eType"]), None)
+            type_name = settings.get("eType", "") if type is None else elements[type].name
+            is_always_written = feature.many or settings.get("unsettable") == "true"
+            default = settings.get("defaultValueLiteral", self._default(type, type_name))
+            found.features.setdefault(
                 feature.name,
                 Feature(
                     feature.is_reference,
                     feature.many,
-                    next(iter(self._targets[declaration, "eType"]), None),
+                    type,
                     tuple(elements[key].name for key in self._targets[declaration, "eKeys"]),
+                    type_name,
+                    settings.get("ordered") != "false",
+                    None if is_always_written else default,
                 ),
             )
             if feature.is_attribute and feature.iD:
-                meaning.id_feature = meaning.id_feature or feature.name
-        return meaning
+                found.id_feature = found.id_feature or feature.name
+        return found
+
+    def _default(self, type: int | None, name: str) -> str | None:
+        elements = self._graph.elements
+        for child in self._graph.children.get(type, ()) if type is not None else ():
+            if elements[child].role == "eLiterals":
+                return dict(elements[child].attributes).get("literal", elements[child].name)
+        return "false" if name == "EBoolean" else "0" if name in _NUMBERS else None
 
     def _eclass(self, element: int) -> Any:
         from pyecore.ecore import EAttribute, EClass, EReference

@@ -38,16 +38,20 @@ class Resolver:
         if not is_certain and not doubtful:
             return [], column
         references, data = [], Column()
-        meanings: dict[str, tuple[list[int], str]] = {}
+        resolved: dict[str, tuple[list[int], list[str], str]] = {}
+        addresses = {}
         for owner, value in column:
             if is_certain or value in doubtful:
-                if value not in meanings:
-                    meanings[value] = self._resolve(resource, feature, value)
-                found, value = meanings[value]
+                if value not in resolved:
+                    resolved[value] = self._resolve(resource, feature, value)
+                found, outside, value = resolved[value]
                 source = resource.indexes[owner]
+                if outside:
+                    addresses[source] = outside
                 references += [tuple.__new__(Reference, (source, feature, target)) for target in found]
             if value:
                 data.add(owner, value)
+        resource.outside[feature] = addresses
         return references, data
 
     def _possible_references(self, resource: Resource, column: Column) -> set[str]:
@@ -60,8 +64,8 @@ class Resolver:
         marked = (value for value in values if "#" in value or "?type=" in value or value[:1] == "/")
         return with_id | {value for value in marked if _ADDRESS.search(_tokens(value)[0])}
 
-    def _resolve(self, resource: Resource, feature: str, value: str) -> tuple[list[int], str]:
-        """The targets in the workspace, and what is left of the value."""
+    def _resolve(self, resource: Resource, feature: str, value: str) -> tuple[list[int], list[str], str]:
+        """The targets in the workspace, the addresses of the others, and what is left of the value."""
         tokens = _tokens(value)
         found, outside = [], []
         for token in tokens:
@@ -74,8 +78,8 @@ class Resolver:
                 found.append(target)
         # The metamodel has no say here, so that values read the same with and without it.
         if not found and not _is_written_as_reference(resource.model, feature):
-            return [], value
-        return found, " ".join(map(_last_name, outside))
+            return [], [], value
+        return found, outside, " ".join(map(_last_name, outside))
 
     def _target(self, resource: Resource, token: str) -> int | None:
         address, _, fragment = token.rpartition("#")

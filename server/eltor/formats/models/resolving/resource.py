@@ -1,9 +1,11 @@
 """One model file with its elements' kinds and names, and the way from a name back to an element."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 from urllib.parse import unquote_plus
 
 from eltor.core.model import NO_PARENT
@@ -30,6 +32,8 @@ class Resource:
         self._walker = Walker(model)
         self.repeated_ids: dict[str, list[int]] = {}
         self.id_features: set[str] = set()
+        self.outside: dict[str, dict[int, list[str]]] = {}
+        """The addresses that lead to nothing in the workspace, by feature and index in the graph."""
         self.ids = self._ids()
         self.fragments = self._fragments()
         self.index_of = dict(zip(self.fragments, self.indexes, strict=True))
@@ -46,7 +50,7 @@ class Resource:
         if all(kinds):
             return kinds
         if self.classes:
-            kinds = [kind or meaning.name for kind, meaning in zip(kinds, self.classes, strict=True)]
+            kinds = [kind or metaclass.name for kind, metaclass in zip(kinds, self.classes, strict=True)]
         implied = model.dialect.kinds
         return [kind or implied.get(role, role) for kind, role in zip(kinds, model.roles, strict=True)]
 
@@ -85,7 +89,7 @@ class Resource:
         if model.dialect is not GENERIC:
             return model.ids
         classes = self.classes or [UNKNOWN] * len(model.ids)
-        id_features = {meaning: meaning.id_feature for meaning in set(classes)}
+        id_features = {metaclass: metaclass.id_feature for metaclass in set(classes)}
         if UNKNOWN in id_features and self._has_id_attribute():
             id_features[UNKNOWN] = "id"
         self.id_features = set(id_features.values()) - {""}
@@ -167,3 +171,8 @@ class Resource:
                 if not model.ids[owner] and (is_unknown or feature == "id"):
                     found[value] = owner if found.get(value, owner) == owner else None
         return found
+
+
+def resource_of(resources: Sequence[Resource], index: int) -> Resource:
+    """The one that holds this element of the graph."""
+    return resources[bisect_right(resources, index, key=attrgetter("offset")) - 1]

@@ -1,0 +1,288 @@
+"""All that the models say about an element, as facts in an order that no re-save changes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from eltor.core.model import Reference
+from eltor.core.wording import canonical, digest
+from eltor.formats.models.describing.annotations import STEREOTYPE, is_documentation_entry
+from eltor.formats.models.dialects import CAPELLA, ECORE, GENERIC, UML
+from eltor.formats.models.prose import marked_text
+from eltor.formats.models.watching.extensions import EXTENSION, STATUS
+from eltor.formats.models.watching.index import ModelIndex
+from eltor.formats.models.watching.languages import matches
+from eltor.formats.models.watching.paths import IdPaths, NamePaths
+from eltor.formats.models.watching.values import DOCUMENTATION, GENERATED_ID, on_one_line
+
+CONTENTS = "contents"
+
+WHOLE = 3
+"""The reach that takes in relationships. Each step to an element outside costs one, so cycles end."""
+
+_MAX_SUMMARY = 300
+_MAX_ENDS = 8
+_BOUNDS = ("lowerValue", "upperValue")
+_TOOL_ANNOTATION = re.compile(r"(?i)papyrus|uml2/[\d.]+/UML$")
+
+
+class Fact(NamedTuple):
+    """Facts with one name make a part. Sorting them leaves an order that has a meaning as it is."""
+
+    name: str
+    text: str
+    digest: str = ""
+    """Of what the text does not spell out."""
+
+
+class Summary(NamedTuple):
+    """The facts of an element that is inside another, or defines it."""
+
+    text: str
+    digest: str
+
+
+def hashed(facts: Iterable[Iterable[str]]) -> str:
+    return digest([canonical("\0".join(chain.from_iterable(facts)))])
+
+
+class Facts:
+    def __init__(self, index: ModelIndex, unwatched: frozenset[str], *, by_id: bool = False) -> None:
+        """`unwatched` is case-folded."""
+        self.index = index
+        self._elements = index.graph.elements
+        self._tree = index.tree
+        self._unwatched = unwatched
+        self.paths = (
+            IdPaths(index.graph, index.tree, self._distinction, index.resources)
+            if by_id
+            else NamePaths(index.graph, index.tree, self._distinction)
+        )
+        self._by_id = by_id
+        self._summaries: list[dict[int, Summary]] = [{} for _ in range(WHOLE + 1)]
+        self._outsiders: dict[tuple[int, int], Summary] = {}
+
+    def of(self, index: int, reach: int = WHOLE, *, without_ends: bool = False) -> list[Fact]:
+        """By name. `without_ends` leaves the ends of a relationship to the caller."""
+        facts = self._values(index, index)
+        # Enterprise Architect repeats a value in a stereotype and in its extension.
+        if attached := self._attached(index, reach):
+            repeated = set(facts)
+            facts += [fact for fact in attached if fact not in repeated]
+        facts += self._references(index, index, reach, without_ends=without_ends)
+        facts += self._contents(index, reach, without_ends=without_ends)
+        if reach == WHOLE:
+            facts += self._relationships(index)
+        if self._unwatched:
+            facts = [fact for fact in facts if fact.name.casefold() not in self._unwatched]
+        return sorted(facts, key=lambda fact: fact.name)
+
+    def _values(self, index: int, subject: int) -> list[Fact]:
+        """`subject` is the element itself, or the one that this comment or stereotype is about."""
+        file, element, kind = self.index.file_of(index), self._elements[index], self.index.type_of(index)
+        facts, extensions = set(), []
+        for name, value in (*file.attributes(index, element, kind), *file.others(index, element, kind)):
+            if name in _BOUNDS:
+                facts.update(_bound(name, value))
+            elif value and name != STATUS and (text := self._spelled(value, name, index, subject)):
+                if name == EXTENSION:
+                    extensions.append(Fact(name, text))
+                else:
+                    facts.add(Fact(name, text))
+        return [*sorted(facts), *extensions]
+
+    def _spelled(self, value: str, name: str, index: int, subject: int) -> str:
+        """With paths for the ids in a text, such as the links in Capella's expressions and descriptions."""
+        text = on_one_line(marked_text(value, is_prose=name in (DOCUMENTATION, "ReqIFText")))
+        if len(text) < 16 or not (name == EXTENSION or "<a href" in value):
+            return text
+        index_of = self.index.file_of(index).resource.index_of
+        return GENERATED_ID.sub(
+            lambda id: self._path(subject, index_of[id[0]]) if id[0] in index_of else id[0], text
+        )
+
+    def _distinction(self, index: int) -> str:
+        kind = self.index.type_of(index)
+        values = self.index.file_of(index).attributes(index, self._elements[index], kind)
+        shown = (
+            f"{name}={value}" for name, value in values if value and name.casefold() not in self._unwatched
+        )
+        text = on_one_line(" ".join(["" if kind == self._elements[index].role else kind, *shown]))
+        return text if len(text) <= 60 else f"{text[:40]}…{digest([text])}"
+
+    def _path(self, source: int, target: int) -> str:
+        return self.paths.target(source, self.index.base_of(target))
+
+    def _references(self, index: int, subject: int, reach: int, *, without_ends: bool = False) -> list[Fact]:
+        file, kind = self.index.file_of(index), self.index.type_of(index)
+        facts = []
+        for reference in self.index.outgoing.get(index, ()):
+            _, feature, target = reference
+            if (
+                matches(file.language.derived, kind, feature)
+                or matches(file.language.bookkeeping, kind, feature)
+                or (feature.startswith("base_") and index != subject)
+                or (without_ends and self.index.is_end(reference))
+                or self._tree.holds(*reference)
+            ):
+                continue
+            is_choice = self._tree.role(target) in ("ownedLiteral", "ownedLiterals", "specifiedValues")
+            if is_choice and not self._by_id and (index != subject or kind.endswith(("Value", "Attribute"))):
+                fact = Fact(feature, on_one_line(self._elements[target].name))
+            else:
+                fact = Fact(feature, self._path(subject, target))
+            if reach and self.index.is_definition(reference):
+                definition = self._outsider(target, subject, reach - 1)
+                fact = Fact(feature, f"{fact.text} = {definition.text}", definition.digest)
+            facts.append(fact)
+        return sorted(
+            facts, key=lambda fact: (fact.name,) if file.is_ordered(index, kind, fact.name) else fact
+        )
+
+    def _attached(self, index: int, reach: int) -> list[Fact]:
+        """From the stereotypes and comments of a UML element, wherever they stand."""
+        facts = []
+        for application in self.index.applications(index):
+            facts += self._values(application, index) + self._references(application, index, reach)
+            if name := on_one_line(self._elements[application].name):
+                facts.append(Fact(f"{STEREOTYPE} name", name))
+            for child in self._tree.children(application) if reach else ():
+                facts.append(
+                    Fact(self._tree.role(child), *self._named(child, self._summary(child, reach - 1)))
+                )
+        for comment in self.index.comments(index):
+            others = self._values(comment, index)
+            for application in self.index.applications(comment):
+                others += self._values(application, index) + self._references(application, index, 0)
+            if self._tree.parent(comment) == index:
+                references = self._references(comment, index, 0)
+                others += [fact for fact in references if fact.text != self._path(index, index)]
+                others += self._contents(comment, reach - 1) if reach else ()
+            if name := self._elements[comment].name:
+                others.append(Fact("name", name))
+            bodies = {fact.text for fact in others if fact.name in ("body", DOCUMENTATION)}
+            rest = [fact for fact in others if fact.name not in ("body", DOCUMENTATION)]
+            if bodies or rest:
+                facts.append(Fact(DOCUMENTATION, " ".join(sorted(bodies)), hashed(rest) if rest else ""))
+        return sorted(facts)
+
+    def _contents(self, index: int, reach: int, *, without_ends: bool = False) -> list[Fact]:
+        file, kind = self.index.file_of(index), self.index.type_of(index)
+        rows: list[tuple[str, int, Fact]] = []
+        for place, child in enumerate(self._tree.children(index)):
+            if self._is_left_out(child):
+                continue
+            role = self._tree.role(child)
+            if without_ends and self.index.is_end_element(child) and not self.index.is_end_element(index):
+                summary = _summarised(self.of(child, reach, without_ends=True))
+            else:
+                summary = self._summary(child, reach)
+            place = place if file.is_ordered(index, kind, role) else 0
+            rows += [(role, place, fact) for fact in self._as_content(child, role, summary)]
+        return [fact for _, _, fact in sorted(rows)]
+
+    def _is_left_out(self, child: int) -> bool:
+        element = self._elements[child]
+        if element.kind == "Comment":
+            return self.index.is_about_container(child)
+        if element.kind == "EAnnotation" and self.index.file_of(child).resource.model.dialect is UML:
+            return bool(_TOOL_ANNOTATION.search(dict(element.attributes).get("source", "")))
+        return child in self.index.left_out
+
+    def _as_content(self, child: int, role: str, summary: Summary) -> Iterator[Fact]:
+        """A child that only holds a value counts as that value, as other tools and versions write it."""
+        element, dialect = self._elements[child], self.index.file_of(child).resource.model.dialect
+        feature, _, value = summary.text.partition(": ")
+        is_single = not (element.name or summary.digest or "; " in summary.text)
+        if role in _BOUNDS and is_single and feature in ("", "value") and element.kind.startswith("Literal"):
+            yield from _bound(role, value or "0")
+        elif is_single and feature == "text" and dialect not in (UML, ECORE, GENERIC):
+            yield Fact(role, value)
+        elif is_single and feature == "eClassifier" and role.startswith("eGeneric"):
+            return
+        elif dialect is CAPELLA and (name := self.index.name_of_value(child)):
+            shown = [fact for fact in self.of(child, 0) if fact.name not in ("definition", "key")]
+            plain = all(fact.name in ("value", "values") for fact in shown)
+            text = ", ".join(fact.text for fact in shown) if plain else summary.text
+            yield Fact(name, text, "" if plain else summary.digest)
+        elif role == "eAnnotations" and dialect is ECORE:
+            entries = [self._elements[entry] for entry in self._tree.children(child)]
+            notes = [
+                dict(entry.attributes).get("value", "") for entry in entries if is_documentation_entry(entry)
+            ]
+            yield from (Fact(DOCUMENTATION, on_one_line(marked_text(note, is_prose=True))) for note in notes)
+            if not notes or not is_single:
+                text, inside = self._named(child, summary)
+                yield Fact(CONTENTS, text, inside)
+        elif role == "details" and dialect is ECORE and is_documentation_entry(element):
+            return
+        else:
+            text, inside = self._named(child, summary)
+            yield Fact(
+                CONTENTS, text if text.startswith(f"{role} ") or text == role else f"{role}: {text}", inside
+            )
+
+    def _relationships(self, index: int) -> list[Fact]:
+        """The flows, connectors, allocations and groups that define the element from outside."""
+        facts = []
+        for subject in (index, *self.index.stand_ins(index)):
+            if subject != index:
+                own = [fact for fact in self.of(subject, WHOLE - 1) if fact.name != "abstractType"]
+                if (place := self._tree.parent(subject)) != self._tree.parent(index):
+                    own.append(Fact("in", self._path(index, place)))
+                facts += [Fact("parts", *_summarised(own))] if own else []
+            for group in self.index.groups(subject):
+                facts.append(Fact(self.index.type_of(group), self._path(subject, group)))
+            for name, relationship in self.index.relationships(subject):
+                facts.append(Fact(name, *self._outsider(relationship, subject, WHOLE - 1)))
+        facts.sort()
+        # An exclusive gateway takes the first flow whose condition holds.
+        if len(flows := self.index.flows_in_order(index)) > 1:
+            targets = (self._outsider(flow, index, WHOLE - 1).text for flow in flows)
+            facts += [Fact("order of outgoing", f"{place}. {text}") for place, text in enumerate(targets, 1)]
+        return facts
+
+    def _outsider(self, other: int, subject: int, reach: int) -> Summary:
+        """Its ends are spelt as `subject` sees them, so that they do not hold the name of `subject`."""
+        ends = self.index.ends(other)
+        if not ends or len(ends) > _MAX_ENDS:
+            return self._named(other, self._summary(other, reach))
+        if (other, reach) not in self._outsiders:
+            self._outsiders[other, reach] = _summarised(self.of(other, reach, without_ends=True))
+        text, inside = self._outsiders[other, reach]
+        return self._named(other, Summary("; ".join(filter(None, (self._ends(ends, subject), text))), inside))
+
+    def _ends(self, ends: Sequence[Reference], subject: int) -> str:
+        return "; ".join(sorted(f"{feature}: {self._path(subject, target)}" for _, feature, target in ends))
+
+    def _named(self, index: int, summary: Summary) -> Summary:
+        head = " ".join(filter(None, (self.index.type_of(index), on_one_line(self._elements[index].name))))
+        return Summary(f"{head} {{{summary.text}}}".lstrip() if summary.text else head, summary.digest)
+
+    def _summary(self, index: int, reach: int) -> Summary:
+        known = self._summaries[reach]
+        if index not in known:
+            pending = [index]
+            for container in pending:
+                pending += [child for child in self._tree.children(container) if child not in known]
+            for content in reversed(pending):
+                known[content] = _summarised(self.of(content, reach))
+        return known[index]
+
+
+def _summarised(facts: Sequence[Fact]) -> Summary:
+    # A nested element's flows and extensions would bury its own values.
+    shown = [fact for fact in facts if fact.name not in (EXTENSION, "incoming", "outgoing")]
+    text = "; ".join([fact.text if fact.name == CONTENTS else f"{fact.name}: {fact.text}" for fact in shown])
+    if len(text) <= _MAX_SUMMARY and len(shown) == len(facts) and not any(fact.digest for fact in facts):
+        return Summary(text, "")
+    return Summary(
+        text if len(text) <= _MAX_SUMMARY else f"{text[: _MAX_SUMMARY // 3]}…",
+        hashed(facts),
+    )
+
+
+def _bound(name: str, value: str) -> list[Fact]:
+    """A multiplicity is 1 unless it is written."""
+    return [] if value == "1" else [Fact(name, "*" if value == "-1" else value)]
