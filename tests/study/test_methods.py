@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from eltor.core.source import EltorError
 from eltor.recovery.search import Breeding, evolve
+from eltor.study.tlr import rankboost
 from eltor.study.tlr.baselines.rules import parse_rules
 from eltor.study.tlr.evaluation.tables import by_requirement
 from eltor.study.tlr.evaluation.trials import trial
 from eltor.study.tlr.fragment_search import FragmentSearch, Plan
 from eltor.study.tlr.knowledge import AssessedFragment, knowledge_base, traces_of, training_set
 from eltor.study.tlr.methods import CaseStudy, learn, parse_method, solver
-from eltor.study.tlr.training import searched_training_set
 from tests.study.conftest import plant, project_of
 
 PROJECT, LINKS = plant(size=200, requirements=44, named=5)
@@ -36,11 +36,9 @@ def test_evolution_beats_random_search_where_fragments_have_several_elements(stu
     assert f_measure("paper", stumps) > 0.8 > 0.6 > f_measure("ltor", stumps)
 
 
-def test_the_searchs_own_results_are_graded_and_taught():
-    proposed, searched = training_set(BASE[:8], compared=True), searched_training_set(BASE[:8], compared=True)
-    assert (np.bincount(searched.queries) > np.bincount(proposed.queries)).all()
-    # Proposals seldom hold all five elements and no other; the search finds such fragments.
-    assert (searched.assessments == 1).sum() > 2 * (proposed.assessments == 1).sum() + 4
+def test_grading_the_searchs_own_results_makes_a_better_ranker(stumps):
+    from_proposals = rankboost.fit(training_set(BASE, compared=True))
+    assert f_measure("paper", stumps) > f_measure("paper", from_proposals) + 0.05
 
 
 @pytest.mark.parametrize("guided", [True, False])
