@@ -1,18 +1,18 @@
 """All that the models say about an element, as facts in an order that no re-save changes."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from eltor.core.model import Reference
 from eltor.core.wording import canonical, digest
 from eltor.formats.models.describing.annotations import STEREOTYPE, is_documentation_entry
-from eltor.formats.models.dialects import CAPELLA, ECORE, GENERIC, UML
+from eltor.formats.models.dialects import BPMN, CAPELLA, ECORE, UML
 from eltor.formats.models.prose import marked_text
 from eltor.formats.models.watching.extensions import EXTENSION, STATUS
 from eltor.formats.models.watching.index import ModelIndex
-from eltor.formats.models.watching.languages import matches
 from eltor.formats.models.watching.paths import IdPaths, NamePaths
 from eltor.formats.models.watching.values import DOCUMENTATION, GENERATED_ID, on_one_line
 
@@ -24,6 +24,11 @@ WHOLE = 3
 _MAX_SUMMARY = 300
 _MAX_ENDS = 8
 _BOUNDS = ("lowerValue", "upperValue")
+_VALUE_ROLES = {
+    UML: _BOUNDS,
+    ECORE: ("eAnnotations", "details", "eGenericType", "eGenericSuperTypes", "eGenericExceptions"),
+    CAPELLA: ("ownedPropertyValues", "ownedAttributes", "ownedKeyValuePairs"),
+}
 _TOOL_ANNOTATION = re.compile(r"(?i)papyrus|uml2/[\d.]+/UML$")
 
 
@@ -67,22 +72,25 @@ class Facts:
         """By name. `without_ends` leaves the ends of a relationship to the caller."""
         facts = self._values(index, index)
         # Enterprise Architect repeats a value in a stereotype and in its extension.
-        if attached := self._attached(index, reach):
+        if self.index.file_of(index).dialect is UML and (attached := self._attached(index, reach)):
             repeated = set(facts)
             facts += [fact for fact in attached if fact not in repeated]
-        facts += self._references(index, index, reach, without_ends=without_ends)
-        facts += self._contents(index, reach, without_ends=without_ends)
-        if reach == WHOLE:
+        if index in self.index.outgoing:
+            facts += self._references(index, index, reach, without_ends=without_ends)
+        if self._tree.children(index):
+            facts += self._contents(index, reach, without_ends=without_ends)
+        if reach == WHOLE and index in self.index.incoming:
             facts += self._relationships(index)
         if self._unwatched:
             facts = [fact for fact in facts if fact.name.casefold() not in self._unwatched]
-        return sorted(facts, key=lambda fact: fact.name)
+        facts.sort(key=itemgetter(0))
+        return facts
 
     def _values(self, index: int, subject: int) -> list[Fact]:
         """`subject` is the element itself, or the one that this comment or stereotype is about."""
         file, element, kind = self.index.file_of(index), self._elements[index], self.index.type_of(index)
         facts, extensions = set(), []
-        for name, value in (*file.attributes(index, element, kind), *file.others(index, element, kind)):
+        for name, value in file.attributes(index, element, kind) + file.others(index, element, kind):
             if name in _BOUNDS:
                 facts.update(_bound(name, value))
             elif value and name != STATUS and (text := self._spelled(value, name, index, subject)):
@@ -94,6 +102,8 @@ class Facts:
 
     def _spelled(self, value: str, name: str, index: int, subject: int) -> str:
         """With paths for the ids in a text, such as the links in Capella's expressions and descriptions."""
+        if "<" not in value and "&" not in value and name != EXTENSION:
+            return on_one_line(value)
         text = on_one_line(marked_text(value, is_prose=name in (DOCUMENTATION, "ReqIFText")))
         if len(text) < 16 or not (name == EXTENSION or "<a href" in value):
             return text
@@ -109,7 +119,7 @@ class Facts:
             f"{name}={value}" for name, value in values if value and name.casefold() not in self._unwatched
         )
         text = on_one_line(" ".join(["" if kind == self._elements[index].role else kind, *shown]))
-        return text if len(text) <= 60 else f"{text[:40]}…{digest([text])}"
+        return text if len(text) <= 60 else f"{text[:40]}...{digest([text])}"
 
     def _path(self, source: int, target: int) -> str:
         return self.paths.target(source, self.index.base_of(target))
@@ -119,9 +129,10 @@ class Facts:
         facts = []
         for reference in self.index.outgoing.get(index, ()):
             _, feature, target = reference
+            rule = file.rule(kind, feature)
             if (
-                matches(file.language.derived, kind, feature)
-                or matches(file.language.bookkeeping, kind, feature)
+                rule.is_derived
+                or rule.is_bookkeeping
                 or (feature.startswith("base_") and index != subject)
                 or (without_ends and self.index.is_end(reference))
                 or self._tree.holds(*reference)
@@ -133,8 +144,8 @@ class Facts:
             else:
                 fact = Fact(feature, self._path(subject, target))
             if reach and self.index.is_definition(reference):
-                definition = self._outsider(target, subject, reach - 1)
-                fact = Fact(feature, f"{fact.text} = {definition.text}", definition.digest)
+                definition, inside = self._outsider(target, subject, reach - 1)
+                fact = Fact(feature, f"{fact.text} = {definition}", inside)
             facts.append(fact)
         return sorted(
             facts, key=lambda fact: (fact.name,) if file.is_ordered(index, kind, fact.name) else fact
@@ -179,49 +190,58 @@ class Facts:
             else:
                 summary = self._summary(child, reach)
             place = place if file.is_ordered(index, kind, role) else 0
-            rows += [(role, place, fact) for fact in self._as_content(child, role, summary)]
+            may_be_value = role in _VALUE_ROLES.get(file.dialect, ()) or file.dialect is BPMN
+            values = self._as_values(child, role, summary) if may_be_value else None
+            if values is None:
+                rows.append((role, place, self._as_content(child, role, summary)))
+            else:
+                rows += [(role, place, fact) for fact in values]
         return [fact for _, _, fact in sorted(rows)]
 
     def _is_left_out(self, child: int) -> bool:
         element = self._elements[child]
         if element.kind == "Comment":
             return self.index.is_about_container(child)
-        if element.kind == "EAnnotation" and self.index.file_of(child).resource.model.dialect is UML:
+        if element.kind == "EAnnotation" and self.index.file_of(child).dialect is UML:
             return bool(_TOOL_ANNOTATION.search(dict(element.attributes).get("source", "")))
         return child in self.index.left_out
 
-    def _as_content(self, child: int, role: str, summary: Summary) -> Iterator[Fact]:
+    def _as_content(self, child: int, role: str, summary: Summary) -> Fact:
+        text, inside = self._named(child, summary)
+        return Fact(CONTENTS, text if self.index.type_of(child) == role else f"{role}: {text}", inside)
+
+    def _as_values(self, child: int, role: str, summary: Summary) -> list[Fact] | None:
         """A child that only holds a value counts as that value, as other tools and versions write it."""
-        element, dialect = self._elements[child], self.index.file_of(child).resource.model.dialect
+        element, dialect = self._elements[child], self.index.file_of(child).dialect
+        if dialect is CAPELLA:
+            return self._property_value(child, summary)
         feature, _, value = summary.text.partition(": ")
         is_single = not (element.name or summary.digest or "; " in summary.text)
-        if role in _BOUNDS and is_single and feature in ("", "value") and element.kind.startswith("Literal"):
-            yield from _bound(role, value or "0")
-        elif is_single and feature == "text" and dialect not in (UML, ECORE, GENERIC):
-            yield Fact(role, value)
-        elif is_single and feature == "eClassifier" and role.startswith("eGeneric"):
-            return
-        elif dialect is CAPELLA and (name := self.index.name_of_value(child)):
-            shown = [fact for fact in self.of(child, 0) if fact.name not in ("definition", "key")]
-            plain = all(fact.name in ("value", "values") for fact in shown)
-            text = ", ".join(fact.text for fact in shown) if plain else summary.text
-            yield Fact(name, text, "" if plain else summary.digest)
-        elif role == "eAnnotations" and dialect is ECORE:
-            entries = [self._elements[entry] for entry in self._tree.children(child)]
-            notes = [
-                dict(entry.attributes).get("value", "") for entry in entries if is_documentation_entry(entry)
-            ]
-            yield from (Fact(DOCUMENTATION, on_one_line(marked_text(note, is_prose=True))) for note in notes)
-            if not notes or not is_single:
-                text, inside = self._named(child, summary)
-                yield Fact(CONTENTS, text, inside)
-        elif role == "details" and dialect is ECORE and is_documentation_entry(element):
-            return
-        else:
-            text, inside = self._named(child, summary)
-            yield Fact(
-                CONTENTS, text if text.startswith(f"{role} ") or text == role else f"{role}: {text}", inside
+        if role == "details":
+            return [] if is_documentation_entry(element) else None
+        if role == "eAnnotations":
+            entries = filter(
+                is_documentation_entry, map(self._elements.__getitem__, self._tree.children(child))
             )
+            notes = [dict(entry.attributes).get("value", "") for entry in entries]
+            facts = [Fact(DOCUMENTATION, self._spelled(note, DOCUMENTATION, child, child)) for note in notes]
+            return facts if notes and is_single else [*facts, self._as_content(child, role, summary)]
+        if not is_single:
+            return None
+        if dialect is BPMN:
+            return [Fact(role, value)] if feature == "text" else None
+        if dialect is ECORE:
+            return [] if feature == "eClassifier" else None
+        is_literal = feature in ("", "value") and element.kind.startswith("Literal")
+        return _bound(role, value or "0") if is_literal else None
+
+    def _property_value(self, child: int, summary: Summary) -> list[Fact] | None:
+        if not (name := self.index.name_of_value(child)):
+            return None
+        shown = [fact for fact in self.of(child, 0) if fact.name not in ("definition", "key")]
+        if all(fact.name in ("value", "values") for fact in shown):
+            return [Fact(name, ", ".join(fact.text for fact in shown))]
+        return [Fact(name, *summary)]
 
     def _relationships(self, index: int) -> list[Fact]:
         """The flows, connectors, allocations and groups that define the element from outside."""
@@ -239,11 +259,11 @@ class Facts:
         facts.sort()
         # An exclusive gateway takes the first flow whose condition holds.
         if len(flows := self.index.flows_in_order(index)) > 1:
-            targets = (self._outsider(flow, index, WHOLE - 1).text for flow in flows)
+            targets = (self._outsider(flow, index, WHOLE - 1)[0] for flow in flows)
             facts += [Fact("order of outgoing", f"{place}. {text}") for place, text in enumerate(targets, 1)]
         return facts
 
-    def _outsider(self, other: int, subject: int, reach: int) -> Summary:
+    def _outsider(self, other: int, subject: int, reach: int) -> tuple[str, str]:
         """Its ends are spelt as `subject` sees them, so that they do not hold the name of `subject`."""
         ends = self.index.ends(other)
         if not ends or len(ends) > _MAX_ENDS:
@@ -256,9 +276,9 @@ class Facts:
     def _ends(self, ends: Sequence[Reference], subject: int) -> str:
         return "; ".join(sorted(f"{feature}: {self._path(subject, target)}" for _, feature, target in ends))
 
-    def _named(self, index: int, summary: Summary) -> Summary:
-        head = " ".join(filter(None, (self.index.type_of(index), on_one_line(self._elements[index].name))))
-        return Summary(f"{head} {{{summary.text}}}".lstrip() if summary.text else head, summary.digest)
+    def _named(self, index: int, summary: Summary) -> tuple[str, str]:
+        head = on_one_line(f"{self.index.type_of(index)} {self._elements[index].name}")
+        return f"{head} {{{summary.text}}}".lstrip() if summary.text else head, summary.digest
 
     def _summary(self, index: int, reach: int) -> Summary:
         known = self._summaries[reach]
@@ -272,15 +292,18 @@ class Facts:
 
 
 def _summarised(facts: Sequence[Fact]) -> Summary:
-    # A nested element's flows and extensions would bury its own values.
-    shown = [fact for fact in facts if fact.name not in (EXTENSION, "incoming", "outgoing")]
-    text = "; ".join([fact.text if fact.name == CONTENTS else f"{fact.name}: {fact.text}" for fact in shown])
-    if len(text) <= _MAX_SUMMARY and len(shown) == len(facts) and not any(fact.digest for fact in facts):
-        return Summary(text, "")
-    return Summary(
-        text if len(text) <= _MAX_SUMMARY else f"{text[: _MAX_SUMMARY // 3]}…",
-        hashed(facts),
-    )
+    shown, is_complete = [], True
+    for name, text, inside in facts:
+        # A nested element's flows and extensions would bury its own values.
+        if name in (EXTENSION, "incoming", "outgoing"):
+            is_complete = False
+        else:
+            shown.append(text if name == CONTENTS else f"{name}: {text}")
+            is_complete = is_complete and not inside
+    text = "; ".join(shown)
+    if len(text) > _MAX_SUMMARY:
+        return Summary(f"{text[: _MAX_SUMMARY // 3]}...", hashed(facts))
+    return Summary(text, "" if is_complete else hashed(facts))
 
 
 def _bound(name: str, value: str) -> list[Fact]:

@@ -10,7 +10,6 @@ from eltor.formats.models.dialects import GENERIC, UML
 from eltor.formats.models.parsing.file import ModelFile
 from eltor.formats.models.resolving.metamodel import MetaClass
 from eltor.formats.models.resolving.resource import Resource
-from eltor.formats.models.watching.languages import matches
 from eltor.formats.models.watching.paths import Tree
 from eltor.formats.models.watching.values import FileValues, on_one_line
 
@@ -47,7 +46,7 @@ class ModelIndex:
         return grouped((reference.source, reference) for reference in self.graph.references)
 
     @cached_property
-    def _incoming(self) -> dict[int, list[Reference]]:
+    def incoming(self) -> dict[int, list[Reference]]:
         return grouped((reference.target, reference) for reference in self.graph.references)
 
     @cached_property
@@ -82,23 +81,21 @@ class ModelIndex:
     def applications(self, index: int) -> set[int]:
         return {
             source
-            for source, feature, _ in self._incoming.get(index, ())
+            for source, feature, _ in self.incoming.get(index, ())
             if feature.startswith("base_") and self.graph.parents[source] == NO_PARENT
         }
 
     def comments(self, index: int) -> set[int]:
-        if self.file_of(index).resource.model.dialect is not UML:
-            return set()
         elements = self.graph.elements
         found = {
-            source for source, feature, _ in self._incoming.get(index, ()) if feature == "annotatedElement"
+            source for source, feature, _ in self.incoming.get(index, ()) if feature == "annotatedElement"
         }
         children = (child for child in self.tree.children(index) if elements[child].kind == "Comment")
         return found.union(filter(self.is_about_container, children))
 
     def is_about_container(self, comment: int) -> bool:
         subjects = self._targets(comment, "annotatedElement")
-        is_uml = self.file_of(comment).resource.model.dialect is UML
+        is_uml = self.file_of(comment).dialect is UML
         return is_uml and (not subjects or self.tree.parent(comment) in subjects)
 
     def name_of_value(self, index: int) -> str:
@@ -116,10 +113,10 @@ class ModelIndex:
         file, element = self.file_of(source), self.graph.elements[target]
         if self.tree.parent(target) == source:
             return False
-        if matches(file.language.definitions, self.type_of(source), feature):
+        if file.rule(self.type_of(source), feature).is_definition:
             # Capella's triggers include exchanges and other elements with a life of their own.
             return feature != "triggers" or not element.name or element.kind.endswith("Event")
-        if file.resource.model.dialect is not GENERIC:
+        if file.dialect is not GENERIC:
             return False
         # The root of another file may be the source's content: only a metamodel could tell.
         is_part_elsewhere = self.tree.parent(target) == NO_PARENT and element.file != file.resource.model.file
@@ -143,10 +140,10 @@ class ModelIndex:
         file, element = self.file_of(source), self.graph.elements[source]
         if self.graph.parents[target] == source:
             return False
-        if file.resource.model.dialect is not GENERIC:
+        if file.dialect is not GENERIC:
             kind = "ownedEnd" if element.role == "ownedEnd" else element.kind
-            return matches(file.language.ends, kind, feature)
-        if matches(file.language.ends, self.type_of(source) or element.role, feature):
+            return file.rule(kind, feature).is_end
+        if file.rule(self.type_of(source) or element.role, feature).is_end:
             return True
         # A bare reference, such as a call, only uses its target.
         says_more = bool(element.attributes) or len(self.outgoing[source]) > 1
@@ -164,7 +161,7 @@ class ModelIndex:
     def relationships(self, index: int) -> Iterator[tuple[str, int]]:
         """Each with the name of the part that it belongs to."""
         found = set()
-        for reference in filter(self.is_end, self._incoming.get(index, ())):
+        for reference in filter(self.is_end, self.incoming.get(index, ())):
             source, feature, _ = reference
             if self.is_end_element(source):
                 source = self.graph.parents[source]
@@ -172,7 +169,7 @@ class ModelIndex:
             is_allocation = element.kind.endswith("Allocation") or "allocate" in (
                 dict(element.attributes).get(STEREOTYPE, "").lower()
             )
-            is_one_way = matches(self.file_of(source).language.one_way, element.kind, feature)
+            is_one_way = self.file_of(source).rule(element.kind, feature).is_one_way
             if source not in self.left_out and self.tree.parent(source) != index != source:
                 if is_allocation:
                     found.add(("allocation", source))
@@ -183,8 +180,8 @@ class ModelIndex:
     def groups(self, index: int) -> list[int]:
         return [
             source
-            for source, feature, _ in self._incoming.get(index, ())
-            if matches(self.file_of(source).language.members, self.graph.elements[source].kind, feature)
+            for source, feature, _ in self.incoming.get(index, ())
+            if self.file_of(source).rule(self.graph.elements[source].kind, feature).lists_members
         ]
 
     def stand_ins(self, index: int) -> list[int]:
@@ -192,7 +189,7 @@ class ModelIndex:
         elements = self.graph.elements
         return [
             source
-            for source, feature, _ in self._incoming.get(index, ())
+            for source, feature, _ in self.incoming.get(index, ())
             if feature == "abstractType" and elements[source].kind == "Part"
         ]
 
@@ -200,7 +197,7 @@ class ModelIndex:
         """The conditional flows that leave an exclusive gateway, in the order in which they are tried."""
         if self.graph.elements[index].kind != "exclusiveGateway":
             return []
-        flows = [source for source, feature, _ in self._incoming.get(index, ()) if feature == "sourceRef"]
+        flows = [source for source, feature, _ in self.incoming.get(index, ()) if feature == "sourceRef"]
         elements = self.graph.elements
         return [
             flow

@@ -4,10 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from eltor.formats.models import dialects
 
 _NOTHING = "(?!)"
+_SAVE_TIME = re.compile(
+    r"(?i)(last_?)?((date_?)?(modified|saved|changed|created|generated|exported)|modification|creation)"
+    r"_?(date|time|on|at)?|timestamp"
+)
 
 
 def _defaults(false: str = "", true: str = "", **others: str) -> dict[str, str]:
@@ -35,9 +40,36 @@ class Language:
     """By feature, or by `Kind_feature`."""
 
 
+class Rule(NamedTuple):
+    """What a language says about one feature of one kind."""
+
+    is_ordered: bool
+    is_definition: bool
+    is_end: bool
+    is_one_way: bool
+    lists_members: bool
+    is_derived: bool
+    is_bookkeeping: bool
+    may_be_save_time: bool
+    default: str | None
+
+
 @lru_cache(maxsize=1 << 14)
-def matches(pattern: str, kind: str, feature: str) -> bool:
-    return re.search(f"(?:{pattern})$", f"{kind}.{feature}") is not None
+def rule_for(language: Language, kind: str, feature: str) -> Rule:
+    def matches(pattern: str) -> bool:
+        return re.search(f"(?:{pattern})$", f"{kind}.{feature}") is not None
+
+    return Rule(
+        matches(language.ordered),
+        matches(language.definitions),
+        matches(language.ends),
+        matches(language.one_way),
+        matches(language.members),
+        matches(language.derived),
+        matches(language.bookkeeping),
+        _SAVE_TIME.fullmatch(feature) is not None,
+        language.defaults.get(f"{kind}_{feature}") or language.defaults.get(feature),
+    )
 
 
 _GENERIC = Language(

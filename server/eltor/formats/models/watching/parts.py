@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import accumulate, groupby
+from operator import itemgetter
 
 from eltor.core.artifact import Part
 from eltor.core.model import NO_PARENT
@@ -38,12 +39,14 @@ class Parts:
         parts = [Part(TYPE, kind)] if kind else []
         if tree.parent(element) != NO_PARENT:
             parts.append(Part(CONTAINER, f"{facts.paths.container(element)} ({tree.role(element)})".lstrip()))
-        for name, group in groupby(facts.of(element), key=lambda fact: fact.name):
+        for name, group in groupby(facts.of(element), key=itemgetter(0)):
             parts.append(_part(f"{name} (value)" if name in (CONTAINER, TYPE) else name, list(group)))
         return parts
 
 
 def _part(name: str, facts: Sequence[Fact]) -> Part:
+    if len(facts) == 1 and len(facts[0].text) <= _MAX_TEXT:
+        return Part(name, facts[0].text, facts[0].digest)
     lines = [fact.text for fact in facts]
     text = "\n".join(lines)
     if len(text) <= _MAX_TEXT and not any(fact.digest for fact in facts):

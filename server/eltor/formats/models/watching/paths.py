@@ -44,9 +44,10 @@ class Tree:
 
     def line(self, index: int) -> list[int]:
         """From the element's root down to the element."""
-        found = [index]
-        while (index := self.parent(index)) != NO_PARENT:
+        parents, holders, found = self._graph.parents, self._holders, []
+        while index != NO_PARENT:
             found.append(index)
+            index = holders[index][0] if index in holders else parents[index]
         return found[::-1]
 
     def _join_files(self, resources: Sequence[Resource]) -> None:
@@ -71,13 +72,17 @@ class NamePaths:
         self._tree = tree
         self._distinction = distinction
         self._steps: dict[int, str] = {}
+        self._paths: dict[int, str] = {}
         self._names: dict[int, Counter[str]] = {}
 
     def container(self, index: int) -> str:
-        root, *steps = self._tree.line(index)
-        # The first root is the model itself, which is renamed with its file.
-        is_first = self._roots[self._graph.elements[root].file][0] == root
-        return "::".join(map(self._step, steps[:-1] if is_first else [root, *steps][:-1]))
+        container = self._tree.parent(index)
+        if container not in self._paths:
+            line = self._tree.line(container)
+            # The first root is the model itself, which is renamed with its file.
+            is_first = self._roots[self._graph.elements[line[0]].file][0] == line[0]
+            self._paths[container] = "::".join(map(self._step, line[is_first:]))
+        return self._paths[container]
 
     def target(self, source: int, target: int) -> str:
         """From the nearest container of both, so that the path never holds the name of one of those."""
@@ -116,6 +121,9 @@ class NamePaths:
             names = Counter(map(self._name, siblings))
         else:
             siblings, names = self._tree.children(container), self._names_in(container)
+        if container != NO_PARENT and elements[index].name and names[name := self._name(index)] == 1:
+            self._steps[index] = on_one_line(name)
+            return self._steps[index]
         seen: Counter[str] = Counter()
         for sibling in siblings:
             step = on_one_line(name := self._name(sibling))
@@ -144,8 +152,7 @@ class IdPaths(NamePaths):
         self._resources = resources
 
     def container(self, index: int) -> str:
-        container = self._tree.parent(index)
-        return "" if container == NO_PARENT else self._identity(container)
+        return self._identity(self._tree.parent(index))
 
     def target(self, source: int, target: int) -> str:
         element = self._graph.elements[target]

@@ -1,9 +1,8 @@
 """An element's own data, in one spelling however a tool saved it."""
 
 import re
-from collections.abc import Iterator
-from decimal import Decimal
-from functools import cached_property
+from decimal import MAX_PREC, Context, Decimal
+from functools import cached_property, partial
 from unicodedata import normalize
 
 from eltor.core.artifact import Artifact
@@ -13,16 +12,12 @@ from eltor.formats.models.dialects import GENERIC, UML
 from eltor.formats.models.resolving.metamodel import Feature, MetaClass
 from eltor.formats.models.resolving.resource import Resource
 from eltor.formats.models.watching.extensions import extension_values
-from eltor.formats.models.watching.languages import LANGUAGES, matches
+from eltor.formats.models.watching.languages import LANGUAGES, rule_for
 
 DOCUMENTATION = "documentation"
 GENERATED_ID = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{16,}")
 
 _ID_FEATURES = ("id", "ID", "uuid", "UUID", "guid", "GUID")
-_SAVE_TIME = re.compile(
-    r"(?i)(last_?)?((date_?)?(modified|saved|changed|created|generated|exported)|modification|creation)"
-    r"_?(date|time|on|at)?|timestamp"
-)
 _DATE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d|\d{10}|\d\d:\d\d:\d\d")
 _NUMBER = re.compile(r"[-+]?\d{1,99}(\.\d*)?([eE][-+]?\d{1,3})?")
 _VERSION_IN_URL = re.compile(r"(?<=/)\d[\d.]*(?:/|(?=#))")
@@ -38,7 +33,8 @@ class FileValues:
 
     def __init__(self, resource: Resource, classes: list[MetaClass]) -> None:
         self.resource = resource
-        self.language = LANGUAGES[resource.model.dialect]
+        self.dialect = resource.model.dialect
+        self.rule = partial(rule_for, LANGUAGES[self.dialect])
         self.classes = classes
 
     def type_of(self, index: int, element: Artifact) -> str:
@@ -61,37 +57,37 @@ class FileValues:
 
     def is_ordered(self, index: int, kind: str, feature: str) -> bool:
         declared = self.declared(index, feature)
-        return declared.is_ordered if declared else matches(self.language.ordered, kind, feature)
+        return declared.is_ordered if declared else self.rule(kind, feature).is_ordered
 
-    def attributes(self, index: int, element: Artifact, kind: str) -> Iterator[tuple[str, str]]:
+    def attributes(self, index: int, element: Artifact, kind: str) -> list[tuple[str, str]]:
         """Without defaults and book-keeping. A reference that leaves the workspace has its whole address."""
-        language, outside = self.language, self.resource.outside
+        found, outside = [], self.resource.outside
         for feature, value in element.attributes:
+            rule = self.rule(kind, feature)
+            default = rule.default
             if feature in outside and (addresses := outside[feature].get(index)):
                 value = " ".join(map(_without_version, addresses))
             elif feature in _ID_FEATURES and GENERATED_ID.fullmatch(value):
                 continue
-            default = language.defaults.get(f"{kind}_{feature}") or language.defaults.get(feature)
-            if declared := self.declared(index, feature):
+            if self.classes and (declared := self.declared(index, feature)):
                 default = declared.default
                 if declared.is_number and default is not None:
                     value, default = _as_number(value), _as_number(default)
-            if value != default and not self._is_bookkeeping(kind, feature, value):
-                yield feature, value
+            if value != default and not (
+                rule.is_bookkeeping or (rule.may_be_save_time and _DATE.search(value))
+            ):
+                found.append((feature, value))
+        return found
 
-    def others(self, index: int, element: Artifact, kind: str) -> Iterator[tuple[str, str]]:
+    def others(self, index: int, element: Artifact, kind: str) -> list[tuple[str, str]]:
         """What the graph leaves out or simplifies: marked-up documentation, and all that tools add."""
-        own = index - self.resource.offset
+        found, own = [], index - self.resource.offset
         for feature, value in self._others.get(own, ()):
-            if not self._is_bookkeeping(kind, feature, value) and (feature, value) != ("name", element.name):
-                yield feature, value
+            if not self.rule(kind, feature).is_bookkeeping and (feature, value) != ("name", element.name):
+                found.append((feature, value))
         for excerpt in self._excerpts.get(own, ()):
-            yield from extension_values(excerpt)
-
-    def _is_bookkeeping(self, kind: str, feature: str, value: str) -> bool:
-        return matches(self.language.bookkeeping, kind, feature) or bool(
-            _DATE.search(value) and _SAVE_TIME.fullmatch(feature)
-        )
+            found += extension_values(excerpt)
+        return found
 
     @cached_property
     def _others(self) -> dict[int, list[tuple[str, str]]]:
@@ -118,8 +114,5 @@ def _without_version(address: str) -> str:
 
 
 def _as_number(value: str) -> str:
-    return (
-        f"{Decimal(value):f}".rstrip("0").rstrip(".") or "0"
-        if "." in value and _NUMBER.fullmatch(value)
-        else value
-    )
+    """EMF saves 80 as 80.0 and 1.50 as 1.5."""
+    return f"{Decimal(value).normalize(Context(prec=MAX_PREC)):f}" if _NUMBER.fullmatch(value) else value
