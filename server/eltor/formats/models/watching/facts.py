@@ -27,7 +27,7 @@ _BOUNDS = ("lowerValue", "upperValue")
 _VALUE_ROLES = {
     UML: _BOUNDS,
     ECORE: ("eAnnotations", "details", "eGenericType", "eGenericSuperTypes", "eGenericExceptions"),
-    CAPELLA: ("ownedPropertyValues", "ownedAttributes", "ownedKeyValuePairs"),
+    CAPELLA: ("ownedPropertyValues", "ownedAttributes", "keyValuePairs"),
 }
 _TOOL_ANNOTATION = re.compile(r"(?i)papyrus|uml2/[\d.]+/UML$")
 
@@ -39,6 +39,9 @@ class Fact(NamedTuple):
     text: str
     digest: str = ""
     """Of what the text does not spell out."""
+
+
+_GENMODEL = Fact("source", "http://www.eclipse.org/emf/2002/GenModel")
 
 
 class Summary(NamedTuple):
@@ -102,12 +105,16 @@ class Facts:
 
     def _spelled(self, value: str, name: str, index: int, subject: int) -> str:
         """With paths for the ids in a text, such as the links in Capella's expressions and descriptions."""
-        if "<" not in value and "&" not in value and name != EXTENSION:
-            return on_one_line(value)
+        file = self.index.file_of(index)
         text = on_one_line(marked_text(value, is_prose=name in (DOCUMENTATION, "ReqIFText")))
-        if len(text) < 16 or not (name == EXTENSION or "<a href" in value):
+        may_hold_ids = (
+            name == EXTENSION
+            or "<a href" in value
+            or (name != DOCUMENTATION and file.dialect in (CAPELLA, UML))
+        )
+        if len(text) < 16 or not may_hold_ids:
             return text
-        index_of = self.index.file_of(index).resource.index_of
+        index_of = file.resource.index_of
         return GENERATED_ID.sub(
             lambda id: self._path(subject, index_of[id[0]]) if id[0] in index_of else id[0], text
         )
@@ -218,14 +225,16 @@ class Facts:
         feature, _, value = summary.text.partition(": ")
         is_single = not (element.name or summary.digest or "; " in summary.text)
         if role == "details":
-            return [] if is_documentation_entry(element) else None
+            return self._documentation_entry(child)
         if role == "eAnnotations":
-            entries = filter(
-                is_documentation_entry, map(self._elements.__getitem__, self._tree.children(child))
+            facts = self.of(child, 0)
+            notes = [fact for fact in facts if fact.name == DOCUMENTATION]
+            rest = [fact for fact in facts if fact.name != DOCUMENTATION]
+            if not notes:
+                return None
+            return (
+                notes if rest == [_GENMODEL] else [*notes, self._as_content(child, role, _summarised(rest))]
             )
-            notes = [dict(entry.attributes).get("value", "") for entry in entries]
-            facts = [Fact(DOCUMENTATION, self._spelled(note, DOCUMENTATION, child, child)) for note in notes]
-            return facts if notes and is_single else [*facts, self._as_content(child, role, summary)]
         if not is_single:
             return None
         if dialect is BPMN:
@@ -234,6 +243,12 @@ class Facts:
             return [] if feature == "eClassifier" else None
         is_literal = feature in ("", "value") and element.kind.startswith("Literal")
         return _bound(role, value or "0") if is_literal else None
+
+    def _documentation_entry(self, entry: int) -> list[Fact] | None:
+        if not is_documentation_entry(self._elements[entry]):
+            return None
+        value = dict(self._elements[entry].attributes).get("value", "")
+        return [Fact(DOCUMENTATION, self._spelled(value, DOCUMENTATION, entry, entry))]
 
     def _property_value(self, child: int, summary: Summary) -> list[Fact] | None:
         if not (name := self.index.name_of_value(child)):

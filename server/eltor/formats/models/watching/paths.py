@@ -91,7 +91,8 @@ class NamePaths:
         while shared < min(len(here), len(there)) and here[shared] == there[shared]:
             shared += 1
         if shared == len(there):
-            return "(its container)" * (len(here) - shared) or "(itself)"
+            levels = len(here) - shared
+            return ("(itself)", "(its container)", f"({levels} levels up)")[min(levels, 2)]
         path = "::".join(map(self._step, there[shared:]))
         if shared:
             name = self._name(there[shared])
