@@ -10,43 +10,46 @@ from statistics import mean
 
 import numpy as np
 
-from benchmarks.commits_corpus import Project, projects
-from benchmarks.commits_train import Lessons, past_lessons
-from eltor.commits.candidates import candidates
-from eltor.commits.features import pair_table
-from eltor.commits.people import NOBODY
-from eltor.commits.question import Question
-from eltor.commits.ranker import LEAST_CONFIDENCE, Ranker, shipped
-from eltor.commits.training import train
+from benchmarks.commits_corpus import CorpusProject, projects
+from benchmarks.commits_train import Examples, past_examples
+from eltor.commits.features.table import candidate_pairs
+from eltor.commits.index.people import NOBODY
+from eltor.commits.query import CommitQuery
+from eltor.commits.ranking.ranker import LEAST_CONFIDENCE, CommitRanker, shipped
+from eltor.commits.training.fitting import train
 from eltor.learning.arrays import sigmoid
 from eltor.study.metrics import reciprocal_ranks
 
 
-def figures(project: Project, rankers: dict[bool, dict[str, Ranker]]) -> Iterator[tuple[str, float]]:
+def figures(
+    project: CorpusProject, rankers: dict[bool, dict[str, CommitRanker]]
+) -> Iterator[tuple[str, float]]:
     known, truth = project.whole()
-    archive, scored = known.archive, project.scored(known.archive)
-    keyless = np.flatnonzero(~known.settled)
-    recent = keyless[archive.commit["committed"][keyless] >= project.cutoff]
-    nobody = np.full(len(archive.issues), NOBODY)
-    questions = {
-        "by issue, resolved": Question(known, keyless),
-        "by issue, unresolved": Question(known.unresolved(known.issue["created"] >= project.cutoff), keyless),
-        "commit time, earlier keys written": Question(truth, recent, live=True),
-        "commit time, no recent keys": Question(known, recent, live=True),
-        "commit time, no recent keys, no assignee": Question(
+    index, scored = known.index, project.scored(known.index)
+    keyless = np.flatnonzero(~known.has_issue)
+    recent = keyless[index.commit["committed"][keyless] >= project.cutoff]
+    nobody = np.full(len(index.issue_table), NOBODY)
+    queries = {
+        "by issue, resolved": CommitQuery(known, keyless),
+        "by issue, unresolved": CommitQuery(
+            known.unresolved(known.issue["created"] >= project.cutoff), keyless
+        ),
+        "commit time, earlier keys written": CommitQuery(truth, recent, live=True),
+        "commit time, no recent keys": CommitQuery(known, recent, live=True),
+        "commit time, no recent keys, no assignee": CommitQuery(
             known.with_issues(assignee=nobody), recent, live=True
         ),
     }
-    linked = recent[truth.settled[recent]]
-    for title, question in questions.items():
-        issues, commits = candidates(question)
-        table, labels = pair_table(question, issues, commits), truth.holds(issues, commits)
-        for name, ranker in rankers[question.live].items():
-            logits = ranker.logits(table, commits)
-            lists, asked = (commits, linked) if question.live else (issues, scored)
+    linked = recent[truth.has_issue[recent]]
+    for title, query in queries.items():
+        issues, commits, _ = pairs = candidate_pairs(query)
+        labels = truth.holds(issues, commits)
+        for name, ranker in rankers[query.live].items():
+            logits = ranker.logits(pairs)
+            lists, asked = (commits, linked) if query.live else (issues, scored)
             first = reciprocal_ranks(lists, logits, labels, asked) == 1
             yield f"{title}: {name}, P@1", first.mean()
-            if question.live:
+            if query.live:
                 shown = commits[sigmoid(logits) >= LEAST_CONFIDENCE]
                 yield f"{title}: {name}, first and shown", (first & np.isin(linked, shown)).mean()
                 yield (
@@ -55,15 +58,15 @@ def figures(project: Project, rankers: dict[bool, dict[str, Ranker]]) -> Iterato
                 )
 
 
-def report(corpus: dict[str, Project], lessons: Lessons) -> None:
+def report(corpus: dict[str, CorpusProject], examples: Examples) -> None:
     table = defaultdict(list)
     for name, project in corpus.items():
         rankers = {
             live: {
                 "shipped": shipped(live),
-                "unseen": train([some for other, some in taught.items() if other != name]),
+                "unseen": train([some for other, some in examples.items() if other != name]),
             }
-            for live, taught in lessons.items()
+            for live, examples in examples.items()
         }
         for title, value in figures(project, rankers):
             table[title].append(value)
@@ -74,4 +77,4 @@ def report(corpus: dict[str, Project], lessons: Lessons) -> None:
 
 if __name__ == "__main__":
     everything = projects()
-    report(everything, past_lessons(everything))
+    report(everything, past_examples(everything))

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from eltor.commits.archive import Archive
-from eltor.commits.knowledge import Knowledge
+from eltor.commits.index.history import HistoryIndex
+from eltor.commits.known_links import KnownLinks
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
 from eltor.formats.issues import read_export
@@ -20,7 +20,7 @@ from eltor.git.run import run_git
 
 
 @dataclass(frozen=True)
-class Project:
+class CorpusProject:
     issues: tuple[Issue, ...]
     commits: list[Commit]
     gold: list[tuple[str, str]]
@@ -31,29 +31,31 @@ class Project:
         scored = {key for key, _ in self.gold}
         return min(issue.created.timestamp() for issue in self.issues if issue.id in scored)
 
-    def past(self) -> Knowledge:
+    def past(self) -> KnownLinks:
         """Nothing from the scored period: no issue, no commit and no link."""
         cutoff = self.cutoff
         issues = [issue for issue in self.issues if issue.created.timestamp() < cutoff]
-        return Knowledge.of(Archive(issues, [commit for commit in self.commits if commit.committed < cutoff]))
+        return KnownLinks.of(
+            HistoryIndex.of(issues, [commit for commit in self.commits if commit.committed < cutoff])
+        )
 
-    def whole(self) -> tuple[Knowledge, Knowledge]:
+    def whole(self) -> tuple[KnownLinks, KnownLinks]:
         """What the messages say, and that with the gold links."""
-        archive = Archive(self.issues, self.commits)
-        return Knowledge.of(archive), Knowledge.of(archive, self.gold)
+        index = HistoryIndex.of(self.issues, self.commits)
+        return KnownLinks.of(index), KnownLinks.of(index, self.gold)
 
-    def scored(self, archive: Archive) -> np.ndarray:
-        return np.unique([archive.keys.place(key) for key, _ in self.gold])
+    def scored(self, index: HistoryIndex) -> np.ndarray:
+        return np.unique([index.keys.places[key] for key, _ in self.gold])
 
 
-def projects(names: list[str] | None = None) -> dict[str, Project]:
+def projects(names: list[str] | None = None) -> dict[str, CorpusProject]:
     corpus = Path(os.environ.get("ELTOR_DATA", Path(__file__).parents[2] / "shared")) / "corpus" / "commits"
     if not corpus.is_dir():
         sys.exit(f"Skipped: there is no corpus in {corpus}; ELTOR_DATA names the folder that holds `corpus`.")
     return {name: _read(corpus / name) for name in names or sorted(path.name for path in corpus.iterdir())}
 
 
-def _read(folder: Path) -> Project:
+def _read(folder: Path) -> CorpusProject:
     with TemporaryDirectory() as scratch:
         run_git(Path(scratch), "init", "--quiet", "--initial-branch=main")
         stream = gzip.decompress((folder / "history.fast-import.gz").read_bytes())
@@ -61,4 +63,6 @@ def _read(folder: Path) -> Project:
         commits = read_history(Path(scratch))
     with (folder / "gold.csv").open(newline="", encoding="utf-8") as rows:
         gold = [(row["issue"], row["commit"]) for row in csv.DictReader(rows)]
-    return Project(read_export("issues.csv", (folder / "issues.csv").read_bytes()).issues, commits, gold)
+    return CorpusProject(
+        read_export("issues.csv", (folder / "issues.csv").read_bytes()).issues, commits, gold
+    )

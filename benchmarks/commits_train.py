@@ -5,27 +5,26 @@ They learn from all projects of the corpus, and only from the time before each o
 
 from pathlib import Path
 
-from benchmarks.commits_corpus import Project, projects
-from eltor.commits.lessons import Lesson, all_lessons
-from eltor.commits.ranker import shipped_name
-from eltor.commits.training import train
-from eltor.learning.storage import to_json
+from benchmarks.commits_corpus import CorpusProject, projects
+from eltor.commits.ranking.ranker import shipped_name
+from eltor.commits.training.examples import LabelledPairs, all_examples
+from eltor.commits.training.fitting import train
 
-Lessons = dict[bool, dict[str, list[Lesson]]]
+Examples = dict[bool, dict[str, list[LabelledPairs]]]
 """By whether they are live, and by project."""
 
 
-def past_lessons(corpus: dict[str, Project]) -> Lessons:
+def past_examples(corpus: dict[str, CorpusProject]) -> Examples:
     pasts = {name: project.past() for name, project in corpus.items()}
-    return {live: {name: all_lessons(past, live) for name, past in pasts.items()} for live in (False, True)}
+    return {live: {name: all_examples(past, live) for name, past in pasts.items()} for live in (False, True)}
 
 
-def ship(lessons: Lessons) -> None:
-    for live, by_project in lessons.items():
+def ship(examples: Examples) -> None:
+    for live, by_project in examples.items():
         path = Path(__file__).parents[1] / "models" / shipped_name(live)
-        path.write_text(to_json(train(list(by_project.values()))), encoding="utf-8")
+        path.write_text(train(list(by_project.values())).to_json(), encoding="utf-8")
         print(f"Wrote {path}", flush=True)
 
 
 if __name__ == "__main__":
-    ship(past_lessons(projects()))
+    ship(past_examples(projects()))

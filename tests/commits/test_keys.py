@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eltor.commits.index.people import NOBODY, People
 from eltor.commits.keys import Keys
-from eltor.commits.people import NOBODY, People
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
 from tests.commits.project import DAY, START, moment
@@ -78,7 +78,7 @@ def test_a_number_is_no_link_before_its_issue_exists():
 
 def test_branches_name_issues():
     branches = "feature/door-12-lock", "7-lock", "release/7", "main"
-    assert list(map(KEYS.places_in_branch, branches)) == [[0], [1], [], []]
+    assert list(map(KEYS.mentions_in_branch, branches)) == [["DOOR-12"], ["7"], [], []]
 
 
 def test_a_person_is_one_under_the_trackers_names_and_gits():

@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
-from eltor.commits.archive import DAY, Archive
-from eltor.commits.knowledge import Knowledge
+from eltor.commits.index.history import HistoryIndex
+from eltor.commits.keys import DAY
+from eltor.commits.known_links import KnownLinks
 from eltor.study.linkformer.inputs import read, with_metadata
 from eltor.study.linkformer.sampling import by_reporter, split
 from eltor.study.metrics import best_threshold, reciprocal_ranks
 from tests.commits.project import eltor, made_up, repository, rows
 
-TRUTH = Knowledge.of(Archive(*made_up(100, forgotten=0)))
+TRUTH = KnownLinks.of(HistoryIndex.of(*made_up(100, forgotten=0)))
 
 
 @pytest.mark.parametrize("author_rule", [True, False])
@@ -17,7 +18,7 @@ def test_negatives_follow_the_papers_rules(author_rule):
     negatives = pairs[~pairs.labels]
     assert (len(pairs), len(negatives)) == (160, 80)
     assert TRUTH.holds(pairs.issues, pairs.commits).tolist() == pairs.labels.tolist()
-    gaps = TRUTH.archive.commit["authored"][negatives.commits] - TRUTH.issue["created"][negatives.issues]
+    gaps = TRUTH.index.commit["authored"][negatives.commits] - TRUTH.issue["created"][negatives.issues]
     assert np.abs(gaps).max() <= 8 * DAY
     assert by_reporter(TRUTH, negatives.issues, negatives.commits).any() != author_rule
 
@@ -34,9 +35,13 @@ def test_no_link_of_the_test_is_known_in_training(temporal):
 
 
 def test_the_transformer_reads_metadata_and_no_key():
-    ((issue, commit),) = read(with_metadata, TRUTH.archive, *TRUTH.links[:1].T)
+    ((issue, commit),) = read(with_metadata, TRUTH.index, *TRUTH.links[:1].T)
     assert "bug done 2020-09-13" in issue and "cold weather" in issue and " in " not in issue
-    assert TRUTH.archive.commits[0].author[0] in commit and "Ensure" in commit and "TR-" not in commit
+    assert (
+        TRUTH.index.commits_at(np.array([0]))[0].author[0] in commit
+        and "Ensure" in commit
+        and "TR-" not in commit
+    )
 
 
 def test_metrics():

@@ -1,14 +1,14 @@
-"""The pairs that deserve a close look, from a rough score of every pair."""
+"""The candidate pairs, from a rough score of every pair."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from eltor.commits.archive import DAY, HOUR
-from eltor.commits.knowledge import pair_codes, pairs_of
-from eltor.commits.people import NOBODY
-from eltor.commits.question import Question
-from eltor.commits.rivals import Groups
+from eltor.commits.groups import RowGroups
+from eltor.commits.index.people import NOBODY
+from eltor.commits.keys import DAY, HOUR
+from eltor.commits.known_links import pair_codes, pairs_of
+from eltor.commits.query import CommitQuery
 from eltor.core.progress import Progress, silent
 from eltor.learning.arrays import Floats, Ints, best
 
@@ -27,67 +27,67 @@ _Scored = tuple[Ints, Ints, Floats]
 """Issues, commits and their rough scores, pair by pair."""
 
 
-def candidates(question: Question, progress: Progress = silent) -> tuple[Ints, Ints]:
+def candidates(query: CommitQuery, progress: Progress = silent) -> tuple[Ints, Ints]:
     """Issues and commits, pair by pair: the best commits of each issue, and the best issues of each commit."""
-    issues, commits, scores = map(np.concatenate, zip(*_contenders(question, progress), strict=True))
+    issues, commits, scores = map(np.concatenate, zip(*_best_pairs(query, progress), strict=True))
     codes, first = np.unique(pair_codes(issues, commits), return_index=True)
-    if question.live:
-        codes = np.r_[codes, _recent_work(question)]
+    if query.live:
+        codes = np.r_[codes, _recent_work(query)]
     else:
-        of_issue, of_commit = (Groups(side[first]).ranks(scores[first]) for side in (issues, commits))
+        of_issue, of_commit = (RowGroups(side[first]).ranks(scores[first]) for side in (issues, commits))
         codes = codes[(of_issue < _PER_ISSUE) | (of_commit < _PER_COMMIT)]
-    return pairs_of(np.setdiff1d(codes, pair_codes(*question.known.rejected.T)))
+    return pairs_of(np.setdiff1d(codes, pair_codes(*query.known.rejected.T)))
 
 
-def _contenders(question: Question, progress: Progress) -> Iterator[_Scored]:
+def _best_pairs(query: CommitQuery, progress: Progress) -> Iterator[_Scored]:
     """The best pairs, and a few others. An issue that is long over is scored only where its words could win."""
-    known, likeness = question.known, question.likeness
-    count, room = len(known.archive.issues), _PER_LIVE_COMMIT if question.live else _PER_COMMIT
-    by_term = likeness.issue_vectors.T.tocsr()
+    known, similarity = query.known, query.similarity
+    count, room = len(known.index.issue_table), _PER_LIVE_COMMIT if query.live else _PER_COMMIT
+    by_term, commit_vectors = similarity.issue_vectors.T.tocsr(), similarity.commit_vectors(query.commits)
     leading_scores = np.full((count, _PER_ISSUE), -np.inf, np.float32)
     leading = np.zeros((count, _PER_ISSUE), int)
     issue_floors = leading_scores[:, 0].copy()
     step = max(_CELLS_PER_STEP // max(count, 1), _FEWEST_COMMITS_PER_STEP)
-    for start in range(0, len(question.commits), step):
-        progress("Comparing issues and commits", start, len(question.commits))
-        commits = question.commits[start : start + step]
-        cosines = (likeness.commit_vectors[commits] @ by_term).toarray()
-        ceilings = _ceilings(question, commits)
+    for start in range(0, len(query.commits), step):
+        progress("Comparing issues and commits", start, len(query.commits))
+        commits = query.commits[start : start + step]
+        cosines = (commit_vectors[start : start + step] @ by_term).toarray()
+        ceilings = _ceilings(query, commits)
         is_near = ceilings >= issue_floors
         is_near[best(ceilings, _FEWEST_NEAR_ISSUES)] = True
         issues = np.flatnonzero(is_near & (ceilings > -np.inf))
-        scores = rough_scores(question, issues[None, :], commits[:, None], cosines[:, issues])
+        scores = rough_scores(query, issues[None, :], commits[:, None], cosines[:, issues])
         kept = _highest(scores, room)
         top = np.take_along_axis(scores, kept, axis=1)
         yield _possible(issues[kept], commits[:, None], top)
-        if question.live:
+        if query.live:
             continue
-        rivals = np.c_[leading_scores[issues], scores.T]
-        kept = _highest(rivals, _PER_ISSUE)
+        competing = np.c_[leading_scores[issues], scores.T]
+        kept = _highest(competing, _PER_ISSUE)
         positions = np.c_[leading[issues], np.broadcast_to(commits, scores.T.shape)]
-        leading_scores[issues] = np.take_along_axis(rivals, kept, axis=1)
+        leading_scores[issues] = np.take_along_axis(competing, kept, axis=1)
         leading[issues] = np.take_along_axis(positions, kept, axis=1)
         issue_floors[issues] = leading_scores[issues].min(axis=1)
 
         commit_floors, ceilings[issues] = top.min(axis=1, initial=np.inf), -np.inf
         floors = np.minimum(commit_floors[:, None], issue_floors)
         rows, far = np.divmod(np.flatnonzero(_WORDS * cosines + ceilings > floors), count)
-        scores = rough_scores(question, far, commits[rows], cosines[rows, far])
+        scores = rough_scores(query, far, commits[rows], cosines[rows, far])
         wins = scores > floors[rows, far]
         yield far[wins], commits[rows[wins]], scores[wins]
     yield _possible(np.arange(count)[:, None], leading, leading_scores)
 
 
-def _ceilings(question: Question, commits: Ints) -> Floats:
+def _ceilings(query: CommitQuery, commits: Ints) -> Floats:
     """For each issue, the most that it can score with any of the commits, words aside."""
-    issue, times = question.known.issue, question.known.archive.commit["committed"][commits]
+    issue, times = query.known.issue, query.known.index.commit["committed"][commits]
     ceilings = np.full(len(issue["created"]), np.inf, np.float32)
-    if not question.live:
+    if not query.live:
         # Once an issue's dates have passed, its score only falls.
         over = np.flatnonzero(np.fmax(issue["created"], issue["resolved"]) <= times[0])
-        ceilings[over] = _of_times(question, over, commits[:1]) + sum(_ROLES.values()) + 0.001
-    latest = times[-1] + (0 if question.live else _EARLIEST)
-    ceilings[(question.exists_from > latest) | (issue["created"] >= question.end)] = -np.inf
+        ceilings[over] = _of_times(query, over, commits[:1]) + sum(_ROLES.values()) + 0.001
+    latest = times[-1] + (0 if query.live else _EARLIEST)
+    ceilings[(query.exists_from > latest) | (issue["created"] >= query.end)] = -np.inf
     return ceilings
 
 
@@ -96,41 +96,41 @@ def _possible(issues: Ints, commits: Ints, scores: Floats) -> _Scored:
     return issues[possible], commits[possible], scores[possible]
 
 
-def rough_scores(question: Question, issues: Ints, commits: Ints, cosines: Floats) -> Floats:
+def rough_scores(query: CommitQuery, issues: Ints, commits: Ints, cosines: Floats) -> Floats:
     """On the scale of log odds. The arguments broadcast."""
-    issue, commit = question.known.issue, question.known.archive.commit
-    scores: Floats = _WORDS * cosines + _of_times(question, issues, commits)
+    issue, commit = query.known.issue, query.known.index.commit
+    scores: Floats = _WORDS * cosines + _of_times(query, issues, commits)
     for role, weight in _ROLES.items():
         person = np.where(issue[role][issues] == NOBODY, NOBODY - 1, issue[role][issues])
         scores += np.float32(weight) * (
             (person == commit["author"][commits]) | (person == commit["committer"][commits])
         )
-    latest = commit["committed"][commits] + (0 if question.live else _EARLIEST)
-    scores[question.exists_from[issues] > latest] = -np.inf
+    latest = commit["committed"][commits] + (0 if query.live else _EARLIEST)
+    scores[query.exists_from[issues] > latest] = -np.inf
     return scores
 
 
-def _of_times(question: Question, issues: Ints, commits: Ints) -> Floats:
-    issue, now = question.known.issue, question.known.archive.commit["committed"][commits]
+def _of_times(query: CommitQuery, issues: Ints, commits: Ints) -> Floats:
+    issue, now = query.known.issue, query.known.index.commit["committed"][commits]
     days = ((now - issue["created"][issues]) / DAY).astype(np.float32)
     age = np.log1p(np.abs(days)) * np.where(days < -1, np.float32(2), np.float32(0.6))
-    left = ((question.resolved(issues, now) - now) / HOUR).astype(np.float32)
-    doubt = np.where(issue["zoned"] & issue["timed"], np.float32(0.01), np.float32(3))[issues]
+    left = ((query.resolved(issues, now) - now) / HOUR).astype(np.float32)
+    margin = np.where(issue["zoned"] & issue["timed"], np.float32(0.01), np.float32(3))[issues]
     closeness = np.maximum(
-        4 - 0.8 * np.log(np.abs(left) + doubt), np.where(left < 0, np.float32(-2), np.float32(-0.5))
+        4 - 0.8 * np.log(np.abs(left) + margin), np.where(left < 0, np.float32(-2), np.float32(-0.5))
     )
-    scores: Floats = np.nan_to_num(closeness - 2 * question.live, copy=False) - age
+    scores: Floats = np.nan_to_num(closeness - 2 * query.live, copy=False) - age
     return scores
 
 
-def _recent_work(question: Question) -> Ints:
+def _recent_work(query: CommitQuery) -> Ints:
     """Each commit with the issues of the links just before it, however unlike their words are."""
-    links = question.known.links
+    links = query.known.links
     issues, commits = links[np.argsort(links[:, 1], kind="stable")].T
-    earlier = np.searchsorted(commits, question.commits)[:, None] - np.arange(1, 6)
+    earlier = np.searchsorted(commits, query.commits)[:, None] - np.arange(1, 6)
     rows, columns = np.nonzero(earlier >= 0)
-    issues, commits = issues[earlier[rows, columns]], question.commits[rows]
-    exist = question.exists_from[issues] <= question.known.archive.commit["committed"][commits]
+    issues, commits = issues[earlier[rows, columns]], query.commits[rows]
+    exist = query.exists_from[issues] <= query.known.index.commit["committed"][commits]
     return pair_codes(issues[exist], commits[exist])
 
 

@@ -1,10 +1,15 @@
 """Issue keys in text: the links that they state, and the text without them."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
+
+HOUR = 3600
+DAY = 24 * HOUR
 
 _URL_START = r"(?:https?://[^\s/]{1,200}(?:/[^\s/]{0,100}){0,8}?/)"
 _NUMBER = (
@@ -21,16 +26,22 @@ _ISSUE_AS_REFERENCE = re.compile(
     r"|(?:^|[\[(,;:.]) *(?=issue \d+(?! +\w)))issue (\d{1,9})\b(?!\.\d)",
     re.IGNORECASE | re.MULTILINE,
 )
-_DAY = 86_400
 
 
-class Keys:
-    """Recognises the keys of one tracker's issues."""
+def projects_of(ids: Iterable[str]) -> list[str]:
+    return sorted({id.rpartition("-")[0] for id in ids} - {""})
 
-    def __init__(self, issues: Sequence[Issue]) -> None:
-        self._issues = issues
-        self._places = {issue.id: place for place, issue in enumerate(issues)}
-        self.projects = sorted({issue.id.rpartition("-")[0] for issue in issues} - {""})
+
+def seconds(moment: datetime | None) -> float:
+    """Since 1970. A moment without a zone counts as UTC."""
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else math.nan
+
+
+class KeyPattern:
+    """Finds keys in a text. It depends on the tracker's projects only, not on their issues."""
+
+    def __init__(self, projects: Sequence[str]) -> None:
+        self.projects = list(projects)
         names = "|".join(map(re.escape, self.projects)) or "(?!)"
         key = rf"{_URL_START}?(?<![^\W\d_])(?P<project>{names})(?P<joint>[-_ ]?)(?P<serial>\d{{1,9}})(?!\d|\.\d)"
         self._mention = re.compile(rf"{_LEAD_IN}[\[(]?(?:{key}|{_NUMBER})[\])]?[:.]?", re.IGNORECASE)
@@ -44,38 +55,63 @@ class Keys:
             for line in text.split("\n")
         )
 
-    def ids_in(self, text: str) -> list[str]:
-        """The issues that a text names. A key of a known project counts even if the export lacks it."""
+    def mentions(self, text: str) -> list[str]:
+        """Each as `DOOR-12`, `12` or `owner/repository#12`."""
         if not self._hint.search(text.lower()):
             return []
-        ids, referred = [], set(_ISSUE_AS_REFERENCE.findall(text))
+        found, referred = [], set(_ISSUE_AS_REFERENCE.findall(text))
         for match in self._mention.finditer(text):
             if match["project"]:
                 # Without the hyphen it is as likely prose or an identifier: "door 100 ms", `door_2`, `CAN1`.
                 if match["joint"] == "-":
-                    ids.append(f"{match['project'].upper()}-{int(match['serial'])}")
-            elif match["word"] and match["number"] not in referred:
-                continue
-            elif (place := self._places.get(match["number"])) is not None:
-                repository = match["repository"]
-                if not repository or f"/{repository}/".lower() in self._issues[place].url.lower():
-                    ids.append(match["number"])
-        return list(dict.fromkeys(ids))
+                    found.append(f"{match['project'].upper()}-{int(match['serial'])}")
+            elif match["repository"]:
+                found.append(f"{match['repository']}#{match['number']}")
+            elif not match["word"] or match["number"] in referred:
+                found.append(match["number"])
+        return found
+
+    def mentions_in_branch(self, branch: str) -> list[str]:
+        """Trackers name a branch `feature/DOOR-12-obstacle` or `12-obstacle`."""
+        return self.mentions(branch.replace("_", "-")) + re.findall(r"(?:^|/)(\d+)-[^\W\d]", branch)
+
+
+class KeyResolver:
+    """Says which issue of an export a mention means."""
+
+    def __init__(self, ids: Sequence[str], urls: Sequence[str], created: Sequence[float]) -> None:
+        self.places = dict(zip(ids, range(len(ids)), strict=True))
+        self._urls, self._created = urls, created
+
+    def resolve(self, mention: str) -> tuple[str, float] | None:
+        """The id, and from when a commit can mean it: before its issue exists, a number numbered something else.
+
+        A key of a known project counts even if the export lacks it.
+        """
+        repository, _, id = mention.rpartition("#")
+        if not id.isdecimal():
+            return id, -math.inf
+        place = self.places.get(id)
+        if place is None or (repository and f"/{repository}/".lower() not in self._urls[place].lower()):
+            return None
+        created = self._created[place]
+        return id, -math.inf if math.isnan(created) else created - DAY
+
+    def ids(self, mentions: Iterable[str], moment: float = math.inf) -> list[str]:
+        meant = filter(None, map(self.resolve, mentions))
+        return list(dict.fromkeys(id for id, earliest in meant if earliest <= moment))
+
+
+class Keys(KeyPattern):
+    """The keys of an export's issues."""
+
+    def __init__(self, issues: Sequence[Issue]) -> None:
+        ids = [issue.id for issue in issues]
+        super().__init__(projects_of(ids))
+        self._resolver = KeyResolver(ids, [i.url for i in issues], [seconds(i.created) for i in issues])
+
+    def ids_in(self, text: str) -> list[str]:
+        return self._resolver.ids(self.mentions(text))
 
     def stated_by(self, commit: Commit) -> list[str]:
-        """A bare number counts only once its issue exists: before, it numbered something else."""
-        return [
-            key
-            for key in self.ids_in(commit.message)
-            if not key.isdecimal()
-            or (created := self._issues[self._places[key]].created) is None
-            or created.timestamp() <= commit.committed + _DAY
-        ]
-
-    def places_in_branch(self, branch: str) -> list[int]:
-        """Trackers name a branch `feature/DOOR-12-obstacle` or `12-obstacle`."""
-        ids = self.ids_in(branch.replace("_", "-")) + re.findall(r"(?:^|/)(\d+)-[^\W\d]", branch)
-        return [self._places[key] for key in ids if key in self._places]
-
-    def place(self, key: str) -> int | None:
-        return self._places.get(key)
+        return self._resolver.ids(self.mentions(commit.message), commit.committed)

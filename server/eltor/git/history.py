@@ -1,6 +1,7 @@
 """Reading git's history. Nothing here writes to the repository, or runs a program that it configures."""
 
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -34,20 +35,53 @@ _CHANGES = Cache("commit-changes", 1, 512 << 20)
 def read_history(root: Path, progress: Progress = silent) -> list[Commit]:
     """The commits that lead to HEAD, oldest first and without merges. Only new ones have their diffs read."""
     run_git(root, "rev-parse", "--git-dir")
-    if not head_commit(root):
-        return []
+    return read_range(root, "", head, progress)[0] if (head := head_commit(root)) else []
+
+
+def read_range(root: Path, start: str, end: str, progress: Progress = silent) -> tuple[list[Commit], bool]:
+    """Those that lead to `end` and not to `start`, which may be empty; and whether git had all their contents."""
+    if start == end:
+        return [], True
+    return _log(root, ["--no-merges", "--reverse"], [end, *([f"^{start}"] if start else [])], progress)
+
+
+def read_commits(root: Path, hashes: Sequence[str]) -> list[Commit]:
+    """In the order of the hashes, which are distinct."""
+    return _log(root, ["--no-walk=unsorted"], hashes, silent)[0] if hashes else []
+
+
+def first_parents(root: Path, commit: str, count: int = -1) -> list[str]:
+    """The commit, its first parent, and so on."""
+    return run_git(root, "rev-list", "--first-parent", f"--max-count={count}", commit, "--").decode().split()
+
+
+def history_overrides(root: Path) -> list[bytes]:
+    """All that can give one hash different histories: the end of a shallow clone, grafts and replacements."""
+    paths = "--git-path", "shallow", "--git-path", "info/grafts"
+    answer = run_git(root, "rev-parse", *paths, "--glob=refs/replace", "--symbolic", "--glob=refs/replace")
+    shallow, grafts, *replacements = answer.splitlines()
+    files = root / os.fsdecode(shallow), root / os.fsdecode(grafts)
+    return [*(file.read_bytes() if file.is_file() else b"" for file in files), *replacements]
+
+
+def _log(
+    root: Path, options: Sequence[str], revisions: Sequence[str], progress: Progress
+) -> tuple[list[Commit], bool]:
     output = run_git(
-        root, "log", "-z", "--no-merges", "--no-show-signature", "--no-notes", "--encoding=UTF-8",
-        "--reverse", "--format=" + "%x00".join(_FIELDS), "HEAD", "--",
+        root, "log", "-z", "--no-show-signature", "--no-notes", "--encoding=UTF-8", *options,
+        "--format=" + "%x00".join(_FIELDS), "--stdin", "--", feed="\n".join([*revisions, ""]).encode(),
     )  # fmt: skip
     fields = list(map(_text, output.split(b"\0")[:-1]))
     records = [fields[start : start + len(_FIELDS)] for start in range(0, len(fields), len(_FIELDS))]
     # Where a shallow clone ends, a commit seems to add every file.
-    is_shallow = run_git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
-    changes = _cached_changes(
-        root, [hash for hash, parents, *_ in records if parents or not is_shallow], progress
-    )
-    return [
+    hashes = [hash for hash, parents, *_ in records if parents]
+    if (
+        len(hashes) < len(records)
+        and run_git(root, "rev-parse", "--is-shallow-repository").strip() != b"true"
+    ):
+        hashes = [hash for hash, *_ in records]
+    changes, is_whole = _cached_changes(root, hashes, progress)
+    commits = [
         Commit(
             hash,
             message.replace("\r\n", "\n").strip(),
@@ -59,6 +93,7 @@ def read_history(root: Path, progress: Progress = silent) -> list[Commit]:
         )
         for hash, _, *people, authored, committed, message in records
     ]
+    return commits, is_whole
 
 
 def staged_commit(root: Path) -> Commit:
@@ -82,19 +117,20 @@ def branch_name(root: Path) -> str:
     return _text(run_git(root, "branch", "--show-current")).strip()
 
 
-def _cached_changes(root: Path, hashes: Sequence[str], progress: Progress) -> dict[str, _Change]:
+def _cached_changes(root: Path, hashes: Sequence[str], progress: Progress) -> tuple[dict[str, _Change], bool]:
     """A hash fixes its diff, so one store serves every repository."""
-    stored = _CHANGES.get_many(hashes)
+    stored, all_whole = _CHANGES.get_many(hashes), True
     missing = [hash for hash in hashes if hash not in stored]
     for start in range(0, len(missing), _COMMITS_PER_CALL):
         progress("Reading the history", start, len(missing))
         changes, is_whole = _changes(root, missing[start : start + _COMMITS_PER_CALL])
         fresh = {hash: json.dumps(change).encode() for hash, change in changes.items()}
         stored |= fresh
+        all_whole &= is_whole
         if is_whole:
             _CHANGES.put_many(fresh)
     parsed = ((hash, json.loads(text)) for hash, text in stored.items())
-    return {hash: (tuple(paths), tuple(identifiers)) for hash, (paths, identifiers) in parsed}
+    return {hash: (tuple(paths), tuple(identifiers)) for hash, (paths, identifiers) in parsed}, all_whole
 
 
 def _changes(root: Path, hashes: Sequence[str]) -> tuple[dict[str, _Change], bool]:

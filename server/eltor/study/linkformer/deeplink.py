@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from eltor.commits.words import column
+from eltor.commits.index.terms import column
 from eltor.core.progress import Progress
 from eltor.learning.arrays import Floats, Mask
 from eltor.text.terms import analyser

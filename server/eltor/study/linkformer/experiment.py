@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.commits.knowledge import Knowledge
+from eltor.commits.known_links import KnownLinks
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
 from eltor.learning.arrays import Floats
 from eltor.study.linkformer.methods import WITHIN_ONE_PROJECT, PairScorer, SameAuthor, make_method
 from eltor.study.linkformer.recipe import Recipe
-from eltor.study.linkformer.sampling import DataSplit, Pairs, commits_near, split
+from eltor.study.linkformer.sampling import DataSplit, PairSample, commits_near, split
 from eltor.study.metrics import best_threshold, precision_recall_f1, reciprocal_ranks
 
 _TRANSFERS = ("cross-project", "intermediate")
 
 
-class Result(NamedTuple):
+class ExperimentResult(NamedTuple):
     """One method in one setting on one project."""
 
     project: str
@@ -43,7 +43,7 @@ class Result(NamedTuple):
 class Experiment:
     """The projects and the limits that all methods are run with."""
 
-    projects: Mapping[str, Knowledge]
+    projects: Mapping[str, KnownLinks]
     recipe: Recipe
     author_rule: bool = True
     max_test_pairs: int | None = None
@@ -52,7 +52,7 @@ class Experiment:
     folds: int = 5
     progress: Progress = silent
 
-    def run(self, method: str, settings: Sequence[str], tested: Sequence[str]) -> Iterator[Result]:
+    def run(self, method: str, settings: Sequence[str], tested: Sequence[str]) -> Iterator[ExperimentResult]:
         for setting in settings:
             for project in tested if setting not in _TRANSFERS else ():
                 own = self._split(project, temporal=setting == "temporal")
@@ -64,7 +64,9 @@ class Experiment:
         ) and method not in WITHIN_ONE_PROJECT:
             yield from self._transfer(method, transfers, tested)
 
-    def _transfer(self, method: str, settings: Sequence[str], tested: Sequence[str]) -> Iterator[Result]:
+    def _transfer(
+        self, method: str, settings: Sequence[str], tested: Sequence[str]
+    ) -> Iterator[ExperimentResult]:
         names = list(self.projects)
         if len(names) < 2:
             raise EltorError(
@@ -107,7 +109,7 @@ class Experiment:
 
     def _test(
         self, project: str, method: str, setting: str, learner: PairScorer, own: DataSplit, threshold: float
-    ) -> Result:
+    ) -> ExperimentResult:
         test = own.test.at_most(self.max_test_pairs, self.recipe.seed)
         given = self._score(learner, own, test) >= threshold
         lists = self._candidates(self.projects[project], own)
@@ -118,14 +120,16 @@ class Experiment:
         p_at_1, mrr = (float(values.mean()) if len(asked) else None for values in (ranks == 1, ranks))
         pairwise = precision_recall_f1(given, test.labels)
         sizes = len(test), len(asked), len(lists)
-        return Result(project, method, setting, self.author_rule, *pairwise, p_at_1, mrr, *sizes, seconds)
-
-    def _score(self, learner: PairScorer, own: DataSplit, pairs: Pairs) -> Floats:
-        return learner.score(
-            own, Pairs(pairs.issues, pairs.commits, np.zeros(len(pairs), bool)), self.progress
+        return ExperimentResult(
+            project, method, setting, self.author_rule, *pairwise, p_at_1, mrr, *sizes, seconds
         )
 
-    def _candidates(self, truth: Knowledge, own: DataSplit) -> Pairs:
+    def _score(self, learner: PairScorer, own: DataSplit, pairs: PairSample) -> Floats:
+        return learner.score(
+            own, PairSample(pairs.issues, pairs.commits, np.zeros(len(pairs), bool)), self.progress
+        )
+
+    def _candidates(self, truth: KnownLinks, own: DataSplit) -> PairSample:
         """For each issue of the test: its test commits, and every commit near it that is not its own."""
         links = own.test[own.test.labels]
         asked = np.random.default_rng(self.recipe.seed).permutation(np.unique(links.issues))[
@@ -135,16 +139,19 @@ class Experiment:
         issues, commits = near.reshape(-1, 2).T
         wrong, right = ~truth.holds(issues, commits), links[np.isin(links.issues, asked)]
         labels = np.arange(len(right) + wrong.sum()) < len(right)
-        return Pairs(np.r_[right.issues, issues[wrong]], np.r_[right.commits, commits[wrong]], labels)
+        return PairSample(np.r_[right.issues, issues[wrong]], np.r_[right.commits, commits[wrong]], labels)
 
 
 def _unseen(own: DataSplit) -> DataSplit:
     return DataSplit(
-        own.known.without_keys(np.ones(len(own.known.settled), bool)), own.training, own.validation, own.test
+        own.known.without_keys(np.ones(len(own.known.has_issue), bool)),
+        own.training,
+        own.validation,
+        own.test,
     )
 
 
-def overstatements(results: Sequence[Result]) -> Iterator[str]:
+def overstatements(results: Sequence[ExperimentResult]) -> Iterator[str]:
     """For each method run both ways, how far the random split's F1 is from the temporal one's."""
     temporal = {(r.project, r.method, r.author_rule): r.f1 for r in results if r.setting == "temporal"}
     for result in (r for r in results if r.setting == "random"):

@@ -3,27 +3,28 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from eltor.commits.archive import Archive, kind_of
+from eltor.commits.index.history import HistoryIndex
+from eltor.commits.index.tables import kind_of
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
 from eltor.learning.arrays import Ints
 from eltor.text.terms import analyser
 
-PairFormatter = Callable[[Archive, Issue, Commit], tuple[str, str]]
+PairFormatter = Callable[[HistoryIndex, Issue, Commit], tuple[str, str]]
 
 
-def text_only(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]:
+def text_only(index: HistoryIndex, issue: Issue, commit: Commit) -> tuple[str, str]:
     """Without keys and stop words. Identifiers and file names stand for the diff."""
     files = (path.rpartition("/")[2] for path in commit.paths[:20])
-    code = archive.keys.remove(" ".join((*commit.identifiers, *files)))
-    return _content(" ".join(archive.texts.of_issue(issue))), _content(
-        f"{archive.texts.of_commit(commit)} {code}"
+    code = index.texts.keys.remove(" ".join((*commit.identifiers, *files)))
+    return _content(" ".join(index.texts.of_issue(issue))), _content(
+        f"{index.texts.of_commit(commit)} {code}"
     )
 
 
-def with_metadata(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, str]:
+def with_metadata(index: HistoryIndex, issue: Issue, commit: Commit) -> tuple[str, str]:
     """The metadata comes first, where truncation leaves it alone. Dates are whole days."""
-    issue_text, commit_text = text_only(archive, issue, commit)
+    issue_text, commit_text = text_only(index, issue, commit)
     dates = (moment.date().isoformat() for moment in (issue.created, issue.resolved) if moment)
     authored = datetime.fromtimestamp(commit.authored, UTC).date().isoformat()
     return (
@@ -32,11 +33,10 @@ def with_metadata(archive: Archive, issue: Issue, commit: Commit) -> tuple[str, 
     )
 
 
-def read(formatter: PairFormatter, archive: Archive, issues: Ints, commits: Ints) -> list[tuple[str, str]]:
-    return [
-        formatter(archive, archive.issues[issue], archive.commits[commit])
-        for issue, commit in zip(issues, commits, strict=True)
-    ]
+def read(formatter: PairFormatter, index: HistoryIndex, issues: Ints, commits: Ints) -> list[tuple[str, str]]:
+    exported = index.read_issues()
+    pairs = zip(issues.tolist(), index.commits_at(commits), strict=True)
+    return [formatter(index, exported[issue], commit) for issue, commit in pairs]
 
 
 def _content(text: str) -> str:

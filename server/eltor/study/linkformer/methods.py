@@ -10,7 +10,7 @@ from eltor.core.progress import Progress
 from eltor.learning.arrays import Floats
 from eltor.study.linkformer import inputs
 from eltor.study.linkformer.recipe import Recipe
-from eltor.study.linkformer.sampling import DataSplit, Pairs, by_reporter
+from eltor.study.linkformer.sampling import DataSplit, PairSample, by_reporter
 
 if TYPE_CHECKING:
     from eltor.study.linkformer.deeplink import DeepLink
@@ -26,7 +26,7 @@ class PairScorer(Protocol):
     def fit(self, splits: Sequence[DataSplit], progress: Progress) -> None:
         """A second call builds on the first."""
 
-    def score(self, split: DataSplit, pairs: Pairs, progress: Progress) -> Floats:
+    def score(self, split: DataSplit, pairs: PairSample, progress: Progress) -> Floats:
         """Higher for a likelier link. It never reads the labels."""
 
 
@@ -74,11 +74,11 @@ class NeuralScorer:
         texts = [text for split, pairs in samples for text in self._read(split, pairs)]
         self._network.fit(texts, np.concatenate([pairs.labels for _, pairs in samples]), progress)
 
-    def score(self, split: DataSplit, pairs: Pairs, progress: Progress) -> Floats:
+    def score(self, split: DataSplit, pairs: PairSample, progress: Progress) -> Floats:
         return self._network.logits(self._read(split, pairs), progress)
 
-    def _read(self, split: DataSplit, pairs: Pairs) -> list[tuple[str, str]]:
-        return inputs.read(self._formatter, split.known.archive, pairs.issues, pairs.commits)
+    def _read(self, split: DataSplit, pairs: PairSample) -> list[tuple[str, str]]:
+        return inputs.read(self._formatter, split.known.index, pairs.issues, pairs.commits)
 
 
 class SameAuthor:
@@ -87,5 +87,5 @@ class SameAuthor:
     def fit(self, splits: Sequence[DataSplit], progress: Progress) -> None:
         """There is nothing to learn."""
 
-    def score(self, split: DataSplit, pairs: Pairs, progress: Progress) -> Floats:
+    def score(self, split: DataSplit, pairs: PairSample, progress: Progress) -> Floats:
         return by_reporter(split.known, pairs.issues, pairs.commits).astype(float)

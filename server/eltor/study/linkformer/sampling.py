@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eltor.commits.archive import DAY
-from eltor.commits.knowledge import Knowledge
-from eltor.commits.people import NOBODY
+from eltor.commits.index.people import NOBODY
+from eltor.commits.keys import DAY
+from eltor.commits.known_links import KnownLinks
 from eltor.core.source import EltorError
 from eltor.learning.arrays import Ints, Mask
 
@@ -17,7 +17,7 @@ _SHARES = (0.8, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class PairSample:
     """Issue-commit pairs, each labelled as a link or not."""
 
     issues: Ints
@@ -27,10 +27,10 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, which: Ints | Mask) -> "Pairs":
-        return Pairs(self.issues[which], self.commits[which], self.labels[which])
+    def __getitem__(self, which: Ints | Mask) -> "PairSample":
+        return PairSample(self.issues[which], self.commits[which], self.labels[which])
 
-    def at_most(self, count: int | None, seed: int) -> "Pairs":
+    def at_most(self, count: int | None, seed: int) -> "PairSample":
         return self[np.sort(np.random.default_rng(seed).permutation(len(self))[:count])]
 
 
@@ -38,23 +38,23 @@ class Pairs:
 class DataSplit:
     """One project's pairs in three parts."""
 
-    known: Knowledge
+    known: KnownLinks
     """Without the keys of the validation and test commits."""
-    training: Pairs
-    validation: Pairs
-    test: Pairs
+    training: PairSample
+    validation: PairSample
+    test: PairSample
 
 
-def commits_near(truth: Knowledge, issue: int) -> Ints:
+def commits_near(truth: KnownLinks, issue: int) -> Ints:
     """Those authored within a week of the issue's creation or resolution."""
-    authored = truth.archive.commit["authored"]
+    authored = truth.index.commit["authored"]
     created, resolved = (
         np.abs(authored - truth.issue[date][issue]) <= _WINDOW for date in ("created", "resolved")
     )
     return np.flatnonzero(created | resolved)
 
 
-def split(truth: Knowledge, author_rule: bool, seed: int, temporal: bool) -> DataSplit:
+def split(truth: KnownLinks, author_rule: bool, seed: int, temporal: bool) -> DataSplit:
     """80%, 10% and 10% of the links, by the time of the commit or at random, with as many negatives."""
     links, negatives = truth.links, _negatives(truth, author_rule)
     if min(len(links), len(negatives)) < MIN_LINKS:
@@ -62,7 +62,7 @@ def split(truth: Knowledge, author_rule: bool, seed: int, temporal: bool) -> Dat
             f"this needs {MIN_LINKS} known links and as many unlinked pairs within a week of each other; "
             f"found {len(links):,} and {len(negatives):,}"
         )
-    random, positions = np.random.default_rng(seed), np.arange(len(truth.settled))
+    random, positions = np.random.default_rng(seed), np.arange(len(truth.has_issue))
     if temporal:
         # Each period is balanced on its own: negatives tend to precede links, and would be scarce at the end.
         cuts = np.sort(links[:, 1])[[int(share * len(links)) for share in _SHARES]]
@@ -81,7 +81,7 @@ def split(truth: Knowledge, author_rule: bool, seed: int, temporal: bool) -> Dat
     return DataSplit(truth.without_keys(hidden), *parts)
 
 
-def _negatives(truth: Knowledge, author_rule: bool) -> Ints:
+def _negatives(truth: KnownLinks, author_rule: bool) -> Ints:
     """Each linked issue with the other commits near it. Under the paper's `author_rule`, not its reporter's."""
     near = [
         (issue, commit) for issue in np.unique(truth.links[:, 0]) for commit in commits_near(truth, issue)
@@ -94,13 +94,13 @@ def _negatives(truth: Knowledge, author_rule: bool) -> Ints:
     return np.column_stack([issues[eligible], commits[eligible]])
 
 
-def _balanced(links: Ints, negatives: Ints, random: np.random.Generator) -> Pairs:
+def _balanced(links: Ints, negatives: Ints, random: np.random.Generator) -> PairSample:
     count = min(len(links), len(negatives))
     chosen = np.concatenate([random.permutation(pairs)[:count] for pairs in (links, negatives)])
-    return Pairs(chosen[:, 0], chosen[:, 1], np.arange(2 * count) < count)[random.permutation(2 * count)]
+    return PairSample(chosen[:, 0], chosen[:, 1], np.arange(2 * count) < count)[random.permutation(2 * count)]
 
 
-def by_reporter(truth: Knowledge, issues: Ints, commits: Ints) -> Mask:
+def by_reporter(truth: KnownLinks, issues: Ints, commits: Ints) -> Mask:
     reporters = truth.issue["reporter"][issues]
-    same: Mask = (reporters == truth.archive.commit["author"][commits]) & (reporters != NOBODY)
+    same: Mask = (reporters == truth.index.commit["author"][commits]) & (reporters != NOBODY)
     return same

@@ -6,15 +6,15 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from eltor.cache import cache_folder, cache_key
-from eltor.commits.archive import Archive
-from eltor.commits.knowledge import Knowledge
-from eltor.commits.ranker import Ranking
+from eltor.commits.index.history import HistoryIndex
+from eltor.commits.known_links import KnownLinks
+from eltor.commits.ranking.ranker import RankedPairs
 from eltor.core.progress import Progress
 from eltor.core.source import EltorError
 from eltor.study.linkformer.inputs import read, with_metadata
 from eltor.study.linkformer.methods import cross_encoder
 from eltor.study.linkformer.recipe import Recipe
-from eltor.study.linkformer.sampling import Pairs, split
+from eltor.study.linkformer.sampling import PairSample, split
 from eltor.study.metrics import best_threshold, precision_recall_f1
 
 
@@ -24,7 +24,7 @@ class FineTuned(NamedTuple):
     folder: str
 
 
-def fine_tune(root: Path, known: Knowledge, recipe: Recipe, progress: Progress) -> FineTuned:
+def fine_tune(root: Path, known: KnownLinks, recipe: Recipe, progress: Progress) -> FineTuned:
     """On the older pairs. The model that was there stays until the new one is whole."""
     parts, folder = split(known, author_rule=True, seed=recipe.seed, temporal=True), _folder(root)
     training, validation, test = (
@@ -32,8 +32,8 @@ def fine_tune(root: Path, known: Knowledge, recipe: Recipe, progress: Progress) 
         for pairs in (parts.training, parts.validation, parts.test)
     )
 
-    def texts(pairs: Pairs) -> list[tuple[str, str]]:
-        return read(with_metadata, known.archive, pairs.issues, pairs.commits)
+    def texts(pairs: PairSample) -> list[tuple[str, str]]:
+        return read(with_metadata, known.index, pairs.issues, pairs.commits)
 
     encoder, checkpoint = cross_encoder(recipe), folder.with_suffix(".safetensors")
     encoder.fit(texts(training), training.labels, progress, checkpoint)
@@ -48,12 +48,12 @@ def fine_tune(root: Path, known: Knowledge, recipe: Recipe, progress: Progress) 
     return FineTuned(len(training), f1, str(folder))
 
 
-def rerank(root: Path, archive: Archive, ranking: Ranking, progress: Progress) -> Ranking:
+def rerank(root: Path, index: HistoryIndex, ranking: RankedPairs, progress: Progress) -> RankedPairs:
     """The same pairs, with LinkFormer's scores alone."""
     folder = _folder(root)
     if not folder.is_dir():
         raise EltorError("LinkFormer is not trained here yet; run: eltor commits train --method linkformer")
-    texts = read(with_metadata, archive, ranking.issues, ranking.commits)
+    texts = read(with_metadata, index, ranking.issues, ranking.commits)
     logits = cross_encoder(Recipe(str(folder))).logits(texts, progress)
     return ranking._replace(logits=logits)
 

@@ -1,8 +1,12 @@
 """A workspace's issues and git history, each read again only when it has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
+from eltor.cache import cache_key
 from eltor.core.commit import Commit
 from eltor.core.issue import Export, Issue
 from eltor.core.progress import Progress, silent
@@ -17,27 +21,47 @@ from eltor.workspace.loading.settings import SETTINGS_FILE, Settings
 NO_ISSUES = f'there are no issues: export them from the tracker, and add issues = ["FILE"] to {SETTINGS_FILE}'
 
 
+class LazyExport(NamedTuple):
+    """Issues that need not be read where the cache holds what follows from them."""
+
+    digest: str
+    read: Callable[[], Export]
+
+
+def _lazy(file: str, data: bytes) -> LazyExport:
+    return LazyExport(f"{file} {sha256(data).hexdigest()}", cache(partial(read_export, file, data)))
+
+
+def _failed(problem: Problem) -> LazyExport:
+    return LazyExport(str(problem), partial(Export, (), (problem,)))
+
+
 class Tracker:
     """What has not changed comes back as the very same object."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._files = FileCache(root, read_export, lambda file, error: Export((), (error.problem(file),)))
+        self._files = FileCache(root, _lazy, lambda file, error: _failed(error.problem(file)))
         self._exports: list[Export] = []
         self._merged = Export()
         self._head: str | None = None
         self._commits: Sequence[Commit] = ()
 
     def issues(self, settings: Settings) -> Export:
+        return self.lazy_issues(settings).read()
+
+    def lazy_issues(self, settings: Settings) -> LazyExport:
         unmatched = [
-            Export((), (Problem(Code.UNREADABLE, SETTINGS_FILE, f'issues: no file matches "{pattern}"'),))
+            _failed(Problem(Code.UNREADABLE, SETTINGS_FILE, f'issues: no file matches "{pattern}"'))
             for pattern in settings.issues
             if not export_files(self.root, [pattern])
         ]
-        return self._merge([*unmatched, *map(self._files.get, export_files(self.root, settings.issues))])
+        files = [*unmatched, *map(self._files.get, export_files(self.root, settings.issues))]
+        digest = cache_key([file.digest for file in files])
+        return LazyExport(digest, lambda: self._merge([file.read() for file in files]))
 
     def issues_in(self, files: Sequence[str]) -> Export:
-        return self._merge(list(map(self._files.get, files)))
+        return self._merge([self._files.get(file).read() for file in files])
 
     def commits(self, progress: Progress = silent) -> Sequence[Commit]:
         if (head := head_commit(self.root)) != self._head:

@@ -61,12 +61,12 @@ def _adapt(format: str) -> None:
 
     suggester, rows = open_suggester(), []
     with progress_bar() as progress:
-        links = counted(len(suggester.knowledge(progress).links), "known link")
+        links = counted(len(suggester.known_links(progress).links), "known link")
         for task, live in (("in hindsight", False), ("at commit time", True)):
             adaptation = suggester.train(live, progress)
             in_use = "project" if adaptation.ranker else "general"
-            for name, trial in adaptation.trials.items():
-                rows.append((task, name, trial.p_at_1, trial.loss, "yes" if name == in_use else "no"))
+            for name, score in adaptation.scores.items():
+                rows.append((task, name, score.p_at_1, score.loss, "yes" if name == in_use else "no"))
     print_rows(("task", "ranker", "p_at_1", "loss", "in_use"), rows, format)
     if rows:
         tell(f"Learnt from the older two thirds of {links}, and tried on the newest third.")
@@ -79,7 +79,7 @@ def _fine_tune(recipe: Recipe, format: str) -> None:
 
     suggester = open_suggester()
     with progress_bar() as progress:
-        outcome = fine_tune(suggester.root, suggester.knowledge(progress), recipe, progress)
+        outcome = fine_tune(suggester.root, suggester.known_links(progress), recipe, progress)
     print_rows(FineTuned._fields, [outcome], format)
     tell("F1 is on the newest tenth of the balanced pairs, which were not trained on.")
 
@@ -129,12 +129,12 @@ def evaluate(
     **recipe: Any,
 ) -> None:
     """Measure methods on this project's known links, in the settings of the LinkFormer paper."""
-    from eltor.study.linkformer.experiment import Experiment, Result, overstatements
+    from eltor.study.linkformer.experiment import Experiment, ExperimentResult, overstatements
 
     suggesters = [open_suggester(folder) for folder in (Path.cwd(), *others)]
-    results: list[Result] = []
+    results: list[ExperimentResult] = []
     with progress_bar() as progress:
-        projects = {str(suggester.root): suggester.knowledge(progress) for suggester in suggesters}
+        projects = {str(suggester.root): suggester.known_links(progress) for suggester in suggesters}
         for rule in (True, False) if author_rule is None else (author_rule,):
             experiment = Experiment(
                 projects, Recipe(**recipe), rule, max_test_pairs, max_ranked_issues, len(projects), progress
@@ -144,6 +144,6 @@ def evaluate(
                     method, list(dict.fromkeys(settings or _SETTINGS[:2])), list(projects)[:1]
                 )
     rows = [(*result[1:3], "yes" if result.author_rule else "no", *result[4:]) for result in results]
-    print_rows(Result._fields[1:], rows, format, Result._fields[1:-2])
+    print_rows(ExperimentResult._fields[1:], rows, format, ExperimentResult._fields[1:-2])
     for note in overstatements(results):
         tell(note)

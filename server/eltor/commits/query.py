@@ -5,17 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from eltor.commits.archive import DAY, HOUR
-from eltor.commits.knowledge import Knowledge
-from eltor.commits.likeness import Likeness
+from eltor.commits.index.similarity import TextSimilarity
+from eltor.commits.keys import DAY, HOUR
+from eltor.commits.known_links import KnownLinks
 from eltor.learning.arrays import Floats, Ints
 
 _WIDEST_ZONE = 14 * HOUR
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
-    known: Knowledge
+class CommitQuery:
+    """The commits to find issues for, and what may be known in doing so."""
+
+    known: KnownLinks
     commits: Ints
     """The candidates, ascending."""
     live: bool = False
@@ -24,11 +26,11 @@ class Question:
     """Issues from this moment on do not exist yet."""
 
     @cached_property
-    def likeness(self) -> Likeness:
-        """Live, a term's rarity is that before the first candidate."""
-        archive = self.known.archive
-        until = archive.commit["committed"][self.commits[0]] if self.live and len(self.commits) else self.end
-        return Likeness(archive, until)
+    def similarity(self) -> TextSimilarity:
+        """Live, document frequencies are those before the first candidate."""
+        index = self.known.index
+        until = index.commit["committed"][self.commits[0]] if self.live and len(self.commits) else self.end
+        return TextSimilarity(index, until)
 
     @cached_property
     def exists_from(self) -> Floats:
@@ -42,5 +44,5 @@ class Question:
         resolved: Floats = issue["resolved"][issues]
         if not self.live:
             return resolved
-        doubt = np.where(issue["zoned"] & issue["timed"], HOUR, DAY + _WIDEST_ZONE)[issues]
-        return np.where(resolved + doubt < now, resolved, np.nan)
+        margin = np.where(issue["zoned"] & issue["timed"], HOUR, DAY + _WIDEST_ZONE)[issues]
+        return np.where(resolved + margin < now, resolved, np.nan)

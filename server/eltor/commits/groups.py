@@ -3,10 +3,9 @@
 import numpy as np
 
 from eltor.learning.arrays import Floats, Ints
-from eltor.learning.table import Table
 
 
-class Groups:
+class RowGroups:
     """Rows that share an issue, or share a commit."""
 
     def __init__(self, members: Ints) -> None:
@@ -35,10 +34,3 @@ class Groups:
         highest = np.full(self._count, floor, float)
         np.maximum.at(highest, self._group, values.astype(float))
         return highest[self._group]
-
-
-def rival_table(logits: Floats, commits: Ints) -> Table:
-    """A commit rarely has two issues, so its `claim` to one falls if another explains it better."""
-    odds = np.exp(np.clip(logits, -20, 20), dtype=float)
-    claims = odds / (1 + (Groups(commits).total(odds) - odds).clip(0))
-    return Table.of({"own": logits, "claim": np.log(claims)}, len(logits))

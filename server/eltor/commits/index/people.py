@@ -13,6 +13,8 @@ _MAILBOX = re.compile(r"(?:me|mail|e-?mail|git|github|dev|code|info|contact|hell
 
 
 class People:
+    """Two people are one if any of their names or addresses is spelt alike."""
+
     def __init__(self, developers: Iterable[Person]) -> None:
         self._numbers: dict[str, int] = {}
         self._known: dict[Person, int] = {(): NOBODY}

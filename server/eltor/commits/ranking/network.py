@@ -11,7 +11,7 @@ from eltor.learning.arrays import Floats
 from eltor.learning.table import Table
 
 Batch = tuple[Floats, Callable[[Floats], Floats]]
-"""Rows, and the slope of the loss for their logits."""
+"""Rows, and the gradient of the loss for their logits."""
 
 _ROWS_AT_ONCE = 4096
 _UNITS = 48
@@ -21,7 +21,7 @@ _WARM_UP = 0.1
 
 
 @dataclass(frozen=True)
-class Network:
+class ScoringNetwork:
     """A linear function plus one hidden layer. Each field is a list of numbers, written as one text."""
 
     names: Sequence[str]
@@ -32,7 +32,7 @@ class Network:
     outer: str
 
     @classmethod
-    def untrained(cls, table: Table, seed: int) -> "Network":
+    def untrained(cls, table: Table, seed: int) -> "ScoringNetwork":
         random, inputs = np.random.default_rng(seed), len(table.names)
         inner = random.uniform(-1, 1, (inputs + 1, _UNITS + 1)) / np.sqrt(inputs)
         inner[:, 0], inner[-1, 0] = 0, -4
@@ -47,7 +47,7 @@ class Network:
 
     def trained(
         self, batches: Sequence[Batch], steps: int, rate: float, seed: int, progress: Progress
-    ) -> "Network":
+    ) -> "ScoringNetwork":
         """By AdamW, from these weights on. The batches' columns are those of `names`."""
         random = np.random.default_rng(seed)
         weights = [array.copy() for array in self._arrays[2:]]
@@ -59,19 +59,19 @@ class Network:
             kept = random.integers(256, size=standard[place].shape, dtype=np.uint8) >= _DROPOUT * 256
             rows = standard[place] * kept / np.float32(1 - _DROPOUT)
             hidden, logits = _forward(rows, *weights)
-            slope = batches[place][1](logits).astype(np.float32)
-            back = np.c_[slope, slope[:, None] * weights[1] * (hidden > 0)]
-            slopes = np.vstack([rows.T @ back, back.sum(axis=0)]), slope @ hidden
+            of_logits = batches[place][1](logits).astype(np.float32)
+            back = np.c_[of_logits, of_logits[:, None] * weights[1] * (hidden > 0)]
+            gradients = np.vstack([rows.T @ back, back.sum(axis=0)]), of_logits @ hidden
             size = rate * min(step / (_WARM_UP * steps), (1 - step / (steps + 1)) / (1 - _WARM_UP))
             constant = weights[0][-1, 0]
             for array in weights:
                 array *= 1 - size * _DECAY
             weights[0][-1, 0] = constant
-            for array, mean, square, gradient in zip(weights, means, squares, slopes, strict=True):
+            for array, mean, square, gradient in zip(weights, means, squares, gradients, strict=True):
                 mean += 0.1 * (gradient - mean)
                 square += 0.001 * (gradient**2 - square)
                 array -= size * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
-        return Network(self.names, self.centre, self.spread, *map(_text, weights))
+        return ScoringNetwork(self.names, self.centre, self.spread, *map(_text, weights))
 
     def _standard(self, rows: Floats) -> Floats:
         """Clipped, so that a project unlike any in training gets no wild scores."""

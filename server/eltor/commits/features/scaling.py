@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.commits.archive import DAY
+from eltor.commits.keys import DAY
 from eltor.learning.arrays import Features
 
 _SPANS = ("lifetime", "review_time", "earlier_seconds")

@@ -8,7 +8,7 @@ _SPAN = 1 << 33
 """More than any position, or any second since 1970."""
 
 
-class Tally:
+class EventCounts:
     """Events, each in a group and at a moment."""
 
     def __init__(self, groups: Ints, moments: Ints | Floats, weights: Floats | None = None) -> None:

@@ -1,9 +1,11 @@
-"""Texts as bags of hashed terms. Without a vocabulary, a new text needs nothing rebuilt."""
+"""ModelTexts as bags of hashed terms. Without a vocabulary, a new text needs nothing rebuilt."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from zlib import crc32
+
+import numpy as np
 
 from eltor.core.identifiers import is_compound
 from eltor.learning.arrays import Sparse, counts
@@ -19,7 +21,10 @@ def column(term: str) -> int:
 
 
 def bags(rows: Iterable[Iterable[int]]) -> Sparse:
-    return counts(list(rows), WIDTH)
+    """How often each row has each term, in one byte."""
+    matrix = counts(list(rows), WIDTH)
+    matrix.data = matrix.data.clip(max=255).astype(np.uint8)
+    return matrix
 
 
 def pairs(terms: Sequence[int]) -> list[int]:
@@ -27,7 +32,7 @@ def pairs(terms: Sequence[int]) -> list[int]:
     return [(first * 40_503 + second) % WIDTH for first, second in pairwise(terms)]
 
 
-class _Columns(dict[str, tuple[int, ...]]):
+class _TokenColumns(dict[str, tuple[int, ...]]):
     """Works out the columns of each distinct token once."""
 
     def __init__(self, parts: Callable[[str], Iterable[str]]) -> None:
@@ -41,14 +46,14 @@ class _Columns(dict[str, tuple[int, ...]]):
         return list(chain.from_iterable(map(self.__getitem__, tokens)))
 
 
-class Words:
+class TermHasher:
     """Each attribute turns tokens into columns."""
 
     def __init__(self, language: str) -> None:
-        self.terms = _Columns(analyser(language).terms)
-        self.grams = _Columns(_trigrams)
-        self.names = _Columns(lambda token: [_plain(token)] if is_compound(token) else [])
-        self.wholes = _Columns(lambda token: [_plain(token)])
+        self.terms = _TokenColumns(analyser(language).terms)
+        self.grams = _TokenColumns(_trigrams)
+        self.names = _TokenColumns(lambda token: [_plain(token)] if is_compound(token) else [])
+        self.wholes = _TokenColumns(lambda token: [_plain(token)])
 
 
 def tokens(text: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Issues and commits as columns, which are all that the ranker reads of them."""

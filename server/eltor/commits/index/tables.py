@@ -1,0 +1,89 @@
+"""The columns of an issue and of a commit. Each row follows from its own item alone, so tables can be joined."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import time
+from hashlib import blake2b
+
+import numpy as np
+
+from eltor.commits.index.columns import FREQUENCIES, Categorical, LazyColumns, StackedColumns
+from eltor.commits.index.texts import COMMIT_TERMS, ISSUE_TERMS, MAX_PATHS, PATH_CATEGORIES, ModelTexts
+from eltor.commits.keys import seconds
+from eltor.core.commit import Commit
+from eltor.core.issue import Issue, Person
+from eltor.learning.arrays import Features, Ints
+
+_KINDS = {
+    "bug": re.compile(r"bug|defect|fehler|crash"),
+    "feature": re.compile(r"feature|story|improve|enhance"),
+}
+_LEADING_KEY = re.compile(r"\W?\w+-\d")
+_ORDER = ("hash_code", "authored", "committed")
+"""Commits are sorted by the last of these first. Unlike git's order, it does not depend on where a walk began."""
+
+ISSUE_COLUMNS = (
+    *("id", "heading", "url", "created", "resolved", "zoned", "timed", "reporter", "assignee", "is_bug"),
+    *(name + suffix for name in ISSUE_TERMS for suffix in ("", FREQUENCIES)),
+)
+COMMIT_COLUMNS = (
+    *("hash", *_ORDER, "author", "committer", "mentions", "key_leads", "size", *PATH_CATEGORIES),
+    *(name + suffix for name in COMMIT_TERMS for suffix in ("", FREQUENCIES)),
+)
+
+
+def issue_table(issues: Sequence[Issue], texts: ModelTexts, use_cache: bool = False) -> LazyColumns:
+    columns: Features = {
+        "id": Categorical.of(issue.id for issue in issues),
+        "heading": Categorical.of(issue.title for issue in issues),
+        "url": Categorical.of(issue.url for issue in issues),
+        "created": np.array([seconds(issue.created) for issue in issues]),
+        "resolved": np.array([seconds(issue.resolved) for issue in issues]),
+        "zoned": np.array([bool(issue.created and issue.created.tzinfo) for issue in issues], bool),
+        "timed": np.array([bool(issue.created and issue.created.time() != time()) for issue in issues], bool),
+        "reporter": _people(issue.reporter for issue in issues),
+        "assignee": _people(issue.assignee for issue in issues),
+        "is_bug": np.array([kind_of(issue) == "bug" for issue in issues], bool),
+    }
+    return LazyColumns.of(len(issues), columns | texts.issue_terms(issues, use_cache))
+
+
+def commit_table(commits: Sequence[Commit], texts: ModelTexts) -> LazyColumns:
+    """In the order given."""
+    columns: Features = texts.commit_terms(commits) | {
+        "hash": Categorical.of(commit.hash for commit in commits),
+        "hash_code": hash_codes(commit.hash for commit in commits),
+        "authored": np.array([commit.authored for commit in commits], float),
+        "committed": np.array([commit.committed for commit in commits], float),
+        "author": _people(commit.author for commit in commits),
+        "committer": _people(commit.committer for commit in commits),
+        "mentions": Categorical.of(" ".join(texts.keys.mentions(commit.message)) for commit in commits),
+        "key_leads": np.array([_LEADING_KEY.match(commit.message) is not None for commit in commits], bool),
+        "size": np.array([len(commit.paths) for commit in commits], np.int32),
+    }
+    counts = columns.pop("categories")[:, : len(PATH_CATEGORIES)].toarray()
+    shares = (counts.T / columns["size"].clip(1, MAX_PATHS)).astype(np.float32)
+    return LazyColumns.of(len(commits), columns | dict(zip(PATH_CATEGORIES, shares, strict=True)))
+
+
+def in_time_order(*tables: LazyColumns) -> LazyColumns:
+    """The commits of the tables, oldest first."""
+    joined = StackedColumns(tables)
+    if (np.diff(joined["committed"]) > 0).all():
+        return joined
+    return StackedColumns(tables, np.lexsort([joined[name] for name in _ORDER]))
+
+
+def hash_codes(hashes: Iterable[str]) -> Ints:
+    """A number for each hash, which is far quicker to load and to search."""
+    return np.frombuffer(b"".join(blake2b(hash.encode(), digest_size=8).digest() for hash in hashes), "<i8")
+
+
+def kind_of(issue: Issue) -> str:
+    """Bug, feature or task."""
+    return next((kind for kind, words in _KINDS.items() if words.search(issue.kind.lower())), "task")
+
+
+def _people(people: Iterable[Person]) -> Categorical:
+    """A person's names, one on each line."""
+    return Categorical.of(map("\n".join, people))

@@ -1,0 +1,1 @@
+"""Learning from the links that a project's messages state."""
