@@ -7,7 +7,7 @@ import numpy as np
 from eltor.commits.groups import RowGroups
 from eltor.commits.index.people import NOBODY
 from eltor.commits.keys import DAY, HOUR
-from eltor.commits.known_links import pair_codes, pairs_of
+from eltor.commits.known_links import pair_codes, pairs_of, without_codes
 from eltor.commits.query import CommitQuery
 from eltor.core.progress import Progress, silent
 from eltor.learning.arrays import Floats, Ints, best
@@ -36,7 +36,7 @@ def candidates(query: CommitQuery, progress: Progress = silent) -> tuple[Ints, I
     else:
         of_issue, of_commit = (RowGroups(side[first]).ranks(scores[first]) for side in (issues, commits))
         codes = codes[(of_issue < _PER_ISSUE) | (of_commit < _PER_COMMIT)]
-    return pairs_of(np.setdiff1d(codes, pair_codes(*query.known.rejected.T)))
+    return pairs_of(without_codes(codes, pair_codes(*query.known.rejected.T)))
 
 
 def _best_pairs(query: CommitQuery, progress: Progress) -> Iterator[_Scored]:

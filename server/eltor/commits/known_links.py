@@ -40,7 +40,7 @@ class KnownLinks:
             return pair_codes(*np.array(placed, int).reshape(-1, 2).T)
 
         added, removed = map(codes, decisions)
-        holding = np.setdiff1d(np.r_[_stated(index, places), added], removed)
+        holding = without_codes(np.r_[_stated(index, places), added], removed)
         has_issue = np.bincount(pairs_of(holding)[1], minlength=len(index.commit_table)) > 0
 
         def exported(codes: Ints) -> Ints:
@@ -96,6 +96,14 @@ def _stated(index: HistoryIndex, places: dict[str, int]) -> Ints:
 def pair_codes(issues: Ints, commits: Ints) -> Ints:
     """One number per pair, which sorts by issue and then by commit."""
     return (issues.astype(np.int64) << 32) + commits
+
+
+def without_codes(codes: Ints, removed: Ints) -> Ints:
+    """Sorted and distinct. `np.setdiff1d` hashes, which takes many times as long as sorting."""
+    codes = np.sort(codes)
+    codes = codes[np.diff(codes, prepend=-1) > 0]
+    kept: Ints = codes[~np.isin(codes, removed)]
+    return kept
 
 
 def pairs_of(codes: Ints) -> tuple[Ints, Ints]:

@@ -62,7 +62,7 @@ def _link_rates(query: CommitQuery, commits: Ints) -> Features:
     """Whether commits with such words, paths and authors have had an issue more often than their neighbours."""
     known, commit = query.known, query.known.index.commit
     positions = np.arange(len(known.has_issue))
-    has_issue = np.isin(positions, known.links[:, 1])
+    has_issue = np.bincount(known.links[:, 1], minlength=len(positions)) > 0
     totals = np.r_[0, np.cumsum(has_issue)]
     since = np.maximum(positions - _RECENT_COMMITS, 0)
     usual = (totals[positions] - totals[since]) / (positions - since + 1)
@@ -78,7 +78,7 @@ def _link_rates(query: CommitQuery, commits: Ints) -> Features:
     for name in ("subject", "paths", "folders"):
         terms = known.index.commit_table[name]
         (rows, columns), (holders, groups) = _cells(terms[asked]), _cells(terms)
-        wanted = np.isin(groups, columns)
+        wanted = np.isin(groups, columns, kind="table")
         lifts = lift(groups[wanted], holders[wanted], columns, asked[rows])
         features[f"{name}_linking"] = np.bincount(rows, lifts, len(asked)) / np.sqrt(
             np.bincount(rows, minlength=len(asked)) + 1

@@ -9,34 +9,36 @@ _SPAN = 1 << 33
 
 
 class EventCounts:
-    """Events, each in a group and at a moment."""
+    """Events, each in a group and at a moment. Each answer has a value for each group asked."""
 
     def __init__(self, groups: Ints, moments: Ints | Floats, weights: Floats | None = None) -> None:
-        self._groups = np.unique(groups)
-        codes = self._codes(groups, moments)
-        self._order = np.argsort(codes, kind="stable")
-        self._sorted = codes[self._order]
-        self._sums = np.r_[0, np.cumsum(np.ones(len(codes)) if weights is None else weights[self._order])]
+        self._groups, self._moments, self._weights = groups, moments, weights
 
     def before(self, groups: Ints, moments: Ints | Floats) -> Floats:
-        """For each group, the weight of its events strictly before the moment."""
-        start, end = self._range(groups, moments)
-        total: Floats = self._sums[end] - self._sums[start]
-        return total
+        """The weight of the events strictly before the moment."""
+        return self.between(groups, np.zeros(len(groups), int), moments)
 
     def between(self, groups: Ints, starts: Ints | Floats, ends: Ints | Floats) -> Floats:
         """Negative where the end precedes the start."""
-        return self.before(groups, ends) - self.before(groups, starts)
+        events, first, last = self._ranges(groups, starts, ends)
+        sums = np.r_[0, np.cumsum(np.ones(len(events)) if self._weights is None else self._weights[events])]
+        total: Floats = sums[last] - sums[first]
+        return total
 
     def last(self, groups: Ints, moments: Ints | Floats) -> Ints:
-        """For each group, which event was its last strictly before the moment; -1 for none."""
-        start, end = self._range(groups, moments)
-        return np.where(end > start, np.r_[self._order, -1][end - 1], -1)
+        """Which event was the last strictly before the moment; -1 for none."""
+        events, first, last = self._ranges(groups, np.zeros(len(groups), int), moments)
+        return np.where(last > first, np.r_[events, -1][last - 1], -1)
 
-    def _range(self, groups: Ints, moments: Ints | Floats) -> tuple[Ints, Ints]:
-        codes = self._codes(groups, moments)
-        start = np.searchsorted(self._sorted, codes - codes % _SPAN)
-        return start, np.where(np.isin(groups, self._groups), np.searchsorted(self._sorted, codes), start)
+    def _ranges(self, groups: Ints, starts: Ints | Floats, ends: Ints | Floats) -> tuple[Ints, Ints, Ints]:
+        """The events of these groups, by group and moment, and where the starts and ends fall among them."""
+        asked, numbers = np.unique(groups, return_inverse=True)
+        events = np.flatnonzero(np.isin(self._groups, asked))
+        codes = _codes(np.searchsorted(asked, self._groups[events]), self._moments[events])
+        order = np.argsort(codes, kind="stable")
+        first, last = (np.searchsorted(codes[order], _codes(numbers, moments)) for moments in (starts, ends))
+        return events[order], first, last
 
-    def _codes(self, groups: Ints, moments: Ints | Floats) -> Ints:
-        return np.searchsorted(self._groups, groups) * _SPAN + np.clip(moments, 0, _SPAN - 1).astype(np.int64)
+
+def _codes(groups: Ints, moments: Ints | Floats) -> Ints:
+    return groups * _SPAN + np.clip(moments, 0, _SPAN - 1).astype(np.int64)

@@ -81,20 +81,20 @@ class _Checkpoints:
         self._prefix = table_key((texts.language, texts.keys.projects, history_overrides(root)))
 
     def table(self, head: str) -> LazyColumns:
-        empty = commit_table([], self._texts)
         if not head:
-            return empty
+            return commit_table([], self._texts)
         lineage = first_parents(self._root, head, _NEAR)
         sizes = stored_sizes(list(map(self._key, lineage)))
         if not sizes and len(lineage) == _NEAR:
             lineage = first_parents(self._root, head)
             sizes = stored_sizes(list(map(self._key, lineage)))
         behind = next((n for n, commit in enumerate(lineage) if self._key(commit) in sizes), len(lineage))
-        start, table, is_whole = "", empty, True
-        if sizes:
-            start = lineage[behind]
+        start, is_whole = lineage[behind] if sizes else "", True
+        if start:
             table = stored_table(self._key(start), sizes[self._key(start)], partial(self._remade, start))
-        # With few commits since the checkpoint, no new one can be due at the lag, and one step will do.
+        else:
+            table = commit_table([], self._texts)
+        # Far past the checkpoint, stop at the lag on the way. A large merge can make one due at HEAD too.
         for end in (lineage[_CHECKPOINT_LAG], head) if behind > _MAX_UNCACHED + _CHECKPOINT_LAG else (head,):
             longer, is_whole = self._extended(table, start, end, is_whole)
             due = _MAX_UNCACHED + (_CHECKPOINT_LAG if end == head else 0)
