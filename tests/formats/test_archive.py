@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from eltor.formats import limits
-from eltor.formats.archive import check_archive, read_members
+from eltor.formats.archive import Archive, read_members
 from eltor.formats.unreadable import UnreadableError
 
 
@@ -20,13 +20,13 @@ def test_only_wanted_members_count(data, monkeypatch):
     monkeypatch.setattr(limits, "MAX_EXPANDED_BYTES", 1000)
     assert read_members(data, lambda name: name.endswith(".xml")) == {"a.xml": b"a"}
     with pytest.raises(UnreadableError, match="expands"):
-        check_archive(data)
+        Archive(data)
 
 
 def test_the_number_of_members_is_limited(data, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ARCHIVE_MEMBERS", 1)
     with pytest.raises(UnreadableError, match="members"):
-        check_archive(data)
+        Archive(data)
 
 
 def test_a_member_that_understates_its_size_is_refused(data):

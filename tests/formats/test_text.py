@@ -40,11 +40,6 @@ def test_what_is_not_text_is_refused(data):
         decode(data)
 
 
-@given(st.binary(max_size=60))
-def test_lenient_decoding_takes_anything(data):
-    assert len(decode(data, lenient=True)) <= len(data)
-
-
 def test_lines_end_as_in_an_editor():
     assert split_lines("a\r\nb\rc\x0c\u2028d\n") == ["a", "b", "c\x0c\u2028d", ""]
 

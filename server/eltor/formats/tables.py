@@ -6,32 +6,28 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, time
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from eltor.formats import limits
-from eltor.formats.archive import check_archive, read_members
+from eltor.formats.extras import Extra
 from eltor.formats.text import decode, refuse_merge_conflict, unify_line_ends
 from eltor.formats.unreadable import UnreadableError
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 TEXT_SUFFIXES = frozenset({".csv", ".tsv"})
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls"})
 
 _DELIMITERS = ",;\t|"
 _DELIMITER_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
 ROWS_ABOVE_HEADER = 30
 
 csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
+    """One row of a table, in a file of its own or inside a document."""
+
     cells: Sequence[str]
     """Stripped of surrounding white space."""
     line: int
@@ -40,6 +36,8 @@ class Row:
     """The last line of the row, since a quoted cell may hold line breaks."""
     merged: Collection[int] = ()
     """The columns whose cell continues the one above."""
+    extras: Sequence[tuple[int, Extra]] = ()
+    """Each with its column."""
 
     def cell(self, column: int | None) -> str:
         """Empty where the column is missing or the row too short."""
@@ -48,14 +46,19 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """A sheet of a workbook, or a whole CSV file."""
+
     name: str
-    """The sheet's name; empty for a CSV file."""
+    """Empty for a CSV file."""
     rows: Sequence[Row]
     """Without the empty ones."""
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Header:
+    """The row that names a table's columns."""
+
     row: Row
     columns: Mapping[str, int]
     """The column of each field that was found."""
@@ -67,7 +70,10 @@ def read_tables(file: str, data: bytes) -> list[Sheet]:
     """A workbook's visible sheets, or the one table of a text file. Raises `UnreadableError`."""
     limits.check_size(len(data))
     if PurePosixPath(file).suffix.lower() in WORKBOOK_SUFFIXES:
-        return _read_workbook(data)
+        from eltor.formats.excel.workbook import read_workbook
+
+        sheets = (sheet for sheet in read_workbook(data)[0] if not sheet.is_hidden)
+        return [Sheet(sheet.name, [row for row in sheet.rows if any(row.cells)]) for sheet in sheets]
     return [read_csv(decode(data))]
 
 
@@ -131,63 +137,3 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
                 raise UnreadableError("a quotation mark in this row is not closed", start) from error
             cells = next(csv.reader([lines[start]], delimiter=delimiter, skipinitialspace=True))
         yield Row([cell.strip() for cell in cells], start, reader.line_num - 1)
-
-
-def _read_workbook(data: bytes) -> list[Sheet]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    if data.startswith(b"PK"):
-        check_archive(data)
-        sheets_xml = read_members(
-            data, lambda name: re.fullmatch(r"xl/.*sheet.*\.xml", name, re.I) is not None
-        )
-        if not sheets_xml:
-            raise UnreadableError("the file is not an Excel workbook; save it as .xlsx")
-        for sheet_xml in sheets_xml.values():
-            _check_extent(sheet_xml)
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = (
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        )
-        return [Sheet(sheet.name, list(_sheet_rows(sheet))) for sheet in sheets]
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # A panic of the Rust reader is not an Exception.
-        raise UnreadableError(f"the workbook is damaged or protected by a password: {error}") from error
-
-
-def _check_extent(sheet_xml: bytes) -> None:
-    """The library allocates the whole rectangle, and aborts the process where memory does not suffice."""
-    cells = _FILLED_CELL.findall(sheet_xml)
-    row = max((int(number) for _, number in cells), default=0)
-    column = max(
-        {letters.upper() for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b""
-    )
-    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
-    if row * width > limits.MAX_SHEET_CELLS:
-        raise UnreadableError(
-            f"a sheet reaches to column {column.decode()} and row {row}, past the limit of "
-            f"{limits.MAX_SHEET_CELLS:,} cells; clear the stray cells"
-        )
-
-
-def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
-    rows = sheet.to_python(skip_empty_area=False)
-    merged: dict[int, list[int]] = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for number in range(top + 1, min(bottom + 1, len(rows))):
-            merged.setdefault(number, []).append(left)
-    for number, row in enumerate(rows):
-        if row.count("") < len(row) and any(cells := [_cell_text(value) for value in row]):
-            yield Row(cells, number, number, merged.get(number, ()))
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, date | time):
-        return value.isoformat()
-    return unify_line_ends(str(value)).strip()

@@ -1,14 +1,17 @@
 """XML through expat, with exact positions. No entity is ever expanded or fetched."""
 
 import re
+from collections.abc import Container
 from contextlib import suppress
+from functools import cache
 from typing import NoReturn
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from eltor.core.source import Span
 from eltor.formats import limits
 from eltor.formats.text import decode, refuse_merge_conflict, split_lines, unify_line_ends
-from eltor.formats.unreadable import UnreadableError
+from eltor.formats.unreadable import UnreadableError, refuse_lfs_pointer
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 # What Windows programs write when they declare these.
@@ -37,6 +40,7 @@ class XmlReader:
 
     def __init__(self, data: bytes) -> None:
         limits.check_size(len(data))
+        refuse_lfs_pointer(data)
         self.data = _as_utf8(data)
         # XML allows nothing before its declaration. Blanking it moves no position.
         if late := _LATE_DECLARATION.match(self.data):
@@ -90,6 +94,42 @@ class XmlReader:
             start = self.parser.ErrorByteIndex
             cause = f"{self.data[start : start + 4].decode(errors='ignore')[:1]!r} cannot stand here"
         return f"the XML is malformed at column {error.offset + 1}: {cause}"
+
+
+def read_tree(data: bytes | XmlReader, placed: Container[str] = ()) -> tuple[Element, dict[Element, Span]]:
+    """The root, and where each element with a tag in `placed` starts and ends. Attributes keep prefixes."""
+    reader = data if isinstance(data, XmlReader) else XmlReader(data)
+    parser = reader.parser
+    builder = TreeBuilder()
+    spans: dict[Element, Span] = {}
+    depth = 0
+
+    @cache
+    def local(name: str) -> str:
+        return name.rpartition(":")[2]
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > limits.MAX_NESTING:
+            reader.refuse_nesting()
+        element = builder.start(local(name), attributes)
+        if element.tag in placed:
+            spans[element] = reader.start_tag()
+
+    def end(name: str) -> None:
+        nonlocal depth
+        depth -= 1
+        element = builder.end(local(name))
+        if element.tag in placed and len(element):
+            line, column = parser.CurrentLineNumber - 1, parser.CurrentColumnNumber + len(f"</{name}>")
+            spans[element] = spans[element]._replace(end_line=line, end_column=column)
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = builder.data
+    reader.run()
+    return builder.close(), spans
 
 
 def _as_utf8(data: bytes) -> bytes:

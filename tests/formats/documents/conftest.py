@@ -2,6 +2,7 @@ from textwrap import dedent
 
 import pytest
 
+from eltor.core.source import Code
 from eltor.formats.documents import ReadOptions, read_document
 
 
@@ -18,11 +19,11 @@ def read():
 
 @pytest.fixture(scope="session")
 def statements(read):
-    """The id and text of each requirement of a file that has no problem."""
+    """The id and text of each requirement of a file that has no problem but so many strays."""
 
-    def statements(file, content, **options):
+    def statements(file, content, strays=0, **options):
         document = read(file, content, **options)
-        assert document.problems == ()
+        assert [problem.code for problem in document.problems] == [Code.STRAY] * strays
         return [(requirement.id, requirement.text) for requirement in document.requirements]
 
     return statements

@@ -25,10 +25,10 @@ def test_markdown_item():
     assert (item.id, item.name, item.text, item.span.line) == ("DR-LOCK", "Locking", "Doors lock.", 4)
 
 
-@pytest.mark.parametrize("flag", ["active", "normative"])
-def test_inactive_items_and_headings(read, flag):
+@pytest.mark.parametrize(("flag", "codes"), [("active", []), ("normative", ["stray"])])
+def test_inactive_items_and_headings(read, flag, codes):
     document = read("reqs/DR001.yml", ITEM.replace(f"{flag}: true", f"{flag}: false"))
-    assert (document.requirements, document.problems) == ((), ())
+    assert (document.requirements, [problem.code for problem in document.problems]) == ((), codes)
 
 
 @pytest.mark.parametrize(

@@ -164,13 +164,17 @@ def test_markup_is_removed_but_placeholders_stay(statements):
         "- [R-1: Locking](#r-1)",
         "## Verification\n\n| ID | Description |\n|---|---|\n| R-1 | By test of the lock |",
         "## References\n\n- RD-1: Door drawing\n- RD-2: Brake drawing",
-        "EN-14752: The door shall comply with it.",
     ],
 )
 def test_what_is_not_a_requirement(statements, hidden):
     assert statements("requirements.md", f"# Doors\n\n{hidden}\n\n## R-1 Locking\n\n{LOCK}\n") == [
         ("R-1", LOCK)
     ]
+
+
+def test_the_number_of_a_standard_is_no_id(statements):
+    source = f"EN-14752: The door shall comply with it.\n\n## R-1 Locking\n\n{LOCK}\n"
+    assert statements("requirements.md", source, strays=1) == [("R-1", LOCK)]
 
 
 def test_a_wrapped_reference_starts_nothing(statements):
@@ -249,7 +253,7 @@ def test_numbered_clauses(read):
 def test_list_numbers_are_ids_unless_they_start_again(statements):
     items = f"1. {LOCK}\n2. {OPEN}\n\n"
     assert statements("requirements.md", items) == [("1", LOCK), ("2", OPEN)]
-    assert statements("requirements.md", f"{items}# More\n\n{items}") == []
+    assert statements("requirements.md", f"{items}# More\n\n{items}", strays=1) == []
 
 
 def test_lists_below_numbered_requirements_belong_to_them(statements):
@@ -268,7 +272,9 @@ def test_plain_wording_needs_a_sign(read, statements):
 
 def test_id_pattern(statements):
     source = "## door:lock\n\nDoors lock.\n\n# Other\n\nR-1: It shall open.\n"
-    assert statements("a.md", source, id_pattern=r"(?i)^(DOOR):\w+$") == [("door:lock", "Doors lock.")]
+    assert statements("a.md", source, strays=1, id_pattern=r"(?i)^(DOOR):\w+$") == [
+        ("door:lock", "Doors lock.")
+    ]
 
 
 @pytest.mark.parametrize(

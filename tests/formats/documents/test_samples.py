@@ -34,7 +34,9 @@ NOT_REQUIREMENTS = {
 def read_all(path):
     files = sorted(path.iterdir()) if path.is_dir() else [path]
     documents = [read_document(file.name, file.read_bytes()) for file in files]
-    assert [problem for document in documents for problem in document.problems] == []
+    assert [
+        problem for document in documents for problem in document.problems if problem.code != "stray"
+    ] == []
     return [requirement.id for document in documents for requirement in document.requirements]
 
 

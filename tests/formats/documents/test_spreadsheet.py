@@ -118,8 +118,8 @@ def test_merged_cells_continue_a_requirement(read):
 
 
 def test_another_kind_of_archive_is_refused(read):
-    assert "save it as .xlsx" in read("a.xlsx", archive({"content.xml": "<a/>"})).problems[0].message
+    assert "save it as .xlsx" in read("srs.xlsx", archive({"content.xml": "<a/>"})).problems[0].message
 
 
 def test_a_damaged_workbook_is_reported(read):
-    assert "damaged" in read("a.xlsx", workbook(A=[["x"]])[:900]).problems[0].message
+    assert "damaged" in read("srs.xlsx", workbook(A=[["x"]])[:900]).problems[0].message

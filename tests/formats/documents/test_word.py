@@ -80,7 +80,7 @@ def test_tables(statements):
     add_table(document, [["R-4", "Opening"], [OPEN, ""]])
     add_table(document, [["R-5", OPEN]])
     document.add_paragraph("Prose.")
-    assert statements("a.docx", saved(document)) == [
+    assert statements("a.docx", saved(document), strays=1) == [
         ("R-1", LOCK),
         ("R-2", OPEN),
         ("R-3", LOCK),

@@ -2,28 +2,39 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
 from eltor.core.document import Document
+from eltor.core.source import Code, Problem, Span
 from eltor.formats import limits, tables
+from eltor.formats.archive import read_members
 from eltor.formats.documents import doorstop
 from eltor.formats.documents.common.draft import Reading, by_ordinal
 from eltor.formats.documents.common.ids import ids_for
 from eltor.formats.documents.common.options import ReadOptions, ReadSibling
 from eltor.formats.documents.common.vocabulary import names_requirements
 from eltor.formats.documents.markup.markdown import MarkdownScanner
+from eltor.formats.documents.markup.need_links import add_need_links
 from eltor.formats.documents.markup.plain_text import PlainTextScanner
 from eltor.formats.documents.markup.restructuredtext import RstScanner
 from eltor.formats.documents.markup.scanner import Scanner
 from eltor.formats.documents.prose.reader import read_prose
 from eltor.formats.documents.reqif.reader import read_reqif, read_reqif_archive
 from eltor.formats.documents.rereading import Rereader
-from eltor.formats.documents.strictdoc import read_strictdoc
+from eltor.formats.documents.strictdoc.reader import read_strictdoc
 from eltor.formats.documents.tabular.spreadsheet import read_spreadsheet
 from eltor.formats.documents.word.reader import word_blocks
-from eltor.formats.text import decode, refuse_merge_conflict, split_lines, unify_line_ends
+from eltor.formats.office import Package
+from eltor.formats.text import (
+    decode,
+    doubt_about_encoding,
+    refuse_merge_conflict,
+    split_lines,
+    unify_line_ends,
+)
 from eltor.formats.unreadable import UnreadableError
 from eltor.formats.xml import XmlReader
 
@@ -36,13 +47,13 @@ _SCANNERS = {
 }
 _WORD = frozenset({".docx", ".docm"})
 _BINARY = tables.WORKBOOK_SUFFIXES | _WORD | {".reqifz"}
-_GENERAL = frozenset({*_SCANNERS, *tables.TEXT_SUFFIXES, *_YAML})
+_GENERAL = frozenset({*_SCANNERS, *tables.TEXT_SUFFIXES, *tables.WORKBOOK_SUFFIXES, *_YAML})
 """Formats of which most files are no specification."""
 SUFFIXES = _GENERAL | _BINARY | {".reqif", ".sdoc"}
 
 _UNSUPPORTED = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".ods": ".xlsx", ".pdf": ".docx or text"}
 _SIGN_OF_REQUIREMENTS = re.compile(
-    r"\b(?:shall|muss|doit)\b|^[^\w\n]{0,12}(?:[A-Z][A-Z_-]{0,30}\d|\w+~|:id:|(?i:req)\W?\d)",
+    r"\b(?:shall|muss|doit)\b|^[^\w\n]{0,12}(?:[A-Z][A-Z_-]{0,30}\d|[À-Þ]{1,8}-\d|\w+~|:id:|(?i:req)\W?\d)",
     re.MULTILINE,
 )
 _BYTES_SEARCHED = 1 << 20
@@ -74,37 +85,44 @@ class DocumentReader:
         except UnreadableError as error:
             document = Document(file, problems=(error.problem(file),), is_text=suffix not in _BINARY)
         is_expected = self._options.named or suffix not in _GENERAL or bool(document.requirements)
-        if (
-            document.problems
-            and not is_expected
-            and not _may_hold_requirements(file, data, self._read_sibling)
-        ):
-            return Document(file, why_empty=document.problems[0].message)
+        damage = next((problem for problem in document.problems if problem.code is Code.UNREADABLE), None)
+        if damage and not is_expected and not _may_hold_requirements(file, data, self._read_sibling):
+            return Document(file, is_text=document.is_text, why_empty=document.why_empty or damage.message)
         return document
 
     def _read(self, file: str, suffix: str, data: bytes) -> Document:
-        options = self._options
+        options, read_sibling = self._options, self._read_sibling
         if suffix in _UNSUPPORTED:
             raise UnreadableError(f"{suffix} files are not read; save the document as {_UNSUPPORTED[suffix]}")
         if suffix in _BINARY:
-            return _read_binary(file, suffix, data, options).document(file, None)
+            return _read_binary(file, suffix, data, options).document(file, None, read_sibling)
         if suffix == ".reqif" or (suffix == ".xml" and b"REQ-IF" in data[:2048]):
-            return read_reqif(data, options).document(file, split_lines(XmlReader(data).data.decode()))
-        text = unify_line_ends(decode(data))
+            source = XmlReader(data)
+            return read_reqif(source, options).document(file, split_lines(source.data.decode()), read_sibling)
+        decoded = decode(data)
+        document = self._read_text(file, suffix, unify_line_ends(decoded))
+        if doubt := doubt_about_encoding(data, decoded):
+            return replace(document, problems=(*document.problems, _encoding_problem(file, doubt)))
+        return document
+
+    def _read_text(self, file: str, suffix: str, text: str) -> Document:
+        options = self._options
         refuse_merge_conflict(text)
         lines = text.split("\n")
         if suffix in tables.TEXT_SUFFIXES:
-            return read_spreadsheet(file, [tables.read_csv(text)], lines, options).document(file, lines)
-        if suffix == ".sdoc":
-            return read_strictdoc(lines, options).document(file, lines)
-        if (suffix in _YAML or suffix == ".md") and doorstop.is_item(file, lines, self._read_sibling):
-            return doorstop.read_item(file, lines, options).document(file, lines)
-        if suffix in _YAML:
-            return Document(file, why_empty="of YAML files, only Doorstop items are read")
-        read = partial(_read_markup, file, _SCANNERS.get(suffix, PlainTextScanner))
-        return self._rereader.read(
-            file, lines, partial(read, options), partial(read, replace(options, named=True))
-        )
+            reading = read_spreadsheet(file, [tables.read_csv(text)], lines, options)
+        elif suffix == ".sdoc":
+            reading = read_strictdoc(lines, options)
+        elif (suffix in _YAML or suffix == ".md") and doorstop.is_item(file, lines, self._read_sibling):
+            reading = doorstop.read_item(file, lines, options)
+        elif suffix in _YAML:
+            reading = Reading(why_empty="of YAML files, only Doorstop items are read")
+        else:
+            read = partial(_read_markup, file, _SCANNERS.get(suffix, PlainTextScanner), self._read_sibling)
+            return self._rereader.read(
+                file, lines, partial(read, options), partial(read, replace(options, named=True))
+            )
+        return reading.document(file, lines, self._read_sibling)
 
 
 def read_document(
@@ -115,27 +133,65 @@ def read_document(
 
 
 def _read_binary(file: str, suffix: str, data: bytes, options: ReadOptions) -> Reading:
-    if suffix in tables.WORKBOOK_SUFFIXES:
-        return read_spreadsheet(file, tables.read_tables(file, data), None, options)
+    if suffix == ".reqifz":
+        return by_ordinal(read_reqif_archive(data, options))
+    package: Package | None
     if suffix in _WORD:
-        return by_ordinal(read_prose(file, word_blocks(data, ids_for(options.id_pattern)), None, options))
-    return by_ordinal(read_reqif_archive(data, options))
+        package = Package(data)
+        reading = by_ordinal(
+            read_prose(file, word_blocks(package, ids_for(options.id_pattern)), None, options)
+        )
+    else:
+        from eltor.formats.excel.workbook import read_workbook
+
+        sheets, package = read_workbook(data)
+        reading = read_spreadsheet(file, sheets, None, options)
+    return replace(reading, read_embedded=package.content if package else None)
 
 
-def _read_markup(file: str, markup: type[Scanner], options: ReadOptions, lines: Sequence[str]) -> Document:
+def _read_markup(
+    file: str, markup: type[Scanner], read_sibling: ReadSibling, options: ReadOptions, lines: Sequence[str]
+) -> Document:
     scanner = markup(lines, ids_for(options.id_pattern))
     scanner.scan_document()
-    return replace(read_prose(file, scanner.blocks, lines, options), errors=scanner.errors).document(
-        file, lines
+    reading = read_prose(file, scanner.blocks, lines, options, scanner.definitions)
+    add_need_links(file, scanner.blocks, reading.drafts, read_sibling)
+    return replace(reading, errors=scanner.errors).document(file, lines, read_sibling)
+
+
+def _encoding_problem(file: str, doubt: re.Match[str]) -> Problem:
+    """The text is read all the same. Its letters are the subject, so that a new one brings the finding back."""
+    text, start = doubt.string, doubt.start()
+    *above, before = split_lines(text[:start])
+    word = re.split(r"[ \t,;]", before)[-1][-20:] + re.split(r"[\s,;]", text[start : start + 20])[0]
+    message = (
+        f"the file is not Unicode, and as Windows-1252 it reads {word!r}; "
+        "save it as UTF-8, or dismiss this if that is right"
     )
+    letters = "".join(sorted(letter for letter in set(text) if not letter.isascii()))
+    return Problem(Code.UNREADABLE, file, message, Span(len(above), 0, len(above) + 1, 0), letters)
 
 
 def _may_hold_requirements(file: str, data: bytes, read_sibling: ReadSibling) -> bool:
     """A damaged README or data file is no concern of a workspace that only came across it."""
-    # The damage may be to the encoding, and every sign is in ASCII.
-    text = data[:_BYTES_SEARCHED].replace(b"\0", b"").decode("ascii", "ignore")
+    path = PurePosixPath(file)
+    if path.suffix.lower() in tables.WORKBOOK_SUFFIXES:
+        return (
+            names_requirements(file)
+            or re.search(rb"\b(?:shall|muss|doit)\b", _workbook_text(data)) is not None
+        )
+    # The damage may be to the encoding, so each byte is taken as a letter.
+    text = data[:_BYTES_SEARCHED].replace(b"\0", b"").decode("latin-1")
     return (
-        names_requirements(PurePosixPath(file).stem)
+        names_requirements(path.stem)
         or _SIGN_OF_REQUIREMENTS.search(text) is not None
         or doorstop.is_item(file, split_lines(text), read_sibling)
     )
+
+
+def _workbook_text(data: bytes) -> bytes:
+    with suppress(UnreadableError):
+        data = b"".join(
+            read_members(data, lambda name: name.startswith("xl/") and name.endswith(".xml")).values()
+        )
+    return data

@@ -9,15 +9,17 @@ from operator import ne
 
 from eltor.core.artifact import Artifact
 from eltor.core.document import Document
-from eltor.core.source import Span
+from eltor.core.source import Code, Span
 from eltor.formats.documents.common.vocabulary import says_shall, states_obligation
+from eltor.formats.documents.prose.definitions import REFERENCE
 
 ReadLines = Callable[[Sequence[str]], Document]
 
 _FEWEST_LINES = 1000
 _MOST_DOCUMENTS = 8
-_OUTLINE = re.compile(r"^[ >\t]*(?:#|([^\w\s])\1\1)", re.MULTILINE)
-"""A heading, an underline or a fence acts far beyond its neighbours."""
+_OUTLINE = re.compile(r"^[ >\t]*(?:#|([^\w\s])\1\1|\.\. )|<img", re.MULTILINE)
+"""A heading, an underline, a fence, a directive or a picture may act far beyond its neighbours."""
+_DEFINITION = re.compile(r"^[ >\t]*(?:\[[^\[\]]+\]:|\.\. [\[|_]|\.\. needextend)", re.MULTILINE)
 
 
 class Rereader:
@@ -31,7 +33,7 @@ class Rereader:
             return read(lines)
         latest = self._latest.pop(file, None)
         document = (latest and _reworded(*latest, lines, read_excerpt)) or read(lines)
-        if document.requirements and not document.problems:
+        if document.requirements and all(problem.code is Code.STRAY for problem in document.problems):
             self._latest[file] = (lines, document)
             for oldest in list(self._latest)[:-_MOST_DOCUMENTS]:
                 self._latest.pop(oldest, None)
@@ -57,6 +59,12 @@ def _reworded(old: Sequence[str], document: Document, new: Sequence[str], read: 
     written = "\n".join((*old[start:stop], *new[start : stop + growth]))
     if stop > (requirements[index].span.end_line + 2 if written.strip() else end) or _OUTLINE.search(written):
         return None
+    # A footnote, a substitution or a picture is defined outside these lines, or used outside them.
+    references = [REFERENCE.findall(" ".join(lines)) for lines in (old[first:end], new[first : end + growth])]
+    if references[0] != references[1] or _DEFINITION.search(
+        "\n".join(new[requirements[index].span.line : stop + growth])
+    ):
+        return None
     before, after = read(old[first:end]), read(new[first : end + growth])
     place = min(index, 1)
     # Out of their context, the lines must still give what they gave in it.
@@ -65,6 +73,11 @@ def _reworded(old: Sequence[str], document: Document, new: Sequence[str], read: 
     if len(after.requirements) != len(before.requirements):
         return None
     was, now = before.requirements[place], after.requirements[place]
+    if (
+        was.text == now.text
+        and " ".join(old[start:stop]).split() != " ".join(new[start : stop + growth]).split()
+    ):
+        return None
     if after != _edited(before, place, now, stop - first, growth) or _kind_of_wording(
         was
     ) != _kind_of_wording(now):
@@ -98,4 +111,11 @@ def _edited(document: Document, index: int, source: Artifact, stop: int, growth:
     line, column, *_ = requirements[index].span
     span = Span(line, column, line + source.span.end_line - source.span.line, source.span.end_column)
     requirements[index] = requirements[index]._replace(text=source.text, span=span)
+    if growth:
+        links = tuple(
+            link._replace(span=moved(link.span)) if link.span.line >= stop else link
+            for link in document.links
+        )
+        problems = tuple(replace(problem, span=moved(problem.span)) for problem in document.problems)
+        document = replace(document, links=links, problems=problems)
     return replace(document, requirements=tuple(requirements))

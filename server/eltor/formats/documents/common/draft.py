@@ -1,18 +1,32 @@
 """A requirement while it is being read."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from eltor.core.artifact import REQUIREMENT, Artifact
+from eltor.core.artifact import REQUIREMENT, Artifact, Part
 from eltor.core.document import Document
+from eltor.core.grouping import grouped
 from eltor.core.source import FILE_START, Span
+from eltor.core.stated import Mention, StatedLink
+from eltor.formats.documents.common.attributes import is_unordered, placeholder_status, retires, watched_value
+from eltor.formats.documents.common.linked_files import LinkedFiles
+from eltor.formats.documents.common.options import ReadSibling
+from eltor.formats.documents.common.relations import LinkMeaning, OwnLink
+from eltor.formats.documents.common.strays import Stray
+from eltor.formats.extras import Extra, text_digest
 from eltor.formats.unreadable import UnreadableError
 
 _DELIMITERS = "\"'<>,;|\t *`[]"
+_STATEMENT_ATTRIBUTE = "other statement"
+"""The link file keeps the name `statement` for the wording."""
+_LONGEST_PLACEHOLDER = 16
+_new_tuple = tuple.__new__
 
 
 @dataclass(slots=True, eq=False)
 class RequirementDraft:
+    """A reader sets the statement, and adds all else in the requirement's extent as an attribute or an extra."""
+
     id: str
     text: str = ""
     title: str = ""
@@ -23,6 +37,28 @@ class RequirementDraft:
     """Where to start looking for the id."""
     is_id_delimited: bool = False
     """The id is a whole cell or XML value, so that a bare number is not found in a date."""
+    attributes: list[tuple[str, str]] = field(default_factory=list)
+    extras: list[Extra] = field(default_factory=list)
+    links: list[OwnLink] = field(default_factory=list)
+    retired: str = ""
+
+    def add_attribute(
+        self, name: str, value: str, extras: Sequence[Extra] = (), is_watched: bool = True
+    ) -> None:
+        """Book-keeping is shown and not watched."""
+        if value:
+            name = _STATEMENT_ATTRIBUTE if name.lower() == "statement" else name
+            self.attributes.append((name, value))
+            if watched := watched_value(name, value):
+                if is_watched:
+                    self.extras.append(_new_tuple(Extra, (name, watched, "", "")))
+                if retires(name, value):
+                    self.retired = value
+        if extras:
+            self.extras += [extra._replace(part=name) for extra in extras]
+
+    def add_link(self, meaning: LinkMeaning, other: Mention, span: Span) -> None:
+        self.links.append(OwnLink(meaning, other, span))
 
 
 @dataclass(slots=True)
@@ -34,35 +70,108 @@ class Reading:
     why_empty: str = ""
     errors: Sequence[UnreadableError] = ()
     """Those that left the rest of the file readable."""
+    strays: Sequence[Stray] = ()
+    read_embedded: ReadSibling | None = None
+    """Gives the pictures inside an archive."""
+    foreign_links: Sequence[tuple[Mention, OwnLink]] = ()
+    """Those between the requirements of other files, each with the end that states it."""
 
-    def document(self, file: str, lines: Sequence[str] | None) -> Document:
+    def document(self, file: str, lines: Sequence[str] | None, read_sibling: ReadSibling) -> Document:
         """`lines` is None for a binary file."""
         known = {draft.id for draft in self.drafts}
-        requirements = tuple(
-            Artifact(
-                file,
-                draft.id,
-                REQUIREMENT,
-                draft.title if draft.text and draft.title != draft.text else "",
-                draft.text or draft.title,
-                headings=draft.headings,
-                parent=_parent(draft, known),
-                span=draft.span,
-                id_span=draft.span if lines is None else _id_span(draft, lines),
-            )
-            for draft in self.drafts
-        )
-        problems = tuple(error.problem(file) for error in self.errors)
-        why_empty = "" if requirements or problems else self.why_empty
+        files = LinkedFiles(file, read_sibling, self.read_embedded)
+        requirements = tuple([_artifact(file, draft, lines, known, files) for draft in self.drafts])
+        problems = [error.problem(file) for error in self.errors] + [
+            stray.problem(file) for stray in self.strays
+        ]
+        links = [
+            link for d in self.drafts if d.links for link in _links(file, Mention(d.id, file), d.links, known)
+        ]
+        links += [link for own, found in self.foreign_links for link in _links(file, own, [found], known)]
         return Document(
-            file, requirements, problems, "\n".join(filter(None, self.prose)), lines is not None, why_empty
+            file,
+            requirements,
+            tuple(problems),
+            "\n".join(filter(None, self.prose)),
+            lines is not None,
+            "" if requirements or self.errors else self.why_empty,
+            tuple(links),
         )
+
+
+def _artifact(
+    file: str, draft: RequirementDraft, lines: Sequence[str] | None, known: set[str], files: LinkedFiles
+) -> Artifact:
+    text = draft.text or draft.title
+    return Artifact(
+        file,
+        draft.id,
+        REQUIREMENT,
+        draft.title if draft.title != text else "",
+        text,
+        _attributes(draft.attributes) if draft.attributes else (),
+        "",
+        draft.span,
+        draft.span if lines is None else _id_span(draft, lines),
+        draft.headings,
+        _parent(draft, known),
+        _parts(draft.extras, files) if draft.extras else (),
+        draft.retired or (placeholder_status(text) if len(text) <= _LONGEST_PLACEHOLDER else ""),
+    )
+
+
+def attributes_and_parts(
+    values: Iterable[tuple[str, str]],
+) -> tuple[tuple[tuple[str, str], ...], tuple[Part, ...], str]:
+    """For a requirement outside any document: its `attributes`, their `parts`, and its `retired`."""
+    draft = RequirementDraft("")
+    for name, value in values:
+        draft.add_attribute(name, value)
+    return (
+        _attributes(draft.attributes),
+        _parts(draft.extras, LinkedFiles("", lambda file: None)),
+        draft.retired,
+    )
+
+
+def _attributes(values: Sequence[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    if len(dict(values)) == len(values):
+        return tuple(values)
+    return tuple((name, "\n".join(repeated)) for name, repeated in grouped(values).items())
+
+
+def _parts(extras: Sequence[Extra], files: LinkedFiles) -> tuple[Part, ...]:
+    """In the order of their names, so that moving a column or a field changes nothing."""
+    parts: dict[str, Part] = {}
+    joined: dict[str, list[Part]] = {}
+    for extra in extras:
+        part = _new_tuple(Part, (files.resolved(extra) if extra.file else extra)[:3])
+        if (first := parts.setdefault(extra.part, part)) is not part:
+            joined.setdefault(extra.part, [first]).append(part)
+    for name, shares in joined.items():
+        if is_unordered(name):
+            shares.sort()
+        digests = " ".join(share.digest for share in shares if share.digest)
+        parts[name] = Part(name, "\n".join(share.text for share in shares), digests and text_digest(digests))
+    return tuple(sorted(parts.values()))
+
+
+def _links(file: str, own: Mention, links: Sequence[OwnLink], known: set[str]) -> Iterator[StatedLink]:
+    for ((type, is_upward), other), span in {link[:2]: link.span for link in links}.items():
+        end = Mention(other.id, file) if other.id in known and not other.file else other
+        if end != own:
+            yield (
+                StatedLink(end, own, type, file, span)
+                if is_upward
+                else StatedLink(own, end, type, file, span)
+            )
 
 
 def by_ordinal(reading: Reading) -> Reading:
     """For a binary file that has no rows."""
     for ordinal, draft in enumerate(reading.drafts):
         draft.span = Span(ordinal, 0, ordinal, 0)
+        draft.links = [link._replace(span=draft.span) for link in draft.links]
     return reading
 
 

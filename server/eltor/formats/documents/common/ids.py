@@ -27,9 +27,10 @@ CLAUSE_NUMBER = r"(?:[A-Z]\.)?\d{1,4}(?:\.\d{1,4}){0,9}(?:\.?[a-z])?"
 _REQUIREMENT_PREFIX = re.compile(rf"(?:^|[-_.])(?:{_PREFIXES})(?![a-z])|^\w+~.+~\d+$", re.IGNORECASE)
 # Standards, advisories, decisions, tests and versions are numbered like requirements.
 _OTHER_SERIES = re.compile(
-    r"(?:iso|iec|ieee|din|mil-std|rfc|pep|cve|cwe|ghsa|adr|gh|bpo|issue|bug|utf|sha|crc|aes|arinc|gpl|lgpl|"
+    r"(?:iso|iec|ieee|din|mil-std|rfc|pep|cve|cwe|ghsa|adr|gh|bpo|issue|bug|arinc|gpl|lgpl|"
     r"apache|bsd|test|step|fig|figure|table|version|rev)[-_.#]?\d|v\d+\.\d"
-    r"|en-?\d{5}|do-?(?:160|178|254)|rs-?(?:232|422|485)|md5",
+    r"|en-?\d{5}|do-?(?:160|178|254)|rs-?(?:232|422|485)|md5|utf-?(?:8|16|32)|sha-?(?:[123]$|\d{3})"
+    r"|crc-?(?:8|16|32|64)|aes-?(?:128|192|256)",
     re.IGNORECASE,
 )
 _ID_LABEL = r"(?i:(?:req(?:uirement|\.)?[ _-]?)?(?:u?id|identifier)) ?[:=]\s*"
@@ -41,10 +42,16 @@ _SEPARATOR = r"(?P<close>[\])>}]?)(?P<separator>\s*(?:[:：|—]|[-–]+(?=\s)|[
 _LABEL = re.compile(_ID_LABEL)
 _TWO_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]+ [a-z]+ [a-z]")
 _LETTERS = re.compile(r"(?<![\w.])[^\W\d_]+")
+TAG = re.compile(r"[(\[][^()\[\]]{1,20}[)\]] ?: ")
+"""A priority or class between the id and its colon."""
+_LOWER_CASE_SUBJECT = re.compile(r"(?!(?:and|or|to|through|also|then|still|which|that|it)\b)[\w.()]+ shall ")
+_WORD = re.compile(r"[^\s,;()\[\]<>\"]+")
 _SENTENCE_START = re.compile(r"(?:the|an?|when|if|while|where|each|every|all|upon|it)\b|[^a-zß-ÿ,;(=&+/]")
 
 
 class Lead(NamedTuple):
+    """An id at the start of a text."""
+
     id: str
     rest: str
     is_set_off: bool
@@ -86,7 +93,13 @@ class Ids:
         id, rest = match["id"], match["rest"]
         if label or match["close"] or match["separator"] or not rest or id in emphasised:
             return Lead(id, rest, True, label is not None)
-        return Lead(id, rest, False) if self.is_custom or _SENTENCE_START.match(rest) else None
+        is_statement = (
+            self.is_custom
+            or _SENTENCE_START.match(rest)
+            or TAG.match(rest)
+            or (_LOWER_CASE_SUBJECT.match(rest) and has_requirement_prefix(id))
+        )
+        return Lead(id, rest, False) if is_statement else None
 
     def opens(self, text: str) -> bool:
         """Whether `text` starts with an id. "ID: name" in a table's header does not."""
@@ -106,6 +119,18 @@ def ids_for(pattern: str | None) -> Ids:
         return Ids(pattern)
     except re.error as error:
         raise UnreadableError(f"the id pattern {pattern!r} cannot be used: {error.msg}") from error
+
+
+def linked_ids(text: str, ids: Ids) -> list[str]:
+    """The ids in a field such as "Parent: SYS-1 and SYS-2". They may have another document's shape."""
+    usual = ids_for(None)
+
+    def is_id(word: str) -> bool:
+        return (ids.is_id(word) or usual.is_id(word)) and not is_other_series(word)
+
+    pieces = (piece.strip() for piece in re.split("[,;\n]", text))
+    words = (word for piece in pieces for word in ([piece] if is_id(piece) else _WORD.findall(piece)))
+    return [id for word in words if is_id(id := word.rstrip(".:"))]
 
 
 def series_of(id: str) -> str:

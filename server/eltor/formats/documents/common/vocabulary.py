@@ -9,6 +9,8 @@ from eltor.formats.tables import column_key
 
 
 class FieldRole(Enum):
+    """What a column, an attribute or a label is for."""
+
     ID = auto()
     TEXT = auto()
     TITLE = auto()
@@ -21,7 +23,9 @@ class FieldRole(Enum):
     """Prose that is no part of the statement."""
 
 
-class Field(NamedTuple):
+class FieldName(NamedTuple):
+    """What a name says about its field."""
+
     role: FieldRole
     rank: int
     """Lower is the likelier name for its role."""
@@ -32,7 +36,7 @@ _REQUIREMENT = (
     "wymagani[ae]|požadav[ek]k?y?|требовани[еяй]|要求事項|要求|要件|需求"
 )
 _NAMES = {
-    FieldRole.ID: "foreignid id uid identifier puid iepuid objectidentifier objectid ident identifiant "
+    FieldRole.ID: "foreignid documentkey id uid identifier puid iepuid objectidentifier objectid ident identifiant "
     "identificador identificativo kennung itemid legacyid absolutenumber key number no nr num nummer n nº "
     "numéro numero número code código ref reference référence réf tag # номер 番号 编号",
     FieldRole.TEXT: "text objecttext primarytext statement shallstatement plaintext richtext txt wording "
@@ -52,7 +56,7 @@ _NAMES = {
     FieldRole.REMARK: "rationale justification comment comments remark remarks begründung kommentar commentaire",
 }
 _FIELDS = {
-    name: Field(role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+    name: FieldName(role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
 _LONGEST_TITLE = 80
 _DECORATION = re.compile(r"^(?:customfield|reqif)")
@@ -63,6 +67,11 @@ _QUALIFIER = re.compile(
 _SPECIFICATION = re.compile(
     rf"{_REQUIREMENT}|specifica[tcz]|spécifica|spezifika|lastenheft|pflichtenheft|cahier.des.charges"
     r"|(?<![a-z])(?:reqs?|specs?|s[yw]?rs|s[rs]d|sss|prd|frd|[hl]lrs?|n?frs?|eisen)(?![a-z])"
+)
+_REQUIREMENTS = re.compile(_REQUIREMENT)
+_RECORD = re.compile(
+    r"(?<![a-z])(?:change.?log|(?:change|revision|document|version).?(?:history|record)|release.?notes|"
+    r"licen[cs]es?|copying|copyright|table.of.contents|^history$|^contents$)(?![a-z])(?!.*requirements)"
 )
 _CITING = re.compile(
     r"(?<![a-z])(?:traceability|trace.?matrix|tracing|matrix|coverage|rtm|change.?log|changes|history|news|"
@@ -76,8 +85,12 @@ _HEADING_KIND = re.compile(
     re.IGNORECASE,
 )
 _INFORMATIVE_KINDS = ("info", "information", "informative", "informational", "note", "comment", "hinweis")
-_NEUTRAL_KINDS = ("text", "figure", "table", "image", "placeholder")
-_SHALL = re.compile(r"\b(?:shall|muss|müssen|doit|doivent|devra|deberán?|skall?)\b", re.IGNORECASE)
+_NEUTRAL_KINDS = ("figure", "table", "image", "placeholder")
+_PROSE_KIND = re.compile(
+    r"(?:descriptive|informative|informational|explanatory|free)? ?text|prose|description"
+)
+SHALL = "(?:shall|muss|müssen|doit|doivent|devra|deberán?|skall?)"
+_SHALL = re.compile(rf"\b{SHALL}\b", re.IGNORECASE)
 _OBLIGATION = re.compile(
     r"\b(?:shall|must|should|is required to|muss|müssen|soll|sollen|sollte|darf|dürfen|doit|doivent|devra"
     r"|debe|deben|deberán?|deve|devem|devono|deverá|moet|moeten|dient|skall?|måste|musi|musí|долж[ен][наоы])\b"
@@ -87,7 +100,7 @@ _OBLIGATION = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def field_named(name: str) -> Field | None:
+def field_named(name: str) -> FieldName | None:
     """What a column, attribute or label is for. "Requirement ID" outranks a plain "ID"."""
     key = _DECORATION.sub("", column_key(name))
     if key in _FIELDS:
@@ -97,7 +110,7 @@ def field_named(name: str) -> Field | None:
         return _FIELDS["requirement"]
     if rest in _FIELDS:
         role, rank = _FIELDS[rest]
-        return Field(role, rank - len(_FIELDS))
+        return FieldName(role, rank - len(_FIELDS))
     # A remark after the name, as in "Description (English)".
     bare = name.partition("(")[0]
     return field_named(bare) if bare != name else None
@@ -118,6 +131,17 @@ def names_requirements(name: str) -> bool:
 def cites_requirements(name: str) -> bool:
     """Whether a file name or heading announces text that numbers things, but defines no requirement."""
     return _CITING.search(name.lower()) is not None
+
+
+def says_requirements(name: str) -> bool:
+    """By that very word: a "specification" has a purpose and a scope too."""
+    return _REQUIREMENTS.search(name.lower()) is not None
+
+
+@lru_cache(maxsize=4096)
+def names_record(name: str) -> bool:
+    """Whether a heading announces text whose "shall" is quoted or legal, such as a change history."""
+    return _RECORD.search(name.lower()) is not None
 
 
 def states_obligation(text: str) -> bool:
@@ -141,7 +165,14 @@ def is_heading_kind(kind: str) -> bool:
     return _HEADING_KIND.search(kind) is not None
 
 
-def is_informative(kind: str, text: str) -> bool:
-    """Whether an object's type says that it is no requirement. A table or a text may still state one."""
+def is_informative(kind: str, text: str, has_requirement_kind: bool = False) -> bool:
+    """Whether an object's type says that it is no requirement.
+
+    A table may still state one, and so may a text, unless the document has a type for requirements.
+    """
     kind = kind.lower()
-    return kind in _INFORMATIVE_KINDS or (kind in _NEUTRAL_KINDS and not states_obligation(text))
+    if kind in _INFORMATIVE_KINDS:
+        return True
+    if _PROSE_KIND.fullmatch(kind):
+        return has_requirement_kind or not states_obligation(text)
+    return kind in _NEUTRAL_KINDS and not states_obligation(text)

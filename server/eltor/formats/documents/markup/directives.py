@@ -1,7 +1,17 @@
-"""The directives of sphinx-needs, in reStructuredText and in MyST, and OpenFastTrace's switch."""
+"""What reStructuredText and MyST share: directives, the needs of sphinx-needs, and OpenFastTrace's switch."""
 
 import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from eltor.formats import extras, limits
+from eltor.formats.documents.common.ids import Ids
+from eltor.formats.documents.common.relations import names_link
+from eltor.formats.documents.markup.scanner import Scanner
+from eltor.formats.documents.prose.blocks import Block, Kind, aside
+from eltor.formats.extras import Extra
+from eltor.formats.unreadable import UnreadableError
 
 OFT_SWITCH = "oft:off"
 
@@ -11,15 +21,140 @@ _PROSE = {
     "ifconfig", "container", "topic", "sidebar", "dropdown", "card", "tab", "tabs", "tab-set", "tab-item",
     "grid", "grid-item", "grid-item-card", "table", "glossary",
 }  # fmt: skip
+_VERBATIM = {
+    **dict.fromkeys(("code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw"), extras.CODE),
+    **dict.fromkeys(
+        ("uml", "plantuml", "mermaid", "graphviz", "needuml", "needarch", "drawio-image"), extras.FIGURES
+    ),
+    "image": extras.FIGURES,
+    "math": extras.FORMULAS,
+}
 _NOT_NEEDS = {
     "code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw", "image", "figure",
     "needextend", "needservice", "needimport", "needextract", "needtable", "needflow", "needlist",
 }  # fmt: skip
+_OTHER_NEEDS = re.compile(r"doc(?:ument)?|\w*(?:checklist|chklst)\w*")
+_NAMES_FILE = re.compile(r"\w*(?:image|figure|include)|drawio-\w+|uml|plantuml|mermaid|graphviz")
+_LAYOUT_OPTIONS = {
+    "id", "name", "class", "align", "width", "height", "scale", "figwidth", "figclass", "widths", "linenos",
+    "header-rows", "stub-columns", "emphasize-lines", "layout", "style", "collapse", "hide", "delete",
+}  # fmt: skip
+
+Options = Mapping[str, tuple[int, str]]
+"""The line and the value of each."""
 
 
-def need_id(directive: str, title: str, id_option: str) -> str:
+class Directive(NamedTuple):
+    """A directive, and the lines that it takes."""
+
+    name: str
+    argument: str
+    options: Options
+    column: int
+    start: int
+    body: int
+    stop: int
+    """The line after its content."""
+
+    def option(self, name: str) -> str:
+        return self.options.get(name, (0, ""))[1]
+
+
+class DirectiveScanner(Scanner):
+    """No directive is run. What is not known to be a need or running text is watched as it is written."""
+
+    def __init__(self, lines: Sequence[str], ids: Ids) -> None:
+        super().__init__(lines, ids)
+        self._nesting = 0
+
+    def add_directive(self, directive: Directive, last: int, content_depth: int = 0) -> None:
+        """`last` is its last line. `content_depth` is added to the level of a need's content."""
+        name, argument, options, column, start, body, stop = directive
+        title, _, in_title = self.plain(argument)
+        id = _need_id(name, title, directive.option("id"))
+        level = self.indentation(start, column)
+        if id and "delete" in options and directive.option("delete").lower() not in ("false", "no", "0"):
+            return
+        if id and not _OTHER_NEEDS.fullmatch(name):
+            self.add(Block(Kind.NEED, level, title, self.span(start, column, last), id, "", in_title))
+            self.add_options({"type": (start, name), **options}, level + 1)
+            self._scan_content(body, stop, content_depth)
+        elif id or name in _PROSE:
+            self.add_caption(directive)
+            self._scan_content(body, stop, max(content_depth - 1, 0))
+        elif name == "needextend":
+            changes = [
+                Extra(option.lstrip("+-"), f"{option}: {value}") for option, (_, value) in options.items()
+            ]
+            self.definitions.setdefault(argument.strip(" <>"), []).extend(changes)
+        else:
+            self._add_unknown(directive)
+
+    def add_caption(self, directive: Directive) -> None:
+        self.add_aside(_written(directive), directive.start, directive.column, directive.start)
+
+    def add_options(self, options: Options, level: int) -> None:
+        for name, (line, value) in options.items():
+            if name not in _LAYOUT_OPTIONS:
+                self.add(
+                    aside(
+                        level,
+                        self.span(line, 0, line),
+                        value or ("" if names_link(name) else "yes"),
+                        label=name,
+                    )
+                )
+
+    def skip_switched_off(self, start: int, end: int, column: int) -> int:
+        """Up to `oft:on`, text defines no requirement, but it is still displayed."""
+        stop = next((number for number in range(start + 1, end) if "oft:on" in self.lines[number]), end)
+        self.add_verbatim(
+            start, stop, column, [Extra(extras.OTHER_TEXT, "\n".join(self.lines[start + 1 : stop]))]
+        )
+        return min(stop + 1, end)
+
+    def _scan_content(self, start: int, stop: int, depth: int) -> None:
+        self._nesting += 1
+        if self._nesting > limits.MAX_DIRECTIVE_NESTING:
+            raise UnreadableError(
+                f"directives are nested more than {limits.MAX_DIRECTIVE_NESTING} deep", start
+            )
+        self.depth += depth
+        self.scan(start, stop)
+        self.depth -= depth
+        self._nesting -= 1
+
+    def _add_unknown(self, directive: Directive) -> None:
+        name, argument, _, column, start, body, stop = directive
+        part = _VERBATIM.get(name, extras.FIGURES if name == "figure" else extras.OTHER_TEXT)
+        found = [Extra(part, "file", file=file)] if (file := directive.option("file")) else []
+        if _NAMES_FILE.fullmatch(name) and re.search(r"\.[\w*]+$", argument):
+            found.append(Extra(part, name, file=argument))
+            directive = directive._replace(argument="")
+        lines = [line for line in self.lines[body:stop] if line.strip()]
+        text = "\n".join(filter(None, [_written(directive), *map(str.strip, lines)]))
+        if part == extras.CODE:
+            found += extras.indentation([len(line) - len(line.lstrip()) for line in lines])
+        if part == extras.OTHER_TEXT and name[:4] != "need":
+            span = self.span(start, column, max(stop - 1, start))
+            self.add(aside(self.indentation(start, column), span, text, found))
+        else:
+            self.add_verbatim(
+                start, max(stop, start + 1), column, [*found, *([Extra(part, text)] if text else ())]
+            )
+
+
+def _written(directive: Directive) -> str:
+    """Its argument, and the options that are not layout."""
+    options = (
+        f":{name}: {value}" for name, (_, value) in directive.options.items() if name not in _LAYOUT_OPTIONS
+    )
+    return " ".join([directive.argument, *options]).strip()
+
+
+def _need_id(directive: str, title: str, id_option: str) -> str:
     """Empty unless the directive is a need. A project names its own types, so any with an id is one."""
-    if directive in _NOT_NEEDS or holds_prose(directive):
+    if directive in _NOT_NEEDS or directive in _PROSE:
         return ""
     if id_option or directive not in _DEFAULT_PREFIXES or not title:
         return id_option
@@ -32,7 +167,3 @@ def need_id(directive: str, title: str, id_option: str) -> str:
 
 def holds_prose(directive: str) -> bool:
     return directive in _PROSE
-
-
-def skip_oft_off(lines: Sequence[str], start: int, end: int) -> int:
-    return next((number + 1 for number in range(start + 1, end) if "oft:on" in lines[number]), end)

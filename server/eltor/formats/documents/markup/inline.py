@@ -1,8 +1,11 @@
 """Markdown's inline markup, and HTML, to plain text."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from eltor.formats.extras import FIGURES, LINK_TARGETS, Extra, scripted
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -21,12 +24,28 @@ _MARKUP_CHARACTER = re.compile(r"[\\`*<&\[~_]")
 _MARKUP = re.compile(r"\\[^-]|[`<]|&#?\w+;|\]\(|~~|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])")
 _BOLD_START = re.compile(r"\*\*([^\W_](?:[^\W_]|[ .:-]|(?<=[^\W_])_(?=[^\W_]))*)(?<! )\*\*(?=[\s:]|$)")
 _TAG = re.compile(r"<(/?)(\w+)")
+_WELL_FORMED = re.compile(
+    r"""</?\w+(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)|open|hidden|markdown|nowrap|download))*\s*/?>"""
+)
+_MEDIA_TAGS = frozenset({"img", "object", "embed", "iframe", "source", "video"})
+_TARGET = re.compile(r"""\s(?:href|src|data)\s*=\s*["']?((?<=["'])[^"']*|[^\s>]*)""", re.IGNORECASE)
+_ALTERNATIVE = re.compile(r"""\salt\s*=\s*["']([^"']*)""", re.IGNORECASE)
+_SCRIPT_ROLE = re.compile(r"\{(su[bp])(?:erscript|script)?\}`([^`]*)`")
 _ROLE = re.compile(r"\{[\w:-]+\}(?=`)")
 
 
+class InlineText(NamedTuple):
+    """A paragraph or cell without its markup."""
+
+    text: str
+    emphasised: str = ""
+    """The start of the text that is bold, italic or code."""
+    extras: Sequence[Extra] = ()
+
+
 @lru_cache(maxsize=1 << 16)
-def plain_markdown(source: str) -> tuple[str, str]:
-    """The text, and the start of it that is emphasised. Struck-out words are no longer part of it."""
+def plain_markdown(source: str) -> InlineText:
+    """Struck-out words are no longer part of the text."""
     # The parser takes a hundred times as long, so text with no markup, or only a bold start, goes around it.
     bold = _BOLD_START.match(source)
     rest = source[bold.end() :] if bold else source
@@ -35,31 +54,77 @@ def plain_markdown(source: str) -> tuple[str, str]:
             return _parsed(source)
         rest = rest.replace("\\-", "-")
     start = " ".join(bold[1].split()) if bold else ""
-    return " ".join((start + rest).split()), start
+    return tuple.__new__(InlineText, (" ".join((start + rest).split()), start, ()))
 
 
-def _parsed(source: str) -> tuple[str, str]:
+def _parsed(source: str) -> InlineText:
     pieces: list[str] = []
+    extras: list[Extra] = []
+    scripts: list[int] = []
+    """Where each open superscript or subscript starts among the pieces."""
+    spans: list[bool] = []
+    """Whether each open `span` strikes its text out."""
     emphasised = ""
     emphasis = struck = 0
     is_leading = True
-    for token in _parser().parseInline(_ROLE.sub("", source).removesuffix("\\"))[0].children or ():
+    source = _ROLE.sub("", _SCRIPT_ROLE.sub(r"<\1>\2</\1>", source)).removesuffix("\\")
+    for token in _parser().parseInline(source)[0].children or ():
         tag, nesting, piece = token.tag, token.nesting, token.content
+        target = token.attrs.get("href") or token.attrs.get("src")
         if token.type == "html_inline":
             match = _TAG.match(piece)
             tag, nesting = (match[2].lower(), -1 if match[1] else 1) if match else ("", 0)
-            # Angle brackets also mark placeholders, as in "within <TIMEOUT>".
-            if not match or tag in _TAGS:
+            target = (found := _TARGET.search(piece)) and found[1]
+            if match and not _is_html(piece, tag, source):
+                tag = tag if tag in _MEDIA_TAGS else ""
+            else:
+                if tag == "span":
+                    spans += ["line-through" in piece] * (nesting > 0)
+                    struck += nesting * bool(spans and (spans[-1] if nesting > 0 else spans.pop()))
                 piece = ""
         if tag in BLOCK_TAGS:
             piece = " "
         struck += nesting if tag in STRUCK_TAGS else 0
         emphasis += nesting if tag in _EMPHASIS_TAGS else 0
-        if piece and struck <= 0 and token.type != "image":
+        if struck > 0:
+            continue
+        if target:
+            alternative = (
+                piece
+                if token.type == "image"
+                else found[1]
+                if (found := _ALTERNATIVE.search(token.content))
+                else ""
+            )
+            is_figure = tag in _MEDIA_TAGS
+            extras.append(
+                Extra(FIGURES, alternative, file=str(target))
+                if is_figure
+                else Extra(LINK_TARGETS, str(target))
+            )
+        if tag in ("sup", "sub") and nesting > 0:
+            scripts.append(len(pieces))
+        elif tag in ("sup", "sub") and scripts:
+            start = scripts.pop()
+            pieces[start:] = [scripted("".join(pieces[start:]), tag == "sup")]
+        elif piece and token.type != "image":
             pieces.append(piece)
             is_leading = is_leading and (emphasis > 0 or tag == "code" or not piece.strip())
             emphasised += piece if is_leading else ""
-    return " ".join("".join(pieces).split()), " ".join(emphasised.split())
+    return InlineText(" ".join("".join(pieces).split()), " ".join(emphasised.split()), tuple(extras))
+
+
+def _is_html(markup: str, tag: str, source: str) -> bool:
+    """Angle brackets also mark placeholders and comparisons, as in "within <s> seconds" or "x<a and y>3"."""
+    if tag not in _TAGS or not _WELL_FORMED.fullmatch(markup):
+        return False
+    return (
+        len(tag) > 1
+        or tag == "p"
+        or len(markup) > len("<s>")
+        or f"</{tag}>" in source
+        or f"</{tag.upper()}>" in source
+    )
 
 
 @cache

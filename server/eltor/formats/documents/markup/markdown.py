@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from eltor.formats.documents.markup.directives import OFT_SWITCH, holds_prose, need_id, skip_oft_off
+from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner
 from eltor.formats.documents.markup.inline import plain_markdown
 from eltor.formats.documents.markup.restructuredtext import RstScanner
-from eltor.formats.documents.markup.scanner import Scanner
-from eltor.formats.documents.prose.blocks import Block, Kind
+from eltor.formats.documents.prose.blocks import Block, Kind, aside
+from eltor.formats.documents.prose.definitions import DEFINITION
+from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, Extra
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
@@ -15,12 +16,13 @@ _HEADING = re.compile(r"(#{1,6})(?:\s+|$)")
 _FENCE = re.compile(
     r"(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,}|:{3,}(?= ?\{[\w:-]+\}))\s*(?:\{([\w:-]+)\})?\s*(.*)"
 )
-_OPTION = re.compile(r"\s*:?([\w-]+):(?:\s+(.*)|$)")
+_OPTION = re.compile(r"\s*:?(\+?[\w-]+):(?:\s+(.*)|$)")
 _ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) [\w -]+(?:"(.*)")?')
 _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot", "graphviz")
 _HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
-_HTML_STRUCTURE = re.compile(r"</?(?:thead|tbody|tfoot)\b[^<>]*>", re.IGNORECASE)
+_HTML_STRUCTURE = re.compile(r"</?(?:thead|tbody|tfoot|caption|colgroup|col)\b[^<>]*>", re.IGNORECASE)
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp")
 _CODE_INDENT = 4
 
 
@@ -31,13 +33,14 @@ def front_matter_end(lines: Sequence[str]) -> int:
     return next((n for n, line in enumerate(lines) if n and line.rstrip() in ("---", "...")), 0)
 
 
-class MarkdownScanner(Scanner):
-    _nesting = 0
+class MarkdownScanner(DirectiveScanner):
+    """Front matter, quotations, fences, comments and HTML tables."""
 
     def scan_document(self) -> None:
         end = front_matter_end(self.lines)
         self.scan(end + 1 if end else 0, len(self.lines))
-        self._add_front_matter_id(self._options(1, end)[0])
+        if end:
+            self._add_front_matter(end)
 
     def content(self, line: str) -> str:
         content = line.strip()
@@ -58,7 +61,7 @@ class MarkdownScanner(Scanner):
         if column and self.indentation(number, column) - self.depth >= _CODE_INDENT and not self.is_nested:
             if self.in_paragraph:
                 return None
-            self._add_code(number, number + 1, column, self.depth)
+            self.add_code([content], self.depth, self.span(number, column, number))
             return number + 1
         if first == "#" and (heading := _HEADING.match(content)):
             title = content[heading.end() :]
@@ -68,8 +71,10 @@ class MarkdownScanner(Scanner):
             return number + 1
         if first.isalpha():
             return None
+        if first == "[" and (definition := DEFINITION.match(content)):
+            self._definition(definition, number, end)
         if content.startswith("<!--") and not ("-->" in content and not content.endswith("-->")):
-            return self._comment(number, end)
+            return self._comment(number, end, column)
         if content[:6].lower() == "<table":
             return self._html_table(number, end, column)
         if admonition := _ADMONITION.fullmatch(content):
@@ -79,24 +84,38 @@ class MarkdownScanner(Scanner):
         fence = _FENCE.match(content)
         return self._fence(number, end, column, fence) if fence else None
 
-    def _add_code(self, start: int, stop: int, column: int, level: int) -> None:
-        text = "\n".join(filter(None, (self.content(line) for line in self.lines[start:stop])))
-        if text:
-            self.add(Block(Kind.CODE, level, text, self.span(start, column, stop - 1)))
+    def _definition(self, definition: re.Match[str], start: int, end: int) -> None:
+        footnote, link, target = definition.groups()
+        if link:
+            is_picture = target.lower().endswith(_PICTURES)
+            self.define(
+                link, [Extra(FIGURES, "", file=target) if is_picture else Extra(LINK_TARGETS, target)]
+            )
+            return
+        lines = [definition.string[definition.end() :]]
+        for number in range(start + 1, end):
+            line = self.lines[number]
+            if DEFINITION.match(line.strip()) or (line[:1].strip() and not self.lines[number - 1].strip()):
+                break
+            lines.append(line.strip())
+        text, _, extras = self.plain("\n".join(filter(None, lines)))
+        self.define(footnote, [Extra(FOOTNOTES, text), *extras])
 
     def _find(self, start: int, end: int, closer: str) -> int | None:
         return next((number for number in range(start, end) if closer in self.lines[number].lower()), None)
 
-    def _comment(self, start: int, end: int) -> int:
+    def _comment(self, start: int, end: int, column: int) -> int:
         self.close_paragraph()
         if OFT_SWITCH in self.lines[start]:
-            return skip_oft_off(self.lines, start, end)
+            return self.skip_switched_off(start, end, column)
         last = self._find(start, end, "-->")
         if last is None:
             self.errors.append(
                 UnreadableError("this comment is not closed, so it hides the rest of the file", start)
             )
-        return end if last is None else last + 1
+            return end
+        self.add_aside(self.lines[last].partition("-->")[2], last, 0, last)
+        return last + 1
 
     def _html_table(self, start: int, end: int, column: int) -> int:
         last = self._find(start, end, "</table")
@@ -106,6 +125,7 @@ class MarkdownScanner(Scanner):
         rows = []
         before, *sources = _HTML_ROW.split(_HTML_STRUCTURE.sub("", "\n".join(self.lines[start : last + 1])))
         line = start + before.count("\n")
+        self.add_aside(before, start, column, start)
         for source in sources:
             rows.append(Row(_HTML_CELL.split(source)[1:], line, line + source.rstrip().count("\n")))
             line += source.count("\n")
@@ -123,33 +143,26 @@ class MarkdownScanner(Scanner):
                 UnreadableError(f"this {marker} is not closed, so it hides the rest of the file", start)
             )
             return end
-        level = self.indentation(start, column)
         if directive == "eval-rst":
             inner = RstScanner(self.lines, self.ids)
+            inner.definitions = self.definitions
             inner.scan(start + 1, stop)
             self.blocks += inner.blocks
         elif directive:
-            self._directive(directive, argument, start, stop, column)
-        elif not argument.startswith(_DIAGRAMS):
-            self._add_code(start + 1, stop, column, level)
-        return stop + 1
-
-    def _directive(self, name: str, argument: str, start: int, stop: int, column: int) -> None:
-        options, body = self._options(start + 1, stop)
-        title = self.plain(argument)[0]
-        id = need_id(name, title, options.get("id", (0, ""))[1])
-        outer = self.depth
-        if id:
-            self.add(
-                Block(Kind.NEED, self.indentation(start, column), title, self.span(start, column, stop), id)
+            options, body = self._options(start + 1, stop)
+            depth = self.indentation(start, column) - self.depth + 1
+            self.add_directive(
+                Directive(directive, argument, options, column, start, body, stop), stop, depth
             )
-        if id or holds_prose(name):
-            self._nesting += 1
-            self.check_nesting(self._nesting, start)
-            self.depth = self.indentation(start, column) + bool(id)
-            self.scan(body, stop)
-            self._nesting -= 1
-        self.depth = outer
+        else:
+            # Only in a quotation is ">" no part of the code.
+            is_quoted = ">" in self.lines[start][:column]
+            lines = [self.content(line) if is_quoted else line for line in self.lines[start + 1 : stop]]
+            if argument.startswith(_DIAGRAMS):
+                self.add_verbatim(start, stop, column, [Extra(FIGURES, "\n".join(map(str.strip, lines)))])
+            else:
+                self.add_code(lines, self.indentation(start, column), self.span(start + 1, column, stop - 1))
+        return stop + 1
 
     def _options(self, start: int, stop: int) -> tuple[dict[str, tuple[int, str]], int]:
         """Each option's line and value, and the number of the line after them."""
@@ -157,22 +170,41 @@ class MarkdownScanner(Scanner):
         if start < stop and self.lines[start].strip() == "---":
             is_yaml, start = True, start + 1
         options: dict[str, tuple[int, str]] = {}
+        name, margin = "", None
         for number in range(start, stop):
             line = self.lines[number]
             if line.strip() == "---":
                 return options, number + 1
             if not is_yaml and not re.match(r"\s*:[^:]", line):
                 return options, number
-            if option := _OPTION.match(line):
-                options.setdefault(option[1].lower(), (number, (option[2] or "").strip(" \"'")))
+            text, indent = line.strip(), len(line) - len(line.lstrip())
+            if (option := _OPTION.match(line)) and (margin is None or indent <= margin):
+                name, text, margin = option[1].lower(), option[2] or "", indent
+            elif is_yaml and text.startswith("#"):
+                continue
+            elif text.startswith("- "):
+                text = ("," if options.get(name, (0, ""))[1] else "") + text[1:]
+            first, before = options.get(name, (number, ""))
+            options[name] = (first, f"{before} {text}".replace(" ,", ",").strip(" \"'"))
         return options, stop
 
-    def _add_front_matter_id(self, options: dict[str, tuple[int, str]]) -> None:
-        """A file for each requirement: the id and title at the top name all that follows."""
-        line, id = options.get("id") or options.get("uid") or (0, "")
-        if self.ids.is_id(id):
-            title = options.get("title", (0, ""))[1]
-            if self.blocks and self.blocks[0].kind is Kind.HEADING:
-                heading = self.blocks.pop(0).text
-                title = title or heading.removeprefix(id).lstrip(" :-–—")
-            self.blocks.insert(0, Block(Kind.HEADING, 0, f"{id}: {title}", self.span(line, 0, line)))
+    def _add_front_matter(self, end: int) -> None:
+        """In a file for each requirement, the id and title at the top name all that follows."""
+        for written in self.lines[1:end]:
+            if option := _OPTION.match(written):
+                self.define(f"{{{{{option[1]}}}}}", [Extra(OTHER_TEXT, written.strip())])
+        options = self._options(1, end)[0]
+        line, id = options.pop("id" if "id" in options else "uid", (0, ""))
+        if not self.ids.is_id(id):
+            return
+        title = options.pop("title", (0, ""))[1]
+        below, self.blocks = self.blocks, []
+        first = next((index for index, block in enumerate(below) if not block.is_aside), None)
+        if first is not None and below[first].kind is Kind.HEADING:
+            heading = below[first]
+            text = heading.text.removeprefix(id).lstrip(" :-–—")
+            title = title or text
+            below[first] = aside(0, heading.span, "" if text == title else text, heading.extras)
+        self.add(Block(Kind.HEADING, 0, f"{id}: {title}", self.span(line, 0, line)))
+        self.add_options(options, 0)
+        self.blocks += below

@@ -3,6 +3,7 @@
 import re
 
 from eltor.formats.documents.common.vocabulary import states_obligation
+from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.documents.markup.scanner import Scanner
 
 _HASHED = re.compile(r"(#{1,6}) +(.+)")
@@ -10,11 +11,13 @@ _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)\.?\s+[^\W\d_a-z].{0,60}(?<![.,;:])")
 
 
 class PlainTextScanner(Scanner):
-    def plain(self, source: str) -> tuple[str, str]:
+    """No character is markup."""
+
+    def plain(self, source: str) -> InlineText:
         # A tab or a wide gap parts an id from its text, as a colon does elsewhere.
         text = " ".join(source.split())
         gap = re.match(r"(\S+)(?:\t| {2}|\n)", source)
-        return text, gap[1] if gap else ""
+        return tuple.__new__(InlineText, (text, gap[1] if gap else "", ()))
 
     def construct(self, number: int, end: int, content: str, column: int) -> int | None:
         if hashed := _HASHED.fullmatch(content):

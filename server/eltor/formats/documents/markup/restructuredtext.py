@@ -3,49 +3,65 @@
 import re
 from itertools import pairwise
 
-from eltor.formats.documents.markup.directives import OFT_SWITCH, holds_prose, need_id, skip_oft_off
-from eltor.formats.documents.markup.scanner import Scanner
-from eltor.formats.documents.prose.blocks import Block, Kind
+from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner, holds_prose
+from eltor.formats.documents.markup.inline import InlineText
+from eltor.formats.documents.prose.blocks import Kind
+from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, TABLES, Extra, scripted
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
 _DIRECTIVE = re.compile(r"\.\.\s+([\w:.-]+?)\s?::(?:\s+(.*)|$)")
-_OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*)|$)")
+_OPTION = re.compile(r":(\+?[\w-]+):(?:\s+(.*)|$)")
 _INLINE = re.compile(
     r"``(.+?)``|\*\*(\S.*?)\*\*|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)"
     r"|(?::[\w:-]{1,40}:)?`([^`<]*)(?:<[^`<>]*>)?`_{0,2}|\\(.)|^:([\w -]+:)(?= |$)"
 )
+_SHOWN_ROLE = re.compile(r"(?:\\ )?:(su[bp]|superscript|subscript|strike|del):`([^`]*)`(?:\\ )?")
+_TARGET = re.compile(r"<([^`<>]*)>`|`([^`<>]+)`_(?!_)")
+_PICTURE = re.compile(r"\b(?:image|figure):: (\S+)")
+_DEFINITION = re.compile(r"\.\. +(?:(\[[^\[\]]+\])|(\|[^|]+\|)|_(`[^`]+`|[^:]+):)")
 _GRID_BORDER = re.compile(r"\+(?:[-=]+\+)+")
 _SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
 _LIST_CELL = re.compile(r"\s*(\*\s+)?-(?:\s+|$)")
 
 
-class RstScanner(Scanner):
-    _nesting = 0
+class RstScanner(DirectiveScanner):
+    """Directives, literal blocks, and grid, simple and list tables."""
 
-    def plain(self, source: str) -> tuple[str, str]:
+    def plain(self, source: str) -> InlineText:
         source = " ".join(source.split())
+        extras: list[Extra] = []
+        if "`" in source:
+            source = _SHOWN_ROLE.sub(_role_text, source)
+            extras += (Extra(LINK_TARGETS, target or f"[{name}]") for target, name in _TARGET.findall(source))
+        if ":: " in source:
+            extras += (Extra(FIGURES, "", file=file) for file in _PICTURE.findall(source))
         lead = _INLINE.match(source)
         text = _INLINE.sub(_inner_text, source)
-        return text[:-1] if text.endswith("::") else text, _inner_text(lead) if lead else ""
+        return InlineText(
+            text[:-1] if text.endswith("::") else text, _inner_text(lead) if lead else "", extras
+        )
 
     def construct(self, number: int, end: int, content: str, column: int) -> int | None:
         if column and not self.in_paragraph and self._follows_literal_marker(column):
             stop = self._indented_end(number + 1, end, column - 1)
-            text = "\n".join(filter(None, (line.strip() for line in self.lines[number:stop])))
-            self.add(
-                Block(Kind.CODE, self.indentation(number, column), text, self.span(number, column, stop - 1))
+            self.add_code(
+                self.lines[number:stop], self.indentation(number, column), self.span(number, column, stop - 1)
             )
             return stop
         directive = _DIRECTIVE.match(content)
         if directive or ((content == ".." or content.startswith(".. ")) and not self.in_paragraph):
             self.close_paragraph()
             if OFT_SWITCH in content:
-                return skip_oft_off(self.lines, number, end)
+                return self.skip_switched_off(number, end, column)
             stop = self._indented_end(number + 1, end, column)
             if directive:
                 self._directive(directive[1], directive[2] or "", number, stop, column)
-            elif not content.startswith(".. _"):
+            elif definition := _DEFINITION.match(content):
+                self._definition(
+                    definition, " ".join([content[definition.end() :], *self.lines[number + 1 : stop]])
+                )
+            else:
                 self._check_comment(number, stop)
             return stop
         if self.in_paragraph:
@@ -68,10 +84,20 @@ class RstScanner(Scanner):
         return stop
 
     def _follows_literal_marker(self, column: int) -> bool:
-        if not self.blocks or self.blocks[-1].kind not in (Kind.PARAGRAPH, Kind.ITEM):
+        above = self.blocks[-1] if self.blocks else None
+        if not above or above.is_aside or above.kind not in (Kind.PARAGRAPH, Kind.ITEM):
             return False
-        above = self.blocks[-1].span
-        return column > above.column and self.lines[above.end_line].rstrip().endswith("::")
+        return column > above.span.column and self.lines[above.span.end_line].rstrip().endswith("::")
+
+    def _definition(self, definition: re.Match[str], source: str) -> None:
+        footnote, substitution, target = definition.groups()
+        text, _, extras = self.plain(source)
+        if target:
+            self.define(f"[{target.strip('`')}]", [Extra(LINK_TARGETS, text)] if text else ())
+        else:
+            self.define(
+                footnote or substitution, [Extra(FOOTNOTES if footnote else OTHER_TEXT, text), *extras]
+            )
 
     def _check_comment(self, start: int, stop: int) -> None:
         """A need whose `::` is missing is a comment, and would vanish without a word."""
@@ -81,40 +107,34 @@ class RstScanner(Scanner):
         ):
             self.errors.append(UnreadableError("this directive lacks the `::` after its name", start))
 
-    def _options(self, start: int, stop: int) -> tuple[dict[str, str], int]:
+    def _options(self, start: int, stop: int) -> tuple[dict[str, tuple[int, str]], int]:
         """The options up to the first empty line, and the number of that line. Key "" continues the title."""
-        options = {"": ""}
+        options: dict[str, tuple[int, str]] = {}
         name = ""
         for number in range(start, stop):
-            line = self.lines[number]
-            if not line.strip():
+            text = self.lines[number].strip()
+            if not text:
                 return options, number
-            if option := _OPTION.match(line):
-                name = option[1]
-                options[name] = (option[2] or "").strip()
-            else:
-                options[name] = f"{options[name]} {line.strip()}".strip()
+            if option := _OPTION.match(text):
+                name, text = option[1], option[2] or ""
+            line, before = options.get(name, (number, ""))
+            options[name] = (line, f"{before} {text}".strip())
         return options, stop
 
     def _directive(self, name: str, argument: str, start: int, stop: int, column: int) -> None:
         options, body = self._options(start + 1, stop)
-        title = self.plain(f"{argument} {options['']}")[0]
-        span = self.span(start, column, stop - 1)
+        more = options.pop("", (0, ""))[1]
+        if holds_prose(name) and not options:
+            # Without options, the content may start right below.
+            more, body = "", start + 1
+        directive = Directive(name, f"{argument} {more}".strip(), options, column, start, body, stop)
         if name == "list-table":
+            self.add_caption(directive)
             self._list_table(body, stop, column)
-        elif id := need_id(name, title, options.get("id", "")):
-            self.add(Block(Kind.NEED, self.indentation(start, column), title, span, id))
-            self._scan_content(body, stop)
-        elif holds_prose(name):
-            self._scan_content(body if len(options) > 1 else start + 1, stop)
-        elif "id" in options and not options["id"]:
+        elif "id" in options and not directive.option("id"):
             self.errors.append(UnreadableError("the `:id:` of this directive is empty", start))
-
-    def _scan_content(self, start: int, stop: int) -> None:
-        self._nesting += 1
-        self.check_nesting(self._nesting, start)
-        self.scan(start, stop)
-        self._nesting -= 1
+        else:
+            self.add_directive(directive, stop - 1)
 
     def _list_table(self, start: int, stop: int, column: int) -> None:
         rows: list[Row] = []
@@ -136,12 +156,24 @@ class RstScanner(Scanner):
         borders = [index for index, character in enumerate(self.lines[start]) if character == "+"]
         columns = [slice(left + 1, right) for left, right in pairwise(borders)]
         rows: list[Row] = []
+        spanning: dict[int, list[tuple[int, Extra]]] = {}
         number = start
         while number < end and (line := self.lines[number].lstrip()).startswith(("+", "|")):
             if line.startswith("|"):
                 self._add_row_line(rows, number, columns, self.lines[number - 1].lstrip().startswith("+"))
+            # Where cells are merged or a border is out of line, the columns miss some of the text.
+            whole = self.lines[number].rstrip()
+            missed = (
+                "".join(whole[border : border + 1] for border in borders) + whole[borders[-1] :]
+                if line[0] == "|"
+                else line
+            )
+            if rows and missed.strip("+-=| "):
+                spanning.setdefault(len(rows) - 1, []).append((0, Extra(TABLES, line.strip("+-=| "))))
             number += 1
-        self.add_table(rows, column)
+        self.add_table(
+            [row._replace(extras=spanning.get(index, ())) for index, row in enumerate(rows)], column
+        )
         return number
 
     def _simple_table(self, start: int, end: int, column: int) -> int:
@@ -176,3 +208,7 @@ class RstScanner(Scanner):
 
 def _inner_text(match: re.Match[str]) -> str:
     return next((group.rstrip() or group for group in match.groups() if group), "")
+
+
+def _role_text(role: re.Match[str]) -> str:
+    return scripted(role[2], role[1].startswith("sup")) if role[1].startswith("su") else ""

@@ -6,12 +6,15 @@ and tells no columns.
 
 import re
 from collections.abc import Sequence
+from typing import Self
 
 from eltor.core.source import Span
-from eltor.formats import limits
 from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids, series_of
 from eltor.formats.documents.common.vocabulary import FieldRole, reads_like_title
-from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value
+from eltor.formats.documents.markup.inline import InlineText
+from eltor.formats.documents.prose.blocks import Block, Kind, aside, labelled_value
+from eltor.formats.documents.prose.definitions import key
+from eltor.formats.extras import Extra, indentation
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
@@ -22,6 +25,9 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _CLAUSE = re.compile(rf"(?=\S*\d\.\d){CLAUSE_NUMBER}\.?\s+[^\W\d]")
 _ID_OR_FIELD = re.compile(r"\S*[\d_-]|.{0,36}?:(?!//)|\S+ #?\d")
 _SENTENCE_START = re.compile(r"(?:The|An?|When|If|While|Each|Every|All|It) ")
+_MOST_ASIDES = 30
+_LISTED_RELATION = re.compile(r"\*\*Type\*\*: (?:Parent|Child|File)\b")
+"""StrictDoc's, whose next line holds another requirement's id."""
 _SENTENCE_ENDS = (".", ":", ";", "!", "?", "\\", "。")
 
 
@@ -32,6 +38,7 @@ class Scanner:
         self.lines = lines
         self.ids = ids
         self.blocks: list[Block] = []
+        self.definitions: dict[str, list[Extra]] = {}
         self.errors: list[UnreadableError] = []
         self.depth = 0
         """Added to each level, inside directives that do not indent their content."""
@@ -40,11 +47,11 @@ class Scanner:
         self._start = (Kind.PARAGRAPH, 0, 0, 0, "")
 
     @classmethod
-    def blocks_of(cls, lines: Sequence[str], ids: Ids) -> list[Block]:
-        """For markup inside a field of another format."""
-        scanner = cls(lines, ids)
-        scanner.scan(0, len(lines))
-        return scanner.blocks
+    def of_field(cls, text: str, ids: Ids) -> Self:
+        """Has scanned the markup inside a field of another format."""
+        scanner = cls(text.split("\n"), ids)
+        scanner.scan(0, len(scanner.lines))
+        return scanner
 
     def scan_document(self) -> None:
         self.scan(0, len(self.lines))
@@ -79,9 +86,8 @@ class Scanner:
         """Read what starts at this line and return the number of the line after it, or None for text."""
         return None
 
-    def plain(self, source: str) -> tuple[str, str]:
-        """The text without markup, and the start of it that is emphasised."""
-        return " ".join(source.split()), ""
+    def plain(self, source: str) -> InlineText:
+        return InlineText(" ".join(source.split()))
 
     def heading_level(self, adornment: str) -> int | None:
         if adornment not in self._adornments:
@@ -97,11 +103,12 @@ class Scanner:
         """Whether the text above is in a list or otherwise indented."""
         if self._paragraph:
             return self._start[1] > self.depth
-        return (
-            bool(self.blocks)
-            and self.blocks[-1].kind is not Kind.HEADING
-            and self.blocks[-1].level > self.depth
-        )
+        above = self.above
+        return above is not None and above.kind is not Kind.HEADING and above.level > self.depth
+
+    @property
+    def above(self) -> Block | None:
+        return next((block for block in reversed(self.blocks[-_MOST_ASIDES:]) if not block.is_aside), None)
 
     def span(self, first: int, column: int, last: int) -> Span:
         # Twice as quick as the constructor, and there is one for each block.
@@ -113,29 +120,50 @@ class Scanner:
         self.blocks.append(block)
 
     def add_heading(self, level: int, source: str, span: Span) -> None:
-        text, emphasised = self.plain(source)
-        self.add(Block(Kind.HEADING, level, text, span, emphasised))
+        text, emphasised, extras = self.plain(source)
+        self.add(Block(Kind.HEADING, level, text, span, emphasised, "", extras))
+
+    def add_aside(self, source: str, first: int, column: int, last: int) -> None:
+        """For running text that is displayed, but stands where no statement does."""
+        text, _, extras = self.plain(source)
+        if text or extras:
+            self.add(aside(self.indentation(first, column), self.span(first, column, last), text, extras))
+
+    def add_verbatim(self, start: int, stop: int, column: int, extras: Sequence[Extra]) -> None:
+        """For lines that are not interpreted, such as a diagram's source. `extras` are all that is watched."""
+        span = self.span(start, column, stop - 1)
+        self.add(Block(Kind.CODE, self.indentation(start, column), "", span, extras=extras, is_aside=True))
+
+    def add_code(self, lines: Sequence[str], level: int, span: Span) -> None:
+        filled = [line for line in lines if line.strip()]
+        if filled:
+            extras = indentation([len(line) - len(line.lstrip()) for line in filled])
+            self.add(Block(Kind.CODE, level, "\n".join(line.strip() for line in filled), span, extras=extras))
 
     def add_table(self, rows: Sequence[Row], column: int) -> None:
         if rows:
-            plain = [Row([self.plain(cell)[0] for cell in row.cells], row.line, row.end_line) for row in rows]
+            plain = []
+            for row in rows:
+                cells = [self.plain(cell) for cell in row.cells]
+                extras = [(index, extra) for index, cell in enumerate(cells) for extra in cell[2]]
+                plain.append(
+                    Row([cell[0] for cell in cells], row.line, row.end_line, (), [*row.extras, *extras])
+                )
             span = self.span(rows[0].line, column, rows[-1].end_line)
             self.add(Block(Kind.TABLE, self.indentation(span.line, column), "", span, rows=plain))
+
+    def define(self, reference: str, extras: Sequence[Extra]) -> None:
+        self.definitions.setdefault(key(reference), []).extend(extras)
 
     def close_paragraph(self) -> None:
         if self._paragraph:
             kind, level, first, column, ordinal = self._start
-            text, emphasised = self.plain("\n".join(self._paragraph))
-            if text:
+            text, emphasised, extras = self.plain("\n".join(self._paragraph))
+            if text or extras:
                 span = self.span(first, column, first + len(self._paragraph) - 1)
-                self.blocks.append(Block(kind, level, text, span, emphasised, ordinal))
+                block = (kind, level, text, span, emphasised, ordinal, extras, (), not text, "")
+                self.blocks.append(tuple.__new__(Block, block))
             self._paragraph = []
-
-    def check_nesting(self, nesting: int, number: int) -> None:
-        if nesting > limits.MAX_DIRECTIVE_NESTING:
-            raise UnreadableError(
-                f"directives are nested more than {limits.MAX_DIRECTIVE_NESTING} deep", number
-            )
 
     def _shared_construct(self, number: int, end: int, content: str, column: int) -> int | None:
         below = self.lines[number + 1] if number + 1 < end else ""
@@ -203,7 +231,9 @@ class Scanner:
             return True
         if not self.ids.is_custom and not _ID_OR_FIELD.match(content):
             return False
-        text, emphasised = self.plain(content)
+        if _LISTED_RELATION.match(self._paragraph[0]):
+            return False
+        text, emphasised, _ = self.plain(content)
         if field := labelled_value(text):
             return not text[0].islower() or (not field[1] and self._ends_sentence())
         if _CLAUSE.match(text):
@@ -213,16 +243,16 @@ class Scanner:
             return False
         if self._ends_sentence() or lead.is_labelled or text.startswith(f"{lead.id}: "):
             return True
-        first = self.ids.lead(*self.plain(self._paragraph[0]))
+        first = self.ids.lead(*self.plain(self._paragraph[0])[:2])
         is_sibling = first is not None and series_of(first.id) == series_of(lead.id)
         # In "as in\nR-2. The ...", a reference closes a wrapped sentence.
         return is_sibling and bool(lead.rest) and not text.startswith(f"{lead.id}.")
 
     def _ends_opening_line(self, content: str) -> bool:
         """Whether the statement starts here, below a short field or an id with a title."""
-        if not _ID_OR_FIELD.match(self._paragraph[0]):
+        if not _ID_OR_FIELD.match(self._paragraph[0]) or _LISTED_RELATION.match(self._paragraph[0]):
             return False
-        text, emphasised = self.plain(self._paragraph[0])
+        text, emphasised, _ = self.plain(self._paragraph[0])
         if field := labelled_value(text):
             return field[0] in (FieldRole.ATTRIBUTE, FieldRole.KIND, FieldRole.TITLE) and bool(field[1])
         lead = self.ids.lead(text, emphasised)

@@ -1,19 +1,22 @@
 """What Markdown, reStructuredText, plain text and Word have in common."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from eltor.core.source import Span
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.vocabulary import FieldRole, role_named
+from eltor.formats.extras import Extra
 from eltor.formats.tables import Row
 
 _LABEL = re.compile(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
 
 
 class Kind(Enum):
+    """What a block is."""
+
     HEADING = auto()
     PARAGRAPH = auto()
     ITEM = auto()
@@ -25,6 +28,8 @@ class Kind(Enum):
 
 
 class Block(NamedTuple):
+    """A heading, paragraph, item or table."""
+
     kind: Kind
     level: int
     """Of a heading, its depth. Of the rest, its indentation: a block belongs to a shallower one above it."""
@@ -35,7 +40,12 @@ class Block(NamedTuple):
     """The start of the text that is bold, italic or code. Of a need, its id."""
     number: str = ""
     """The automatic number of an item or heading."""
+    extras: Sequence[Extra] = ()
     rows: Sequence[Row] = ()
+    is_aside: bool = False
+    """It is watched, but never defines a requirement or joins a statement: a caption, an option, a diagram."""
+    label: str = ""
+    """Of an aside, the field whose value it is."""
 
     @property
     def bare_number(self) -> str:
@@ -46,6 +56,10 @@ class Block(NamedTuple):
         return self.text or "\n".join(" | ".join(row.cells) for row in self.rows)
 
 
+def aside(level: int, span: Span, text: str = "", extras: Sequence[Extra] = (), label: str = "") -> Block:
+    return Block(Kind.PARAGRAPH, level, text, span, "", "", extras, (), True, label)
+
+
 def numbered_text(block: Block, ids: Ids) -> str:
     """With its automatic number, where that is an id."""
     number = block.bare_number
@@ -53,7 +67,7 @@ def numbered_text(block: Block, ids: Ids) -> str:
 
 
 def joined_text(blocks: Sequence[Block]) -> str:
-    return "\n".join(filter(None, (block.plain_text for block in blocks)))
+    return "\n".join(filter(None, (block.plain_text for block in blocks if not block.is_aside)))
 
 
 def labelled_value(text: str) -> tuple[FieldRole, str] | None:
@@ -61,3 +75,8 @@ def labelled_value(text: str) -> tuple[FieldRole, str] | None:
     match = _LABEL.match(text)
     role = role_named(match[1]) if match else None
     return (role, text[match.end() :]) if match and role else None
+
+
+def table_text(rows: Iterable[Sequence[str]]) -> str:
+    """With a border around each cell, so that moving a word to the next cell changes it."""
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)

@@ -3,16 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 
+from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.ids import has_requirement_prefix, is_other_series, series_of
 from eltor.formats.documents.common.options import ReadOptions
 from eltor.formats.documents.common.vocabulary import (
     cites_requirements,
     names_requirements,
+    reads_like_title,
+    says_requirements,
     says_shall,
     states_obligation,
 )
+from eltor.formats.documents.prose.blocks import Block
 from eltor.formats.documents.prose.citations import is_under_citing_heading, without_citations
 from eltor.formats.documents.prose.marks import Style
 from eltor.formats.documents.prose.outline import Candidate
@@ -123,13 +128,24 @@ def is_normative(candidates: Sequence[Candidate]) -> bool:
     return share(map(_opening, candidates[:_SAMPLE]), states_obligation) >= SOME
 
 
+def is_specification(file: str, title: str, options: ReadOptions) -> bool:
+    """Whether each "shall" in a file without requirements was meant as one."""
+    is_announced = not options.id_pattern and (options.named or names_requirements(f"{file} {title[:200]}"))
+    return (
+        is_announced
+        and not cites_requirements(file)
+        and not _is_readme(file)
+        and "template" not in file.lower()
+    )
+
+
 def may_have_clauses(file: str, title: str, options: ReadOptions) -> bool:
     """Bare numbers are ids only in a specification: licences and manuals have them too."""
     is_announced = options.named or names_requirements(f"{file} {title}")
     return is_announced and not cites_requirements(PurePosixPath(file).name)
 
 
-def choose_clauses(file: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+def choose_clauses(file: str, candidates: Sequence[Candidate], has_other_ids: bool) -> list[Candidate]:
     """Numbers that start again in each list are no ids."""
     clauses = [candidate for candidate in candidates if _is_clause(candidate)]
     plain = Counter(clause.draft.id for clause in clauses if "." not in clause.draft.id)
@@ -137,7 +153,46 @@ def choose_clauses(file: str, candidates: Sequence[Candidate]) -> list[Candidate
         clauses = [clause for clause in clauses if "." in clause.draft.id]
     texts = [_opening(clause) for clause in clauses]
     is_binding = len(texts) > 2 and share(texts, states_obligation) >= _MOST and not _is_readme(file)
-    return clauses if is_binding or share(texts, says_shall) >= SOME else []
+    chosen = {clause.draft for clause in clauses} if is_binding or share(texts, says_shall) >= SOME else set()
+    if not _is_readme(file) and not has_other_ids:
+        chosen |= _announced_clauses(candidates)
+    return [candidate for candidate in candidates if candidate.draft in chosen]
+
+
+def _announced_clauses(candidates: Sequence[Candidate]) -> set[RequirementDraft]:
+    """The innermost clauses of a chapter such as "3 Functional requirements", however they are worded."""
+    drafts = [candidate.draft for candidate in candidates]
+    chapters = {draft.id for draft in drafts if says_requirements(draft.title)}
+    outer = {draft.id.rpartition(".")[0] for draft in drafts}
+    return {
+        draft
+        for draft in drafts
+        if "." in draft.id
+        and draft.text.endswith(".")
+        and draft.id not in outer
+        and not cites_requirements(draft.title)
+        and any(draft.id[: dot.start()] in chapters for dot in re.finditer(r"\.", draft.id))
+    }
+
+
+def without_groups(
+    chosen: Sequence[Candidate], blocks: Sequence[Block], watched: Sequence[Block]
+) -> Sequence[Candidate]:
+    """A numbered heading with nothing but requirements below it is a section."""
+    groups = {
+        id(blocks[found.block]): blocks[below.block]
+        for found, below in pairwise(chosen)
+        if not found.draft.text
+        and below.draft.parent == found.draft.id
+        and found.style is Style.HEADING
+        and reads_like_title(found.draft.title)
+    }
+    if not groups:
+        return chosen
+    bare = {
+        id(block) for block, below in pairwise(watched) if groups.get(id(block)) is below and not block.extras
+    }
+    return [found for found in chosen if id(blocks[found.block]) not in bare]
 
 
 def _is_clause(candidate: Candidate) -> bool:

@@ -1,26 +1,60 @@
 """Tables that hold one requirement, with its fields below each other."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 
+from eltor.core.source import Span
 from eltor.formats.documents.common.draft import row_span
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.vocabulary import FieldRole, role_named, states_obligation
-from eltor.formats.documents.prose.blocks import Block, Kind
+from eltor.formats.documents.prose.blocks import Block, Kind, aside
+from eltor.formats.tables import Row
 
 _MOST_FIELDS = 30
+_HEADER = re.compile(r"(?:field|attribute|property|item|key) (?:value|content|details?)", re.IGNORECASE)
 
 
-def unfold_forms(blocks: Sequence[Block], ids: Ids, lines: Sequence[str] | None) -> Iterator[Block]:
-    """The blocks, with each such table as labelled paragraphs."""
+def unfold_forms(
+    blocks: Sequence[Block], ids: Ids, lines: Sequence[str] | None
+) -> tuple[list[Block], list[Block]]:
+    """The blocks that may define or state a requirement, and those that are watched.
+
+    In the first, each such table is labelled paragraphs. In the second, each of its rows is a field.
+    """
+    readable: list[Block] = []
+    watched: list[Block] = []
     for block in blocks:
-        fields = _fields(block, ids) if block.kind is Kind.TABLE and len(block.rows) <= _MOST_FIELDS else None
+        fields = _fields(block, ids) if block.rows and len(block.rows) <= _MOST_FIELDS else None
         if not fields:
-            yield block
+            watched.append(block)
+            if not block.is_aside:
+                readable.append(block)
             continue
-        for index, text in fields.items():
-            row = block.rows[index]
-            yield Block(Kind.PARAGRAPH, block.level, text, row_span(row.line, row.end_line, lines))
-        yield Block(Kind.RULE, block.level, "", block.span)
+        spans = [row_span(row.line, row.end_line, lines) for row in block.rows]
+        paragraphs = {
+            index: Block(Kind.PARAGRAPH, block.level, text, spans[index]) for index, text in fields.items()
+        }
+        readable += [*paragraphs.values(), Block(Kind.RULE, block.level, "", block.span)]
+        # Only the row with the id can start a requirement.
+        opening = next((index for index, text in fields.items() if text.startswith("ID: ")), None)
+        if opening is not None:
+            watched.append(paragraphs[opening])
+        for index, row in enumerate(block.rows):
+            watched.append(_field(row, block.level, spans[index], index == opening))
+    return readable, watched
+
+
+def _field(row: Row, level: int, span: Span, is_opening: bool) -> Block:
+    label, *values = list(filter(None, row.cells)) or [""]
+    extras = [extra for _, extra in row.extras]
+    if is_opening or _HEADER.fullmatch(" ".join(row.cells)):
+        return aside(level, span, extras=extras)
+    if not values and not role_named(label):
+        return aside(level, span, label, extras)
+    value = (
+        values[0] if len(values) == 1 else " | ".join(row.cells[row.cells.index(label) + 1 :]).rstrip(" |")
+    )
+    return aside(level, span, value, extras, " ".join(label.rstrip(": ").split()))
 
 
 def _fields(table: Block, ids: Ids) -> dict[int, str] | None:

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from eltor.formats.documents.common.ids import Ids, Lead
+from eltor.formats.documents.common.ids import TAG, Ids, Lead
 from eltor.formats.documents.common.vocabulary import reads_like_title, states_obligation
 from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value, numbered_text
 
 _BRACKETS = re.compile(r"[\[⌈]((?:[^\[\]]|\[[^\[\]]*\])*)[\]⌋](?: ?\([^()]*\))?")
-_TAG = re.compile(r"[(\[][^()\[\]]{1,20}[)\]] ?: ")
-"""A priority or class between the id and its colon."""
 _PUNCTUATION = " :-–—"
 _PROSE_KINDS = (Kind.PARAGRAPH, Kind.ITEM)
 
@@ -27,6 +25,8 @@ class Style(IntEnum):
 
 
 class Mark(NamedTuple):
+    """An id, and the title or statement beside it."""
+
     id: str
     style: Style
     title: str
@@ -85,7 +85,7 @@ def trailing_marks(blocks: Sequence[Block], ids: Ids) -> dict[int, Mark]:
 
 def _paragraph_mark(block: Block, lead: Lead) -> Mark:
     title, text = "", lead.rest
-    if tag := _TAG.match(text):
+    if tag := TAG.match(text):
         text = text[tag.end() :]
     stressed = block.emphasised.partition(lead.id)[2].strip(_PUNCTUATION + "[]().")
     if stressed and text.startswith(stressed) and not states_obligation(stressed):

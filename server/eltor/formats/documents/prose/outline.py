@@ -9,7 +9,7 @@ from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.vocabulary import FieldRole, role_named, says_shall
 from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value
 from eltor.formats.documents.prose.marks import Mark, Style
-from eltor.formats.documents.tabular.columns import Rows
+from eltor.formats.documents.tabular.rows import Rows
 
 _ASIDES = (FieldRole.ATTRIBUTE, FieldRole.KIND, FieldRole.PARENT, FieldRole.REMARK)
 
@@ -77,6 +77,8 @@ class _Body:
 
 
 class Outline:
+    """The candidates of a document, each with its statement."""
+
     def __init__(
         self,
         blocks: Sequence[Block],

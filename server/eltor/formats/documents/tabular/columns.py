@@ -1,36 +1,31 @@
-"""Requirements in the rows of a table, whether of a spreadsheet or inside a document."""
+"""Which columns of a table hold the id, the statement and the title."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, takewhile
+from dataclasses import dataclass
+from itertools import chain
 
-from eltor.formats.documents.common.draft import RequirementDraft, join_paragraphs, row_span
-from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids
+from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.options import ReadOptions
 from eltor.formats.documents.common.vocabulary import (
     FieldRole,
     field_named,
-    is_heading_kind,
-    is_informative,
     names_requirements,
-    reads_like_title,
     says_shall,
     states_obligation,
 )
-from eltor.formats.documents.prose.blocks import labelled_value
 from eltor.formats.tables import ROWS_ABOVE_HEADER, Row, column_key
-from eltor.formats.unreadable import UnreadableError
 
 _SAMPLE = 200
 _LONGEST_ID = 100
+_CHECKLIST_COLUMN = re.compile(r"\b(?:review|check(?:list)?)[ _-]?(?:id|item|question)\b", re.IGNORECASE)
 _RUNNING_NUMBERS = ("#", "no", "nr", "n", "num", "number")
-_FALSE = ("false", "0", "no")
-_NUMBER = re.compile(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
 
 
 @dataclass(frozen=True, slots=True)
 class TableLayout:
+    """A table's header, its rows, and what its columns are for."""
+
     header: Sequence[str]
     """Empty where the table has none."""
     body: Sequence[Row]
@@ -38,13 +33,6 @@ class TableLayout:
     """The id and the text share a column where each cell starts with its id."""
     is_guessed: bool = False
     """The header names no text column, so the cells told which it is."""
-
-
-@dataclass(slots=True)
-class Rows:
-    drafts: list[RequirementDraft] = field(default_factory=list)
-    prose: list[str] = field(default_factory=list)
-    errors: list[UnreadableError] = field(default_factory=list)
 
 
 def set_names(options: ReadOptions) -> dict[FieldRole, str]:
@@ -70,86 +58,24 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLay
     """By the names in a header, which may stand below title rows, or else by what the cells hold."""
     for index, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
         if layout := _named_layout(row, rows[index + 1 :], options, ids):
-            return layout
-    return _unnamed_layout(rows, ids)
+            break
+    else:
+        layout = _unnamed_layout(rows, ids)
+    return None if layout and _is_checklist(layout) else layout
 
 
-def read_rows(layout: TableLayout, ids: Ids, lines: Sequence[str] | None) -> Rows:
-    found = Rows()
-    columns = layout.columns
-    keys = [column_key(name) for name in layout.header]
-    normative, active = (keys.index(key) if key in keys else None for key in ("normative", "active"))
-    places = [
-        columns.get(role)
-        for role in (
-            FieldRole.ID,
-            FieldRole.TEXT,
-            FieldRole.TITLE,
-            FieldRole.HEADING,
-            FieldRole.KIND,
-            FieldRole.PARENT,
-        )
-    ]
-    sections: dict[int, str] = {}
-    section = ""
-    for row in layout.body:
-        if row.cells == layout.header or row.cell(active).lower() in _FALSE:
-            continue
-        id, text, title, own_section, kind, parent = map(row.cell, places)
-        lead = None if ids.is_id(id) else ids.lead(id)
-        if columns[FieldRole.ID] == columns[FieldRole.TEXT]:
-            id, text = (lead.id, lead.rest) if lead else ("", id)
-        elif lead and (lead.is_set_off or not _is_token(id)):
-            id, title = lead.id, title or lead.rest
-        if columns.get(FieldRole.HEADING) not in row.merged:
-            section = own_section
-        is_prose = is_informative(kind, text) or row.cell(normative).lower() in _FALSE
-        is_titled_only = not text and bool(own_section or (title and is_prose))
-        if columns[FieldRole.ID] in row.merged and found.drafts:
-            found.drafts[-1].text = join_paragraphs([*found.drafts[-1].text.split("\n"), text])
-        elif (
-            is_titled_only
-            or (is_heading_kind(kind) and not states_obligation(text))
-            or _is_banner(row, id, ids)
-        ):
-            name = own_section or title or text or " ".join(_filled(row))
-            number = _NUMBER.match(name) or _NUMBER.match(id)
-            depth = number[1].count(".") if number else 0
-            sections = {outer: heading for outer, heading in sections.items() if outer < depth} | {
-                depth: name
-            }
-        elif is_prose or not id or not ids.allows(id) or not (text or title or ids.is_id(id) or id.isdigit()):
-            found.prose.append(" ".join(_filled(row)))
-            if not id and not is_prose and says_shall(text):
-                found.errors.append(UnreadableError("this row states a requirement but has no id", row.line))
-        else:
-            found.drafts.append(
-                RequirementDraft(
-                    " ".join(id.split()),
-                    _statement(text),
-                    " ".join(title.split()),
-                    (*sections.values(), *filter(None, [section])),
-                    parent or None,
-                    row_span(row.line, row.end_line, lines),
-                    is_id_delimited=lead is None,
-                )
-            )
-    return found
-
-
-def _filled(row: Row) -> list[str]:
-    return list(dict.fromkeys(filter(None, row.cells)))
-
-
-def _is_banner(row: Row, id: str, ids: Ids) -> bool:
-    """Whether the row holds nothing but the name of a section."""
-    filled = _filled(row)
+def _is_checklist(layout: TableLayout) -> bool:
+    """Its rows ask questions about requirements."""
+    rows, text = layout.body[:_SAMPLE], layout.columns[FieldRole.TEXT]
+    if _share(rows, text, lambda cell: cell.endswith("?")) > 0.5:
+        return True
     return (
-        len(filled) == 1
-        and not ids.is_id(id)
-        and reads_like_title(filled[0])
-        and any(map(str.isalpha, filled[0]))
+        _CHECKLIST_COLUMN.search(" ".join(layout.header)) is not None and _share(rows, text, says_shall) < 0.5
     )
+
+
+def filled_cells(row: Row) -> list[str]:
+    return list(dict.fromkeys(filter(None, row.cells)))
 
 
 def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
@@ -183,7 +109,7 @@ def _id_column(
     named = [
         column
         for column in columns_for(FieldRole.ID, names, options)
-        if _share(rows, column, _is_token) >= 0.5
+        if _share(rows, column, is_token) >= 0.5
     ]
     if named and (options.id_column or column_key(names[named[0]]) not in _RUNNING_NUMBERS):
         return named[0]
@@ -205,7 +131,7 @@ def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
         if _share(sample, text, lambda cell: " " in cell or not cell.isascii()) < 0.5:
             continue
         first = next((index for index, row in enumerate(rows) if ids.opens(row.cell(column))), 0)
-        header = next((row for row in reversed(rows[:first]) if len(_filled(row)) > 1), Row((), 0, 0))
+        header = next((row for row in reversed(rows[:first]) if len(filled_cells(row)) > 1), Row((), 0, 0))
         # "Requirement | Component" says where requirements are met, not what they are.
         if (
             text != column
@@ -213,16 +139,16 @@ def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
             and not _share(sample, text, states_obligation)
         ):
             return None
-        body = [row for index, row in enumerate(rows) if index >= first or len(_filled(row)) == 1]
+        body = [row for index, row in enumerate(rows) if index >= first or len(filled_cells(row)) == 1]
         return TableLayout(
             header.cells, body, {FieldRole.ID: column, FieldRole.TEXT: text}, bool(header.cells)
         )
     return None
 
 
-def _statement_score(rows: Sequence[Row], column: int) -> tuple[bool, int]:
+def _statement_score(rows: Sequence[Row], column: int) -> tuple[bool, bool, int]:
     cells = [row.cell(column) for row in rows]
-    return share(cells, states_obligation) >= 0.5, sum(map(len, cells))
+    return share(cells, says_shall) >= 0.5, share(cells, states_obligation) >= 0.5, sum(map(len, cells))
 
 
 def _share(rows: Sequence[Row], column: int, test: Callable[[str], bool]) -> float:
@@ -235,15 +161,5 @@ def share(texts: Iterable[str], test: Callable[[str], bool]) -> float:
     return sum(passes) / len(passes) if passes else 0.0
 
 
-def _statement(cell: str) -> str:
-    """Without a rationale that follows it in the same cell."""
-    first, *others = cell.split("\n")
-    if others:
-        others = list(
-            takewhile(lambda line: (labelled_value(line) or [None])[0] is not FieldRole.REMARK, others)
-        )
-    return join_paragraphs([first, *others])
-
-
-def _is_token(cell: str) -> bool:
+def is_token(cell: str) -> bool:
     return len(cell) <= _LONGEST_ID and cell.count(" ") <= 2

@@ -1,107 +1,146 @@
 """Word documents, as they read with all tracked changes accepted."""
 
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count
 from xml.etree.ElementTree import Element
 
 from eltor.core.source import Span
-from eltor.formats.archive import read_members
 from eltor.formats.documents.common.ids import Ids
-from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value, numbered_text
+from eltor.formats.documents.common.vocabulary import states_obligation
+from eltor.formats.documents.prose.blocks import Block, Kind, aside, labelled_value, numbered_text
 from eltor.formats.documents.word.numbering import Numbering, number_of, value_of
-from eltor.formats.documents.xml_tree import read_tree
+from eltor.formats.documents.word.runs import ParagraphContent, RunReader, children
+from eltor.formats.documents.word.styles import ParagraphFormat, Styles
+from eltor.formats.extras import FOOTNOTES, OTHER_TEXT, Extra
+from eltor.formats.office import Package
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
-_PART = re.compile(r"word/(document|styles|numbering)\d?\.xml")
-_WRAPPERS = frozenset(
-    {"sdt", "sdtContent", "customXml", "ins", "moveTo", "hyperlink", "smartTag", "fldSimple"}
-)
-_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# What Insert > Symbol takes from the font Symbol, by the first code of each row. Word stores no text for it.
-_SYMBOL_ROWS = {
-    0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_",
-    0x61: "αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
-    0xA2: "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
-    0xC4: "⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓",
-    0xE5: "∑",
-    0xF2: "∫",
-}
-_SYMBOLS = {f"{code:X}": sign for first, row in _SYMBOL_ROWS.items() for code, sign in enumerate(row, first)}
-_BODY_TEXT = 9
+_PART = re.compile(r"/word/(document|styles|numbering|footnotes|endnotes)\d?\.xml")
+_CAPTION_NUMBER = re.compile(r"^([^\W\d]+\.?) (?:[A-Z][-.])?\d+(?:[-.]\d+)*")
 _MOST_COLUMNS = 63
 
 
-def word_blocks(data: bytes, ids: Ids) -> list[Block]:
-    parts = {}
-    for name, member in read_members(data, lambda name: _PART.fullmatch(name) is not None).items():
-        try:
-            parts[_PART.sub(r"\1", name)] = read_tree(member)[0]
-        except UnreadableError as error:
-            raise UnreadableError(f"the document is damaged in {name}: {error}") from error
-    body = parts["document"].find("body") if "document" in parts else None
+def word_blocks(package: Package, ids: Ids) -> list[Block]:
+    document = _WordDocument(package, ids)
+    body = document.tree("document").find("body")
     if body is None:
         raise UnreadableError("the file is not a Word document")
-    styles, numbering = (parts.get(name, Element(name)) for name in ("styles", "numbering"))
-    return list(_Reader(styles, Numbering(numbering), ids).blocks(body))
+    return list(_Story(document, "document").blocks(body))
 
 
-class _Reader:
-    def __init__(self, styles: Element, numbering: Numbering, ids: Ids) -> None:
-        self._ids = ids
-        self._styles = {style.get("w:styleId"): style for style in styles.findall("style")}
-        self._numbering = numbering
-        self._ordinal = -1
+class _WordDocument:
+    def __init__(self, package: Package, ids: Ids) -> None:
+        self.package = package
+        self.ids = ids
+        self.parts = {match[1]: name for name in package.names if (match := _PART.fullmatch(name))}
+        self.styles = Styles(self.tree("styles"))
+        self.numbering = self.tree("numbering")
+        self.ordinals = count()
+        self.boxes = _Story(self, "document")
+        self._notes = cache(lambda kind: {note.get("w:id"): note for note in self.tree(f"{kind}s")})
+        self.note = cache(self._read_note)
+
+    def tree(self, name: str) -> Element:
+        return self.package.tree(self.parts.get(name, ""))
+
+    def _read_note(self, kind: str, id: str) -> list[Extra]:
+        note = self._notes(kind).get(id)
+        story = _Story(self, f"{kind}s")
+        return (
+            []
+            if note is None
+            else [extra for block in story.blocks(note) for extra in _as_extras(block, FOOTNOTES)]
+        )
+
+
+class _Story:
+    """The main text, the text boxes or a note. Each counts its lists by itself."""
+
+    def __init__(self, document: _WordDocument, part: str) -> None:
+        self._document = document
+        self._ids = document.ids
+        self._part = document.parts.get(part, "")
+        self._is_note = part != "document"
+        self._runs = RunReader(document.package, self._part, document.styles, document.ids)
+        self._numbering = Numbering(document.numbering)
 
     def blocks(self, body: Element) -> Iterator[Block]:
-        for child in _children(body, "p", "tbl"):
-            yield from self._paragraph(child) if child.tag == "p" else self._table(child)
+        content, format = ParagraphContent(), None
+        for child in children(body, "p", "tbl", "altChunk"):
+            if child.tag == "p":
+                if format is None or not content.runs:
+                    format = self._document.styles.paragraph(child)
+                self._runs.read(child, content)
+                # Without its mark, a paragraph runs on into the next.
+                if _has_deleted_mark(child):
+                    continue
+            if format is not None and (child.tag == "p" or content != ParagraphContent()):
+                yield from self._paragraph(content, format, child)
+            content, format = ParagraphContent(), None
+            if child.tag == "tbl":
+                yield from self._table(child)
+            elif child.tag == "altChunk":
+                yield aside(
+                    0, self._next_span(), extras=list(self._document.package.figures(self._part, child))
+                )
+        if format is not None and content != ParagraphContent():
+            yield from self._paragraph(content, format, body)
 
     def _next_span(self) -> Span:
-        self._ordinal += 1
-        return Span(self._ordinal, 0, self._ordinal, 0)
+        ordinal = next(self._document.ordinals)
+        return Span(ordinal, 0, ordinal, 0)
 
-    def _lineage(self, paragraph: Element) -> list[Element]:
-        """The paragraph, its style, and the styles that this is based on."""
-        lineage = [paragraph]
-        style = self._styles.get(value_of(paragraph, "pPr/pStyle"))
-        while style is not None and style not in lineage:
-            lineage.append(style)
-            style = self._styles.get(value_of(style, "basedOn"))
-        return lineage
-
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
-        lineage = self._lineage(paragraph)
-
-        def inherited(path: str, default: int) -> int:
-            owner = next((owner for owner in lineage if owner.find(path) is not None), None)
-            return number_of(owner, path, default)
-
-        # Built-in styles keep their English names in every language.
-        style = value_of(lineage[1], "name").lower() if len(lineage) > 1 else ""
-        runs = list(_runs(paragraph))
-        source = "".join(piece for piece, _ in runs).strip()
-        if not source and paragraph.find("pPr/rPr/del") is not None:
+    def _paragraph(
+        self, content: ParagraphContent, format: ParagraphFormat, last: Element
+    ) -> Iterator[Block]:
+        number = self._numbering.advance(str(format.list_id), format.depth).strip() if format.list_id else ""
+        if format.style.startswith(("toc ", "table of")):
             return
-        list_id, depth = inherited("pPr/numPr/numId", 0), inherited("pPr/numPr/ilvl", 0)
-        number = self._numbering.advance(str(list_id), depth).strip()
-        if style.startswith(("toc ", "table of", "caption")) or not (source or number):
+        source, extras = content.text, content.extras
+        if not self._is_note:
+            extras += (extra for note in content.notes for extra in self._document.note(*note))
+        if number and not source and last.find("pPr/rPr/vanish") is not None:
+            number = ""
+        if format.style.startswith("caption"):
+            yield aside(0, self._next_span(), _CAPTION_NUMBER.sub(r"\1", " ".join(source.split())), extras)
+        elif source or number:
+            yield from self._text(source, content, format, number)
+        elif extras:
+            yield aside(0, self._next_span(), extras=extras)
+        for box in content.boxes:
+            blocks = list((self if self._is_note else self._document.boxes).blocks(box))
+            if self._states_requirement(blocks):
+                yield from blocks
+            else:
+                yield from (aside(0, block.span, block.plain_text, _extras_in(block)) for block in blocks)
+
+    def _text(
+        self, source: str, content: ParagraphContent, format: ParagraphFormat, number: str
+    ) -> Iterator[Block]:
+        extras: Sequence[Extra] = content.extras
+        if (level := format.heading_level) is not None:
+            yield Block(Kind.HEADING, level, " ".join(source.split()), self._next_span(), "", number, extras)
             return
-        heading = re.fullmatch(r"heading ([1-9])", style)
-        outline = int(heading[1]) - 1 if heading else inherited("pPr/outlineLvl", _BODY_TEXT)
-        if outline < _BODY_TEXT or style == "title":
-            level = 0 if style == "title" else outline + 1
-            yield Block(Kind.HEADING, level, " ".join(source.split()), self._next_span(), number=number)
-            return
-        bold = "".join(piece for piece, _ in takewhile(lambda run: run[1] or not run[0].strip(), runs))
         before_tab, tab, _ = source.partition("\t")
-        emphasised = " ".join((bold.strip() or (before_tab if tab else "")).split())
-        is_item = (bool(list_id) or style.startswith("list")) and not re.search(r"[A-Z].*\d", number)
-        kind, level = (Kind.ITEM, depth + 1) if is_item else (Kind.PARAGRAPH, 0)
-        for text in self._statements(source):
-            yield Block(kind, level, text, self._next_span(), emphasised, number)
+        emphasised = " ".join((content.bold_start or (before_tab if tab else "")).split())
+        is_item = (bool(format.list_id) or format.style.startswith("list")) and not re.search(
+            r"[A-Z].*\d", number
+        )
+        kind, level = (Kind.ITEM, format.depth + 1) if is_item else (Kind.PARAGRAPH, 0)
+        texts = self._statements(source)
+        for index, text in enumerate(texts):
+            # Which line holds a picture or a note is not known, so each requirement among them watches it.
+            own = extras if not index or self._ids.lead(text) else ()
+            yield Block(kind, level, text, self._next_span(), emphasised, number, own)
             emphasised = number = ""
+
+    def _states_requirement(self, blocks: Sequence[Block]) -> bool:
+        """The boxes of a diagram have labels that look like ids."""
+        texts = [numbered_text(block, self._ids) or block.plain_text for block in blocks]
+        return any(map(self._ids.lead, texts)) and any(map(states_obligation, texts))
 
     def _statements(self, source: str) -> list[str]:
         """A line break inside a paragraph parts it where a field or another id follows."""
@@ -116,17 +155,29 @@ class _Reader:
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows = []
-        for row in _children(table, "tr"):
-            cells = [""] * min(number_of(row, "trPr/gridBefore", 0), _MOST_COLUMNS)
+        for row in children(table, "tr"):
+            if row.find("trPr/del") is not None:
+                continue
+            cells = [""] * min(number_of(row.find("trPr"), "gridBefore", 0), _MOST_COLUMNS)
             merged = []
-            for cell in _children(row, "tc"):
-                if cell.find("tcPr/vMerge") is not None and value_of(cell, "tcPr/vMerge") != "restart":
+            extras: list[tuple[int, Extra]] = []
+            for cell in children(row, "tc"):
+                properties = cell.find("tcPr")
+                if value_of(properties, "vMerge", "restart", unset="continue") != "restart":
                     merged.append(len(cells))
-                cells.append("\n".join(map(self._cell_line, self.blocks(cell))))
-                cells += [""] * (min(number_of(cell, "tcPr/gridSpan", 1), _MOST_COLUMNS) - 1)
-            if any(cells) and row.find("trPr/del") is None:
+                blocks = list(self.blocks(cell))
+                for block in blocks:
+                    found = _as_extras(block, OTHER_TEXT) if block.is_aside else _extras_in(block)
+                    extras += ((len(cells), extra) for extra in found)
+                cells.append("\n".join(self._cell_line(block) for block in blocks if not block.is_aside))
+                cells += [""] * (min(number_of(properties, "gridSpan", 1), _MOST_COLUMNS) - 1)
+            if any(cells):
                 line = self._next_span().line
-                rows.append(Row(cells, line, line, merged))
+                rows.append(Row(cells, line, line, merged, extras))
+            elif extras and rows:
+                rows[-1] = rows[-1]._replace(extras=[*rows[-1].extras, *extras])
+            elif extras:
+                yield aside(0, self._next_span(), extras=[extra for _, extra in extras])
         if rows:
             yield Block(Kind.TABLE, 0, "", Span(rows[0].line, 0, rows[-1].line, 0), rows=rows)
 
@@ -135,33 +186,15 @@ class _Reader:
         return numbered_text(block, self._ids) if block.text else block.plain_text or block.bare_number
 
 
-def _children(parent: Element, *tags: str) -> Iterator[Element]:
-    """Also those inside content controls, links and tracked insertions."""
-    stack = list(reversed(parent))
-    while stack:
-        child = stack.pop()
-        if child.tag in tags:
-            yield child
-        elif child.tag in _WRAPPERS:
-            stack += reversed(child)
+def _has_deleted_mark(paragraph: Element) -> bool:
+    properties = paragraph.find("pPr")
+    mark = properties.find("rPr") if properties is not None else None
+    return mark is not None and (mark.find("del") is not None or mark.find("moveFrom") is not None)
 
 
-def _runs(paragraph: Element) -> Iterator[tuple[str, bool]]:
-    """The text of each run that is not struck out, and whether it is bold."""
-    for run in _children(paragraph, "r", "oMath"):
-        if run.tag == "oMath":
-            yield "".join(run.itertext()), False
-        elif not _is_on(run, "strike") and not _is_on(run, "dstrike"):
-            yield "".join(map(_text, run)), _is_on(run, "b") or value_of(run, "rPr/rStyle") == "Strong"
+def _extras_in(block: Block) -> list[Extra]:
+    return [*block.extras, *(extra for row in block.rows for _, extra in row.extras)]
 
 
-def _text(part: Element) -> str:
-    if part.tag == "sym" and part.get("w:font") == "Symbol":
-        return _SYMBOLS.get(part.get("w:char", "")[-2:].upper(), "")
-    return (part.text or "") if part.tag == "t" else _CHARACTERS.get(part.tag, "")
-
-
-def _is_on(run: Element, switch: str) -> bool:
-    properties = run.find("rPr")
-    found = properties.find(switch) if properties is not None else None
-    return found is not None and found.get("w:val") not in ("0", "false", "off")
+def _as_extras(block: Block, part: str) -> list[Extra]:
+    return [*([Extra(part, block.plain_text)] if block.plain_text else ()), *_extras_in(block)]

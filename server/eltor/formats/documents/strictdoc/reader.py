@@ -8,13 +8,19 @@ from dataclasses import dataclass, field
 from eltor.formats.documents.common.draft import Reading, RequirementDraft, row_span
 from eltor.formats.documents.common.ids import ids_for
 from eltor.formats.documents.common.options import ReadOptions
+from eltor.formats.documents.common.strays import Stray, is_binding, stray_text
+from eltor.formats.documents.markup.fields import watch_field
 from eltor.formats.documents.markup.restructuredtext import RstScanner
 from eltor.formats.documents.prose.blocks import joined_text
+from eltor.formats.documents.strictdoc.relations import add_relation
+from eltor.formats.extras import FIGURES, OTHER_TEXT, Extra
 from eltor.formats.unreadable import UnreadableError
 
 _TAG = re.compile(r"\[(\[)?(/)?([A-Z][A-Z0-9_]*)\](?(1)\])")
 _FIELD = re.compile(r"([A-Za-z][\w-]*):(?:\s+(.*)|$)")
 _STRUCTURE = frozenset({"DOCUMENT", "GRAMMAR", "DOCUMENT_FROM_FILE", "TEXT", "FREETEXT", "SECTION"})
+_OTHER_PICTURE = re.compile(r"""(?:!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
+_PICTURE = re.compile(r"""(?:\b(?:image|figure):: |!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
 _STATEMENTS = ("STATEMENT", "DESCRIPTION", "CONTENT")
 
 
@@ -26,6 +32,10 @@ class _Node:
     opens: bool
     closes: bool
     fields: dict[str, str] = field(default_factory=dict)
+    """The first value of each."""
+    values: list[tuple[str, str]] = field(default_factory=list)
+    relations: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+    """The line and the fields of each."""
     id_line: int = 0
 
 
@@ -33,6 +43,7 @@ def read_strictdoc(lines: Sequence[str], options: ReadOptions) -> Reading:
     ids = ids_for(options.id_pattern)
     drafts: list[RequirementDraft] = []
     prose: list[str] = []
+    strays: list[Stray] = []
     title: tuple[str, ...] = ()
     enclosing: list[tuple[_Node, RequirementDraft | None]] = []
     for node in _nodes(lines):
@@ -41,42 +52,64 @@ def read_strictdoc(lines: Sequence[str], options: ReadOptions) -> Reading:
                 raise UnreadableError(f"this closes a {node.tag} that is not open", node.line)
             continue
         fields = node.fields
-        source = next((fields[name] for name in _STATEMENTS if name in fields), "")
-        text = joined_text(RstScanner.blocks_of(source.split("\n"), ids))
+        statement = next((name for name in _STATEMENTS if name in fields), "")
+        markup = RstScanner.of_field(fields.get(statement, ""), ids)
+        text = joined_text(markup.blocks)
+        parent = next((owner for _, owner in reversed(enclosing) if owner), None)
+        span = row_span(node.line, node.end_line, lines)
         draft = None
         if node.tag == "DOCUMENT":
             title = tuple(filter(None, [fields.get("TITLE")]))
-        elif node.tag in _STRUCTURE:
-            prose.append(text)
-        elif ids.allows(id := _id(node, text)):
-            draft = RequirementDraft(
-                id,
-                text,
-                fields.get("TITLE", ""),
-                (*title, *(outer.fields.get("TITLE", "") for outer, owner in enclosing if not owner)),
-                next((owner.id for _, owner in reversed(enclosing) if owner), fields.get("PARENT")),
-                row_span(node.line, node.end_line, lines),
-                node.id_line,
-            )
+        elif node.tag not in _STRUCTURE and (id := _id(node, text)) and ids.allows(id):
+            headings = (*title, *(outer.fields.get("TITLE", "") for outer, owner in enclosing if not owner))
+            above = parent.id if parent else fields.get("PARENT")
+            draft = RequirementDraft(id, text, fields.get("TITLE", ""), headings, above, span, node.id_line)
+            watch_field(draft, markup)
+            _add_fields(draft, node, statement, lines)
             drafts.append(draft)
+        elif node.tag != "GRAMMAR":
+            prose += [text] * (node.tag in _STRUCTURE)
+            written = "\n".join(value for name, value in node.values if name != "MID")
+            if parent:
+                parent.extras += [Extra(OTHER_TEXT, written), *_pictures(written)]
+            elif binding := next(filter(is_binding, text.split("\n") if text else [written]), ""):
+                cause = f"is in a {node.tag} node that gives no requirement; move it into one"
+                strays.append(stray_text(text or binding, span, cause))
         if node.opens:
             enclosing.append((node, draft))
     if enclosing:
         raise UnreadableError(f"this {enclosing[-1][0].tag} is not closed", enclosing[-1][0].line)
-    return Reading(drafts, prose, "it has no [REQUIREMENT] node")
+    return Reading(drafts, prose, "it has no [REQUIREMENT] node", strays=strays)
 
 
 def _id(node: _Node, text: str) -> str:
-    """StrictDoc does not demand a UID."""
+    """StrictDoc does not demand a UID. Empty for a node that says nothing yet."""
     id = node.fields.get("UID") or node.fields.get("MID") or node.fields.get("TITLE")
-    if not id and not text:
-        raise UnreadableError(f"this {node.tag} has neither a UID nor a statement", node.line)
-    return id or hashlib.sha256(text.encode()).hexdigest()[:8]
+    return id or (text and hashlib.sha256(text.encode()).hexdigest()[:8])
+
+
+def _add_fields(draft: RequirementDraft, node: _Node, statement: str, lines: Sequence[str]) -> None:
+    wording = ["UID", "TITLE", statement]
+    for name, value in node.values:
+        if name in wording:
+            wording.remove(name)
+            # A document may choose Markdown or HTML for its fields.
+            draft.extras += _pictures(value, _OTHER_PICTURE)
+        else:
+            draft.add_attribute(name, value, _pictures(value), is_watched=name != "LEVEL")
+    listed = []
+    for line, relation in node.relations:
+        add_relation(draft, relation, row_span(line, line, lines))
+        listed.append(" ".join(value for key, value in relation.items() if key not in ("HASH", "FORMAT")))
+    draft.add_attribute("RELATIONS", "\n".join(sorted(listed)))
+
+
+def _pictures(source: str, pattern: re.Pattern[str] = _PICTURE) -> list[Extra]:
+    return [Extra(FIGURES, "", file=file) for file in pattern.findall(source)]
 
 
 def _nodes(lines: Sequence[str]) -> Iterator[_Node]:
     node = None
-    relation = ""
     numbered = enumerate(line.rstrip() for line in lines)
     for number, line in numbered:
         if tag := _TAG.fullmatch(line):
@@ -92,6 +125,7 @@ def _nodes(lines: Sequence[str]) -> Iterator[_Node]:
             )
             if name == "FREETEXT":
                 node.fields["STATEMENT"], _ = _until("[/FREETEXT]", numbered, number)
+                node.values.append(("STATEMENT", node.fields["STATEMENT"]))
         elif not line:
             continue
         elif node and (match := _FIELD.fullmatch(line)):
@@ -102,12 +136,15 @@ def _nodes(lines: Sequence[str]) -> Iterator[_Node]:
             if name == "UID":
                 node.id_line = number
             node.fields.setdefault(name, value)
+            node.values.append((name, value))
         elif node and line[0] in " \t-":
             node.end_line = number
             key, _, value = line.strip(" \t-").partition(": ")
-            if key == "TYPE":
-                relation = value
-            elif key == "VALUE" and relation == "Parent":
+            if line[0] == "-" or not node.relations:
+                node.relations.append((number, {}))
+            relation = node.relations[-1][1]
+            relation[key] = value.strip()
+            if key == "VALUE" and relation.get("TYPE") == "Parent":
                 node.fields.setdefault("PARENT", value)
         else:
             raise UnreadableError(

@@ -1,0 +1,116 @@
+"""Which attributes are book-keeping, and which status withdraws a requirement."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from eltor.formats.documents.common.relations import names_link
+from eltor.formats.tables import column_key
+
+
+class _Purpose(Enum):
+    STATUS = auto()
+    STATE = auto()
+    PROGRESS = auto()
+    DATE = auto()
+    PERSON = auto()
+    POSITION = auto()
+    INTERNAL = auto()
+    SET = auto()
+
+
+_EVENT = (
+    "(?:last)?(?:created?|creation|modified|modification|changed?|updated?|edited|reviewed|review|approved|"
+    "approval|exported|imported|erstellt|geändert|zuletztgeändert)"
+)
+_PURPOSES = {
+    _Purpose.STATUS: "(?:req|requirement|object|workflow|lifecycle)?(?:status|statut)|(?:workflow|lifecycle)state",
+    _Purpose.STATE: "state|zustand|état|estado|lifecycle",
+    _Purpose.PROGRESS: r"\w+status|status\w+|implemented|completed",
+    _Purpose.DATE: f"date|datum|timestamp|(?:erstell|änderungs)datum|(?:date)?{_EVENT}(?:on|at|am|date|time)?",
+    _Purpose.PERSON: "authors?|autor|auteur|creator|editor|bearbeiter|ersteller|reviewers?|approvers?|reporter|"
+    f"assignees?|assignedto|{_EVENT}(?:by|von)",
+    _Purpose.POSITION: "#|n[or]?|num|number|row|lfdnr|pos|(?:object|section|chapter|outline|paragraph)(?:number|level)"
+    "|section|chapter|kapitel|listnumbertext",
+    _Purpose.INTERNAL: "mid|revision|paragraphstyle",
+    _Purpose.SET: "tags|needs|labels|keywords",
+}
+_NAMES = {purpose: re.compile(pattern) for purpose, pattern in _PURPOSES.items()}
+_TOOL_PREFIX = re.compile(r"^(?:customfield|reqif(?:foreign)?)")
+
+_WORKFLOW = (
+    r"draft|new|proposed|submitted|(?:in|under|for|to|readyfor|pending)?(?:review|approval|progress|work|analysis|test)"
+    r"|wip|todo|backlog|planned|reviewed|approved|accepted|agreed|confirmed|released|baselined|final|implemented|"
+    r"(?:partially|partly|not)(?:implemented|started|tested|verified|reviewed)|tested|verified|validated|"
+    r"entwurf|neu|inarbeit|inbearbeitung|inprüfung|geprüft|abgestimmt|akzeptiert|freigegeben|umgesetzt|"
+    r"brouillon|encours|approuvée?|validée?"
+)
+# These may also be the state of a door or a pump, so they count only under the name "status".
+_PLAIN_WORKFLOW = (
+    "open|closed|active|valid|stable|ready|pending|done|completed?|resolved|passed|changed|offen"
+)
+_WITHDRAWN = (
+    "obsoleted?|deleted|withdrawn|retired|rejected|cancell?ed|superseded|deprecated|discarded|obsolet|gelöscht|"
+    "entfällt|entfallen|verworfen|abgelehnt|zurückgezogen|obsolète|supprimée?|annulée?|rejetée?|obsoleto|eliminado"
+)
+_PLAIN_WITHDRAWN = "removed|dropped|inactive|void|archived|abandoned|replaced|won'?t ?(?:do|fix)|ungültig"
+_RETIRING = {
+    _Purpose.STATUS: re.compile(rf"\W*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN})\b", re.IGNORECASE),
+    _Purpose.STATE: re.compile(rf"\W*(?:{_WITHDRAWN})\b", re.IGNORECASE),
+}
+_PLACEHOLDER = re.compile(r"\W*(deleted|withdrawn|obsolete|removed|gelöscht|entfällt)\W*", re.IGNORECASE)
+_STATES = {
+    _Purpose.STATUS: re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}"),
+    _Purpose.STATE: re.compile(_WORKFLOW),
+    _Purpose.PROGRESS: re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}|yes|no|true|false|partial"),
+}
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_VALUES = {
+    _Purpose.DATE: re.compile(
+        rf"(?=.*(?:\d\d?[-./]\d\d?[-./]\d\d|{_MONTH}))(?:[\d\s.,:/+-]|{_MONTH}|[tz]|[ap]m|utc|gmt|ces?t){{6,45}}",
+        re.IGNORECASE,
+    ),
+    _Purpose.PERSON: re.compile(r"[^\s:]+|(?:[^\W\d][\w.@'’\\-]{0,60}+[\s,;()<>]*+|[@(<]){1,6}"),
+    _Purpose.POSITION: re.compile(r"[\d.-]+"),
+    _Purpose.INTERNAL: re.compile(r"(?!.*: ).{0,60}"),
+}
+_SEPARATORS = re.compile(r"\s*[,;\n]\s*")
+
+
+def watched_value(name: str, value: str) -> str:
+    """Empty for book-keeping. The value decides too, as "Date: 4 bytes" describes a record."""
+    purpose = _purpose(name)
+    return value if purpose is None else _watched_value(purpose, value)
+
+
+def is_unordered(name: str) -> bool:
+    """Whether the attribute is a list, such as of links or tags, whose order says nothing."""
+    return _purpose(name) is _Purpose.SET
+
+
+def retires(name: str, value: str) -> bool:
+    purpose = _purpose(name)
+    return purpose in _RETIRING and _RETIRING[purpose].match(value) is not None
+
+
+def placeholder_status(text: str) -> str:
+    """The word that stands in place of a withdrawn statement, as in "REQ-5: Deleted"."""
+    return match[1] if (match := _PLACEHOLDER.fullmatch(text)) else ""
+
+
+@lru_cache(maxsize=4096)
+def _purpose(name: str) -> _Purpose | None:
+    if name.startswith(("ReqIF.ForeignCreated", "ReqIF.ForeignModified")):
+        return _Purpose.INTERNAL
+    key = _TOOL_PREFIX.sub("", column_key(name))
+    found = next((purpose for purpose, pattern in _NAMES.items() if pattern.fullmatch(key)), None)
+    return found or (_Purpose.SET if names_link(name) else None)
+
+
+@lru_cache(maxsize=4096)
+def _watched_value(purpose: _Purpose, value: str) -> str:
+    if purpose is _Purpose.SET:
+        return ", ".join(sorted(filter(None, _SEPARATORS.split(value))))
+    if purpose in _STATES:
+        return "" if _STATES[purpose].fullmatch(column_key(value)) else value
+    return "" if _VALUES[purpose].fullmatch(value) else value

@@ -1,0 +1,50 @@
+"""Pictures and included files, which count by their content."""
+
+import posixpath
+import re
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from eltor.formats.documents.common.options import ReadSibling
+from eltor.formats.extras import Extra, content_digest, text_digest
+
+_ELSEWHERE = re.compile(r"//|[A-Za-z][\w+.-]*:")
+"""An address, a drive or a network share is never opened."""
+_SPHINX_SUFFIXES = (".svg", ".png", ".jpg", ".pdf")
+
+
+class LinkedFiles:
+    """The files that one document refers to, beside it or inside it."""
+
+    def __init__(
+        self, file: str, read_sibling: ReadSibling, read_embedded: ReadSibling | None = None
+    ) -> None:
+        self._file = file
+        self._read_sibling = read_sibling
+        self._read_embedded = read_embedded
+        self._digests: dict[str, str] = {}
+
+    def resolved(self, extra: Extra) -> Extra:
+        """The path counts only where the content cannot be had, so that renaming a picture changes nothing."""
+        if extra.file not in self._digests:
+            self._digests[extra.file] = self._digest(extra.file)
+        if digest := self._digests[extra.file]:
+            return Extra(extra.part, extra.text or "picture", digest)
+        return Extra(extra.part, f"{extra.text} ({extra.file})".lstrip())
+
+    def _digest(self, target: str) -> str:
+        if target.startswith("data:"):
+            return text_digest("".join(target.split()))
+        if self._read_embedded and (data := self._read_embedded(target)) is not None:
+            return content_digest(data)
+        path = unquote(re.split("[?#]", target)[0]).replace("\\", "/")
+        if not path or _ELSEWHERE.match(path) or "\0" in path:
+            return ""
+        # Sphinx and most site generators count a leading slash from their own source folder.
+        folders = PurePosixPath(self._file).parents
+        names = [path[:-2] + suffix for suffix in _SPHINX_SUFFIXES] if path.endswith(".*") else [path]
+        for folder in folders if path.startswith("/") else folders[:1]:
+            found = (self._read_sibling(posixpath.normpath(folder / name.lstrip("/"))) for name in names)
+            if digests := "".join(content_digest(data) for data in found if data is not None):
+                return digests
+        return ""

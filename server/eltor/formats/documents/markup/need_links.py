@@ -1,0 +1,46 @@
+"""The link fields of sphinx-needs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from eltor.core.stated import Mention
+from eltor.formats.documents.common.draft import RequirementDraft
+from eltor.formats.documents.common.options import ReadSibling
+from eltor.formats.documents.common.relations import link_meaning, names_link
+from eltor.formats.documents.prose.blocks import Block, Kind
+
+_CONDITION = re.compile(r"\[\[.*?\]\]|\[[^\[\]]*\]|\{\{.*?\}\}")
+"""A function that makes ids, or a condition on the need that is linked."""
+_SETTINGS = ("conf.py", "ubproject.toml")
+_DECLARED = re.compile(rb"""\boption["']?\s*[:=]\s*["'](\w+)|^\[needs\.links\.(\w+)""", re.MULTILINE)
+_DECLARED_TABLE = re.compile(rb"^needs_links\s*=\s*\{.*?^\}", re.MULTILINE | re.DOTALL)
+_TABLE_KEY = re.compile(rb"""["'](\w+)["']\s*:\s*(?:\{|dict\()""")
+
+
+def add_need_links(
+    file: str, blocks: Sequence[Block], drafts: Sequence[RequirementDraft], read_sibling: ReadSibling
+) -> None:
+    """A field holds links if its name says so, or if the project's settings declare it."""
+    by_line = {draft.span.line: draft for draft in drafts}
+    declared = None
+    draft = None
+    for block in blocks:
+        if not block.label:
+            draft = by_line.get(block.span.line) if block.kind is Kind.NEED else None
+        elif draft:
+            declared = _declared(file, read_sibling) if declared is None else declared
+            if names_link(block.label) or block.label in declared:
+                for other in re.split(r"[\s,;|]+", _CONDITION.sub("", block.text)):
+                    if other:
+                        draft.add_link(link_meaning(block.label), Mention(other), block.span)
+
+
+def _declared(file: str, read_sibling: ReadSibling) -> set[str]:
+    """The nearest settings are searched as text, and never run."""
+    for folder in PurePosixPath(file).parents:
+        if settings := b"\n".join(filter(None, (read_sibling(str(folder / name)) for name in _SETTINGS))):
+            names = [b"".join(groups) for groups in _DECLARED.findall(settings)]
+            names += _TABLE_KEY.findall(b"".join(_DECLARED_TABLE.findall(settings)))
+            return {name.decode() for name in names}
+    return set()

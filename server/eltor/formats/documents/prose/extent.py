@@ -1,0 +1,197 @@
+"""The blocks of one requirement: each is its statement, an attribute, or another part."""
+
+import re
+from collections.abc import Sequence
+
+from eltor.core.source import Span
+from eltor.core.stated import Mention
+from eltor.formats import extras
+from eltor.formats.documents.common.draft import RequirementDraft
+from eltor.formats.documents.common.ids import Ids, linked_ids
+from eltor.formats.documents.common.relations import (
+    REALISES,
+    VERIFIES,
+    LinkMeaning,
+    link_meaning,
+    names_upward_link,
+)
+from eltor.formats.documents.common.vocabulary import FieldRole, role_named, states_obligation
+from eltor.formats.documents.prose.blocks import Block, Kind, table_text
+from eltor.formats.documents.prose.definitions import DEFINITION
+from eltor.formats.documents.strictdoc.relations import add_listed_relation
+from eltor.formats.extras import Extra
+
+_FIELD = re.compile(r"([^\W\d][\w./-]*(?: [\w./()-]+){0,3}) ?:(?:\s+|$)")
+_NEXT_FIELD = re.compile(r"[ ,;|·•\\]+(?=[A-Z]\w*(?: [a-z]\w*){0,2}: )")
+_ID_FURNITURE = re.compile(
+    r"^\W*(?:[xX]\] )?(?:\d+(?:\.\d+)*\.?\s)?\W*(?i:(?:requirement|req|anforderung|exigence)?\W?(?:u?id|identifier)?\b)"
+)
+"""What may stand around an id: a check box, a section number and a label."""
+_NUMBERING = re.compile(r"^\d+(?:\.\d+)*\.? +(?=[^\W\d_a-z][a-z])")
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+_FREE_TEXT = (FieldRole.TEXT, FieldRole.TITLE, FieldRole.REMARK)
+
+
+class Extent:
+    """Takes the blocks of one requirement in order. Only text that the statement spells is not added again."""
+
+    __slots__ = ("_draft", "_ids", "_items", "_label", "_label_level", "_stated", "is_directive", "level")
+
+    def __init__(self, draft: RequirementDraft, opening: Block | None, ids: Ids) -> None:
+        self._draft = draft
+        self._ids = ids
+        self._stated = 0
+        """How much of the statement the blocks so far have spelt."""
+        self._label = ""
+        """A field whose value is still to come, or goes on in a list."""
+        self._label_level: int | None = None
+        self._items: list[int] = []
+        self.level = opening.level if opening else 0
+        self.is_directive = opening is not None and opening.kind is Kind.NEED
+        if opening:
+            self._add_opening(opening)
+
+    def take_statement(self, text: str) -> bool:
+        """Whether the statement goes on with `text`."""
+        statement, end = self._draft.text, self._stated + len(text)
+        if text and statement.startswith(text, self._stated) and statement[end : end + 1] in "\n":
+            self._stated = end + 1
+            return True
+        return False
+
+    def add(self, block: Block, takes_fields: bool = True) -> bool:
+        """Whether the block is part of the statement."""
+        draft, kind, text = self._draft, block.kind, block.text or block.plain_text
+        label, value = block.label, text
+        if not label and ":" in text[:44] and kind is not Kind.CODE and not block.rows:
+            label, value = _field(text)
+        is_stated = (label or not block.is_aside) and self.take_statement(text)
+        if is_stated:
+            self._label = ""
+            if label and takes_fields:
+                self._add_stated_field(block, label, value)
+        elif block.span.line == draft.id_line and draft.id in text and not block.is_aside and not block.rows:
+            self._add_opening(block)
+            return True
+        elif self._continues_field(block, label):
+            self._add_field(self._label, text, block.span, block.extras)
+            return False
+        elif (
+            label and (self.take_statement(value) or value == draft.title or not value) and _is_wording(label)
+        ):
+            is_stated = True
+        elif label or (kind is Kind.HEADING and (label := _heading_field(text))):
+            if takes_fields and not (kind is Kind.HEADING and _is_wording(label)):
+                self._start_field(block, label, value if value is not text or block.label else "")
+            return False
+        elif text:
+            self._add_other(block, text)
+        if kind is Kind.ITEM:
+            self._add_item(block.level)
+        draft.extras += block.extras
+        if block.rows:
+            draft.extras += [extra for row in block.rows for _, extra in row.extras]
+        return bool(is_stated)
+
+    def _add_opening(self, block: Block) -> None:
+        draft = self._draft
+        rest = block.text
+        first = draft.text.partition("\n")[0]
+        if first and not self._stated and first in rest:
+            self.take_statement(first)
+            rest = "".join(rest.rpartition(first)[::2])
+        rest = rest.replace(draft.id, "", 1).replace(draft.title, "", 1)
+        if _ALPHANUMERIC.search(rest) and _ALPHANUMERIC.search(rest := _ID_FURNITURE.sub("", rest)):
+            draft.extras.append(Extra(extras.OTHER_TEXT, rest.strip(" :[]⌈⌋*")))
+        draft.extras += block.extras
+
+    def _add_other(self, block: Block, text: str) -> None:
+        part = extras.CODE if block.kind is Kind.CODE else extras.OTHER_TEXT
+        if block.rows:
+            part, text = extras.TABLES, table_text(row.cells for row in block.rows)
+        elif block.kind is Kind.HEADING:
+            text = without_numbering(text)
+        elif text[0] == "[" and DEFINITION.match(text):
+            # It counts for the requirements that refer to it.
+            return
+        self._draft.extras.append(Extra(part, text))
+
+    def _add_item(self, level: int) -> None:
+        """Notes each change of depth. A flat list adds nothing."""
+        levels = self._items
+        if levels and level != levels[-1]:
+            step = "in" if level > levels[-1] else f"out {sum(open > level for open in set(levels[-9:]))}"
+            self._draft.extras.append(Extra(extras.INDENTATION, f"item {len(levels) + 1}: {step}"))
+        levels.append(level)
+
+    def _continues_field(self, block: Block, label: str) -> bool:
+        """A label without a value is followed by one paragraph, or by a list."""
+        if self._label and block.text and block.kind in (Kind.PARAGRAPH, Kind.ITEM) and not block.is_aside:
+            if self._label_level is None and not label:
+                self._label_level = block.level - (block.kind is Kind.ITEM)
+                return True
+            if block.level > (self.level if self._label_level is None else self._label_level) and (
+                not label or self._label.lower() == "relations"
+            ):
+                return True
+        self._label = ""
+        return False
+
+    def _start_field(self, block: Block, label: str, value: str) -> None:
+        if not value and not block.label:
+            self._label, self._label_level = label, None
+        more: list[str] = []
+        if ": " in value and not block.label and role_named(label) not in _FREE_TEXT:
+            value, *more = _NEXT_FIELD.split(value)
+        self._add_field(label, value, block.span, block.extras)
+        for text in more:
+            label, _, value = text.partition(": ")
+            self._add_field(label, value, block.span)
+
+    def _add_stated_field(self, block: Block, label: str, value: str) -> None:
+        """The statement watches it already. After "shall hold:", an item such as "Status: void" is no field."""
+        if block.label:
+            if not _is_wording(label):
+                self._draft.extras.append(Extra(extras.OTHER_TEXT, label))
+        elif not states_obligation(value) and (block.kind is not Kind.ITEM or ":\n" not in self._draft.text):
+            self._draft.add_attribute(label, value, is_watched=False)
+            self._add_links(label, value, block.span)
+
+    def _add_field(self, label: str, value: str, span: Span, more: Sequence[Extra] = ()) -> None:
+        self._draft.add_attribute(label, value, more)
+        if not self.is_directive:
+            self._add_links(label, value, span)
+
+    def _add_links(self, label: str, value: str, span: Span) -> None:
+        draft = self._draft
+        key = label.lower()
+        if key == "relations":
+            add_listed_relation(draft, value, span)
+        elif names_upward_link(label) or (key == "depends" and "~" in value):
+            meaning = link_meaning(label)
+            # OpenFastTrace has one word for all, and its tests are known by their type.
+            if meaning.type == REALISES and "~" in draft.id and draft.id.partition("~")[0].endswith("test"):
+                meaning = LinkMeaning(VERIFIES)
+            for other in linked_ids(value, self._ids):
+                draft.add_link(meaning, Mention(other), span)
+
+
+def without_numbering(heading: str) -> str:
+    return _NUMBERING.sub("", heading)
+
+
+def _field(text: str) -> tuple[str, str]:
+    """The label and the value. An unknown label needs a value, as "The following applies:" is no field."""
+    if match := _FIELD.match(text):
+        label, value = match[1], text[match.end() :]
+        if role_named(label) or names_upward_link(label) or (value and not states_obligation(text)):
+            return label, value
+    return "", text
+
+
+def _heading_field(text: str) -> str:
+    return text.rstrip(": ") if role_named(text) not in (None, FieldRole.ID, FieldRole.HEADING) else ""
+
+
+def _is_wording(label: str) -> bool:
+    return role_named(label) in (FieldRole.TEXT, FieldRole.TITLE)

@@ -1,0 +1,1 @@
+"""StrictDoc's SDoc files, and the relations that its Markdown shares with them."""

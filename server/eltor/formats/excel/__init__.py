@@ -1,0 +1,1 @@
+"""Cells as Excel displays them, where the library gives only their values."""

@@ -1,0 +1,92 @@
+"""Workbooks to rows."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, time
+from typing import Protocol
+
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from eltor.core.grouping import grouped
+from eltor.formats.excel.number_formats import general
+from eltor.formats.excel.styles import StyledCell
+from eltor.formats.excel.xlsx import Place, XlsxFormatting
+from eltor.formats.extras import LINK_TARGETS, Extra
+from eltor.formats.office import Package
+from eltor.formats.tables import Row, Sheet
+from eltor.formats.text import unify_line_ends
+from eltor.formats.unreadable import UnreadableError, refuse_lfs_pointer
+
+
+class _Formatting(Protocol):
+    def cells(self, sheet: str) -> Mapping[Place, StyledCell]: ...
+    def extras(self, sheet: str) -> Iterable[tuple[Place, Extra]]: ...
+    def has_links(self, sheet: str) -> bool: ...
+
+
+def read_workbook(data: bytes) -> tuple[list[Sheet], Package | None]:
+    """The sheets, and the package that holds their pictures. Raises `UnreadableError`."""
+    refuse_lfs_pointer(data)
+    package = Package(data) if data.startswith(b"PK") else None
+    formatting: _Formatting | None = XlsxFormatting(package) if package else None
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if formatting is None:
+            from eltor.formats.excel.xls import XlsFormatting
+
+            formatting = XlsFormatting(data)
+        sheets = [
+            Sheet(
+                about.name,
+                list(_rows(workbook, about.name, formatting)),
+                about.visible != SheetVisibleEnum.Visible,
+            )
+            for about in workbook.sheets_metadata
+            if about.typ == SheetTypeEnum.WorkSheet
+        ]
+    except (KeyboardInterrupt, SystemExit, ImportError, UnreadableError):
+        raise
+    except BaseException as error:  # A panic of the Rust reader is not an Exception.
+        raise UnreadableError(f"the workbook is damaged or protected by a password: {error}") from error
+    return sheets, package
+
+
+def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Iterator[Row]:
+    has_links = formatting.has_links(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True, load_hyperlinks=has_links)
+    rows: list[list[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)  # type: ignore[assignment]
+    for (row, column), cell in formatting.cells(name).items():
+        if row >= 0 and column >= 0:
+            # The library leaves out a formula without a result where it is the last in its row or column.
+            rows += ([] for _ in range(len(rows), row + 1))
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = cell.displayed(rows[row][column])
+    placed = sorted(
+        [*formatting.extras(name), *(_links(sheet) if has_links else ())], key=lambda found: found[0]
+    )
+    extras = grouped((row, (column, extra)) for (row, column), extra in placed)
+    merged = grouped(
+        (number, left)
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        for number in range(top + 1, min(bottom + 1, len(rows)))
+    )
+    for number, values in enumerate(rows):
+        cells = [_cell_text(value) for value in values] if values.count("") < len(values) else []
+        if any(cells) or number in extras:
+            yield Row(cells, number, number, merged.get(number, ()), extras.pop(number, ()))
+    for number, below in extras.items():
+        yield Row([], number, number, (), below)
+
+
+def _links(sheet: CalamineSheet) -> Iterator[tuple[Place, Extra]]:
+    return ((link.range[0], Extra(LINK_TARGETS, link.target)) for link in sheet.hyperlinks if link.target)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return unify_line_ends(value).strip()
+    if isinstance(value, float):
+        return general(value)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return value.value if isinstance(value, CellError) else str(value)
