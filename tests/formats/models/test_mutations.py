@@ -36,7 +36,8 @@ OWN = samples.EVERY_DIALECT | {
 # Each is matched against `tag/tag/tag@attribute`, without the prefixes of tags.
 NOT_WATCHED = {
     "XML and ids": r"@(xmlns.*|xmi[:.](id|uuid|version)|xsi:schemaLocation|id)$",
-    "layout": r"/(BPMNDiagram|DiagramInfo|ownedDiagram|Diagram|mdOwnedDiagrams|signavioLabel|graphStyle|referenceExtension)[/@]"
+    "layout": r"/(BPMNDiagram|DiagramInfo|ownedDiagram|Diagram|mdOwnedDiagrams)[/@]"
+    r"|/(signavioLabel|graphStyle|referenceExtension)[/@]"
     r"|Extension/.*/(appearance|labels|links|model|times|paths|flags|packageproperties)[/@]"
     r"|Extension/.*(/style@(appearance|object_style)|/coords@|@position$)",
     "book-keeping": r"Extension@extender|/project@|/code@(gentype|product_name)|@(exporter\w*|textFormat)$"
@@ -173,9 +174,8 @@ class Sample:
         return "a link" if any(map(self._is_link, node.line())) else ""
 
     def _is_link(self, node):
-        is_dependency = (
-            node.type in ("Abstraction", "Dependency", "Realization") and "equirement" in self.text
-        )
+        names = {node.type, node.name} & {"Abstraction", "Dependency", "Realization", "connector"}
+        is_dependency = names and "equirement" in self.text
         return is_dependency or node.type.endswith(("Relation", "RequirementsTrace"))
 
 

@@ -2,6 +2,9 @@
 
 # ruff: noqa: E501
 
+import gc
+import weakref
+
 import pytest
 
 from tests.formats.models import samples
@@ -281,3 +284,15 @@ def test_a_large_package_has_a_short_text_that_still_notices_each_change():
     text = ecore("".join(eclass(f"C{number}", attribute(f"a{number}")) for number in range(2000)))
     assert sum(len(part.text) for part in watched(load(text), "m#/")) < 1500
     assert changed_parts(text, "/", '"a1999"', '"b"') == {"contents"}
+
+
+def test_a_graph_is_freed_without_the_cycle_collector():
+    gc.disable()
+    try:
+        models = load(samples.PAPYRUS)
+        graph = weakref.ref(models.graph)
+        assert watched(models, "m#door") and by_id(models, "m#door")
+        del models
+        assert graph() is None
+    finally:
+        gc.enable()

@@ -15,7 +15,7 @@ from eltor.formats.models.describing.annotations import annotate
 from eltor.formats.models.describing.captions import add_captions
 from eltor.formats.models.dialects import ECORE, GENERIC
 from eltor.formats.models.parsing.file import ModelFile
-from eltor.formats.models.requirements.embedded import embedded_requirements, stated_links
+from eltor.formats.models.requirements.reading import ModelRequirements
 from eltor.formats.models.resolving.addresses import Addresses, Package
 from eltor.formats.models.resolving.assembly import Assembly
 from eltor.formats.models.resolving.metamodel import MetaClass, Metamodels
@@ -73,7 +73,7 @@ def build_graph(
     assembly = Assembly(resources)
     annotate(assembly)
     add_captions(assembly)
-    requirements = embedded_requirements(assembly)
+    requirements = ModelRequirements(assembly)
 
     # Where a metamodel has instances, they are the design and it is only their language.
     languages = {package.model for used in packages.values() for package in used.values()}
@@ -84,8 +84,8 @@ def build_graph(
             chosen += linkable.of_kinds(resource, elements, kinds)
         elif resource.model not in languages:
             chosen += linkable.by_default(resource, assembly)
-    if requirements:
-        chosen = [index for index in chosen if index not in requirements]
+    if requirements.elements:
+        chosen = [index for index in chosen if index not in requirements.elements]
 
     def all_classes() -> dict[ModelFile, list[MetaClass]]:
         """Watching needs the defaults of a metamodel even where reading needs nothing of it."""
@@ -93,12 +93,19 @@ def build_graph(
         return classes | _classes(others, addresses)
 
     graph = ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen)
+    model_index = ModelIndex(graph, resources, all_classes)
+    unreadable = (problem for model in files for problem in model.problems)
     return ModelSet(
         graph,
-        Parts(ModelIndex(graph, resources, set(), all_classes)),
-        (*(problem for model in files for problem in model.problems), *_repeated_ids(resources, chosen)),
-        tuple(requirements.values()),
-        tuple(stated_links(assembly, requirements)),
+        Parts(model_index, requirements.link_elements),
+        (*unreadable, *_repeated_ids(resources, chosen), *requirements.problems()),
+        requirements.artifacts(model_index),
+        tuple(
+            link
+            for link in requirements.links
+            if link.type in ("satisfy", "allocate", "trace")
+            and f"{link.lower.file}#{link.lower.id}" in graph.index_of
+        ),
         {resource.model.file: resource for resource in resources},
     )
 
@@ -142,4 +149,4 @@ def _repeated_ids(resources: Sequence[Resource], chosen: Sequence[int]) -> Itera
             for span in spans if len(spans) > 1 else ():
                 other = spans[1] if span is spans[0] else spans[0]
                 message = f"the element on line {other.line + 1} has the id {own} too"
-                yield Problem(Code.DUPLICATE_ID, model.file, message, span)
+                yield Problem(Code.DUPLICATE_ID, model.file, message, span, subject=own)

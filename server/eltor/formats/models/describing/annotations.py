@@ -24,19 +24,6 @@ def annotate(assembly: Assembly) -> None:
     _attach_stereotypes(assembly)
 
 
-def stereotype_applications(assembly: Assembly) -> dict[int, list[int]]:
-    """By the element that they extend."""
-    applications = defaultdict(list)
-    for index, element in assembly.each(UML):
-        if not element.role:
-            references = assembly.outgoing.get(index, ())
-            for base in {
-                reference.target for reference in references if reference.feature.startswith("base_")
-            }:
-                applications[base].append(index)
-    return dict(applications)
-
-
 def is_documentation_entry(element: Artifact) -> bool:
     return element.role == "details" and dict(element.attributes).get("key") in _DOCUMENTATION_KEYS
 
@@ -44,7 +31,12 @@ def is_documentation_entry(element: Artifact) -> bool:
 def _attach_notes(assembly: Assembly) -> None:
     elements, parents = assembly.elements, assembly.parents
     notes = defaultdict(list)
-    for index, element in assembly.each(ECORE, UML):
+    found = [
+        note
+        for dialect in (ECORE, UML)
+        for note in (*assembly.of_kinds(dialect, "Comment".__eq__), *assembly.in_roles(dialect, ("details",)))
+    ]
+    for index, element in sorted(found):
         if element.kind == "Comment":
             for subject in assembly.targets(index, "annotatedElement") or [parents[index]]:
                 notes[subject].append(dict(element.attributes).get("body", ""))
@@ -58,20 +50,19 @@ def _attach_notes(assembly: Assembly) -> None:
 
 def _attach_generic_types(assembly: Assembly) -> None:
     """A generic type stands for its classifier, as it does in EMF."""
-    for index, element in assembly.each(ECORE):
-        if feature := _PLAIN_FEATURES.get(element.role):
-            owner = assembly.parents[index]
-            targets = assembly.targets(index, "eClassifier")
-            assembly.references += [Reference(owner, feature, target) for target in targets]
-            if outside := dict(element.attributes).get("eClassifier"):
-                _add_value(assembly, owner, feature, outside)
-                addresses = assembly.resource_of(index).outside
-                known = addresses.setdefault(feature, {})
-                known[owner] = known.get(owner, []) + addresses["eClassifier"].get(index, [])
+    for index, element in assembly.in_roles(ECORE, _PLAIN_FEATURES):
+        owner, feature = assembly.parents[index], _PLAIN_FEATURES[element.role]
+        targets = assembly.targets(index, "eClassifier")
+        assembly.references += [Reference(owner, feature, target) for target in targets]
+        if outside := dict(element.attributes).get("eClassifier"):
+            _add_value(assembly, owner, feature, outside)
+            addresses = assembly.resource_of(index).outside
+            known = addresses.setdefault(feature, {})
+            known[owner] = known.get(owner, []) + addresses["eClassifier"].get(index, [])
 
 
 def _attach_stereotypes(assembly: Assembly) -> None:
-    for base, applications in stereotype_applications(assembly).items():
+    for base, applications in assembly.applications.items():
         for application in applications:
             _add_value(assembly, base, STEREOTYPE, assembly.elements[application].kind)
 

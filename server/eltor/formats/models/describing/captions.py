@@ -1,16 +1,18 @@
 """What a person knows an element by when it has no name: `Idle → Running: start [closed] / release brake`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, lru_cache
 from itertools import compress
 
+from eltor.core.artifact import Artifact
 from eltor.core.model import NO_PARENT
 from eltor.formats.models.dialects import ECORE
 from eltor.formats.models.resolving.assembly import Assembly
 
 _MAX_PHRASE = 120
 _MAX_HOPS = 5
+_CAPTION = Artifact._fields.index("caption")
 # Diagram tools name a new element after its kind, with a counter.
 _MADE_UP_NAME = re.compile(r"(?P<kind>[A-Za-z]+) ?\d+|<anonymous>")
 _LINK_IN_TEXT = re.compile(r"""<a href=["'](?:hlink://)?([^"'<>]+)["']\s*/>""")
@@ -32,14 +34,17 @@ _STATE_BEHAVIOURS = {"entry": "entry", "exit": "exit", "doActivity": "do"}
 
 def add_captions(assembly: Assembly) -> None:
     captions = _Captions(assembly)
+    form_of = cache(captions.form_of)
     for resource in assembly.resources:
         if resource.model.dialect is ECORE:
             continue
-        forms = {kind: form for kind in set(resource.kinds) if (form := captions.form_of(kind))}
+        forms = {kind: form for kind in set(resource.kinds) if (form := form_of(kind))}
         for index in compress(resource.indexes, map(forms.__contains__, resource.kinds)) if forms else ():
             element = assembly.elements[index]
             if not captions.name(index) and (caption := forms[element.kind](index)):
-                assembly.elements[index] = element._replace(caption=caption)
+                assembly.elements[index] = tuple.__new__(
+                    Artifact, (*element[:_CAPTION], caption, *element[_CAPTION + 1 :])
+                )
 
 
 class _Captions:
@@ -60,7 +65,8 @@ class _Captions:
 
     def name(self, index: int) -> str:
         element = self._elements[index]
-        name = element.name.strip()
+        if not (name := element.name.strip()):
+            return ""
         made_up = _MADE_UP_NAME.fullmatch(name)
         return "" if made_up and made_up["kind"] in (element.kind, None) else name
 
@@ -141,25 +147,26 @@ class _Captions:
         kind = self._said(index, ("kind",)) or "initial" if element.kind == "Pseudostate" else element.kind
         return element.name.strip() or self._phrase(index) or f"({_in_words(kind)})"
 
-    def _related(self, index: int, features: tuple[str, ...]) -> Iterator[int]:
+    def _related(self, index: int, features: tuple[str, ...]) -> list[int]:
         """Tools differ in whether they contain a guard or a trigger, or refer to it."""
+        found = []
         for _, feature, target in self._assembly.outgoing.get(index, ()):
             if feature in features:
-                yield target
-        for child in self._assembly.children.get(index, ()):
+                found.append(target)
+        for child in self._assembly.children(index):
             if self._elements[child].role in features:
-                yield child
+                found.append(child)
+        return found
 
     def _said(self, index: int, features: tuple[str, ...], hops: int = 0) -> str:
         """The values of these features, and the phrases of the elements in them."""
-        values = [
-            _LINK_IN_TEXT.sub(lambda link: self._linked_name(index, link[1]), value)
-            for feature, value in self._elements[index].attributes
-            if feature in features
-        ]
-        return _listed(
-            [*values, *(self._phrase(other, hops + 1) for other in self._related(index, features))]
-        )
+        phrases = []
+        for feature, value in self._elements[index].attributes:
+            if feature in features:
+                phrases.append(self._with_linked_names(index, value) if "<a " in value else value)
+        for other in self._related(index, features):
+            phrases.append(self._phrase(other, hops + 1))
+        return _listed(phrases) if phrases else ""
 
     def _phrase(self, index: int, hops: int = 0) -> str:
         element = self._elements[index]
@@ -181,14 +188,18 @@ class _Captions:
             )
         return phrase or name or _listed([element.text])
 
-    def _linked_name(self, index: int, fragment: str) -> str:
+    def _with_linked_names(self, index: int, text: str) -> str:
         """Capella writes an element in an expression as a link without text."""
-        target = self._assembly.resource_of(index).find(fragment)
-        return "…" if target is None else self._elements[target].name
+
+        def name(link: re.Match[str]) -> str:
+            target = self._assembly.resource_of(index).find(link[1])
+            return "…" if target is None else self._elements[target].name
+
+        return _LINK_IN_TEXT.sub(name, text)
 
 
 def _listed(phrases: Iterable[str]) -> str:
-    text = ", ".join(dict.fromkeys(filter(None, (" ".join(phrase.split()) for phrase in phrases))))
+    text = " ".join(", ".join(dict.fromkeys(filter(None, phrases))).split())
     return text if len(text) <= _MAX_PHRASE else f"{text[: _MAX_PHRASE - 1]}…"
 
 
@@ -196,5 +207,6 @@ def _spaced(*words: str) -> str:
     return " ".join(filter(None, words))
 
 
+@lru_cache
 def _in_words(kind: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind).lower()

@@ -119,8 +119,10 @@ class Scan:
         if len(stack) > MAX_NESTING:
             self.xml.refuse_nesting()
         stack.append(index)
-        if self.text:
-            self._take_text_between(parent)
+        if text := self.text:
+            if not text[0].isspace() or len(text) > 1:
+                self._take_text_between(parent)
+            text.clear()
         self.leaf = attributes
         self.roles.append(role)
         self.parents.append(parent)
@@ -141,14 +143,15 @@ class Scan:
                 self._end_leaf(index, self.leaf)
                 self.text.clear()
             self.leaf = None
-        elif self.text:
-            self._take_text_between(index)
+        elif text := self.text:
+            if not text[0].isspace() or len(text) > 1:
+                self._take_text_between(index)
+            text.clear()
 
     def _take_text_between(self, owner: int) -> None:
         for piece in self.text:
             if not piece.isspace() and owner != NO_PARENT:
                 self.foreign[":text"].add(owner, piece)
-        self.text.clear()
 
     def _end_leaf(self, index: int, attributes: Attributes) -> None:
         """A bare tag around text is a value of its parent. Any other tag keeps its text."""

@@ -1,13 +1,13 @@
 """Elements and references from the columns of their files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
-from itertools import count, repeat
+from itertools import compress, repeat
 
 from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, Reference
-from eltor.formats.models.dialects import Dialect
+from eltor.formats.models.dialects import UML, Dialect
 from eltor.formats.models.parsing.file import Column
 from eltor.formats.models.prose import plain_text
 from eltor.formats.models.resolving.references import Resolver
@@ -24,14 +24,43 @@ class Assembly:
         self.elements: list[Artifact] = []
         self.parents: list[int] = []
         self.references: list[Reference] = []
+        self._children: dict[int, list[int]] = {}
+        self._written: dict[tuple[Resource, str], dict[int, str]] = {}
         resolver = Resolver(resources)
         for resource in resources:
             self._add(resource, resolver)
 
-    def each(self, *dialects: Dialect) -> Iterator[tuple[int, Artifact]]:
+    def of_kinds(
+        self, dialect: Dialect, is_wanted: Callable[[str], object]
+    ) -> Iterator[tuple[int, Artifact]]:
         for resource in self.resources:
-            if resource.model.dialect in dialects:
-                yield from ((index, self.elements[index]) for index in resource.indexes)
+            if resource.model.dialect is dialect and (kinds := set(filter(is_wanted, set(resource.kinds)))):
+                for index in compress(resource.indexes, map(kinds.__contains__, resource.kinds)):
+                    yield index, self.elements[index]
+
+    def in_roles(self, dialect: Dialect, roles: Container[str]) -> Iterator[tuple[int, Artifact]]:
+        for resource in self.resources:
+            if resource.model.dialect is dialect:
+                for index in compress(resource.indexes, map(roles.__contains__, resource.model.roles)):
+                    yield index, self.elements[index]
+
+    def having(self, dialect: Dialect, feature: str) -> Iterator[int]:
+        """The elements for which their file writes this feature."""
+        for resource in self.resources:
+            if resource.model.dialect is dialect and feature in resource.model.features:
+                yield from map(resource.indexes.__getitem__, resource.model.features[feature].owners)
+
+    def written(self, index: int, feature: str) -> str:
+        """The value as the file has it, even where the graph took it for a name or made plain text of it."""
+        resource = self.resource_of(index)
+        if (resource, feature) not in self._written:
+            self._written[resource, feature] = resource.model.values(feature)
+        return self._written[resource, feature].get(index - resource.offset, "")
+
+    def containers(self, index: int) -> Iterator[int]:
+        """Nearest first."""
+        while (index := self.parents[index]) != NO_PARENT:
+            yield index
 
     def targets(self, source: int, feature: str) -> list[int]:
         return [
@@ -43,9 +72,27 @@ class Assembly:
         """The references as the files write them, by source."""
         return grouped((reference.source, reference) for reference in self.references)
 
+    def children(self, index: int) -> list[int]:
+        """Contents follow their container, so this reads only the element's own share of the graph."""
+        if index not in self._children:
+            found = self._children[index] = []
+            for inner in range(index + 1, len(self.parents)):
+                if (parent := self.parents[inner]) < index:
+                    break
+                if parent == index:
+                    found.append(inner)
+        return self._children[index]
+
     @cached_property
-    def children(self) -> dict[int, list[int]]:
-        return grouped(zip(self.parents, count()))
+    def applications(self) -> dict[int, list[int]]:
+        """The applications of stereotypes, by the element that they extend."""
+        pairs = (
+            (target, index)
+            for index, _ in self.in_roles(UML, ("",))
+            for _, feature, target in self.outgoing.get(index, ())
+            if feature.startswith("base_")
+        )
+        return grouped(dict.fromkeys(pairs))
 
     @cached_property
     def referenced(self) -> set[int]:

@@ -1,7 +1,7 @@
 """All that the models say about an element, as facts in an order that no re-save changes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
@@ -56,17 +56,16 @@ def hashed(facts: Iterable[Iterable[str]]) -> str:
 
 
 class Facts:
-    def __init__(self, index: ModelIndex, unwatched: frozenset[str], *, by_id: bool = False) -> None:
-        """`unwatched` is case-folded."""
+    def __init__(
+        self, index: ModelIndex, unwatched: frozenset[str], left_out: Set[int], *, by_id: bool = False
+    ) -> None:
+        """`unwatched` is case-folded. The elements `left_out` count for no other, as they are watched alone."""
+        self._left_out = left_out
         self.index = index
         self._elements = index.graph.elements
         self._tree = index.tree
         self._unwatched = unwatched
-        self.paths = (
-            IdPaths(index.graph, index.tree, self._distinction, index.resources)
-            if by_id
-            else NamePaths(index.graph, index.tree, self._distinction)
-        )
+        self.paths = (IdPaths if by_id else NamePaths)(index, unwatched)
         self._by_id = by_id
         self._summaries: list[dict[int, Summary]] = [{} for _ in range(WHOLE + 1)]
         self._outsiders: dict[tuple[int, int], Summary] = {}
@@ -119,15 +118,6 @@ class Facts:
             lambda id: self._path(subject, index_of[id[0]]) if id[0] in index_of else id[0], text
         )
 
-    def _distinction(self, index: int) -> str:
-        kind = self.index.type_of(index)
-        values = self.index.file_of(index).attributes(index, self._elements[index], kind)
-        shown = (
-            f"{name}={value}" for name, value in values if value and name.casefold() not in self._unwatched
-        )
-        text = on_one_line(" ".join(["" if kind == self._elements[index].role else kind, *shown]))
-        return text if len(text) <= 60 else f"{text[:40]}...{digest([text])}"
-
     def _path(self, source: int, target: int) -> str:
         return self.paths.target(source, self.index.base_of(target))
 
@@ -146,7 +136,8 @@ class Facts:
             ):
                 continue
             is_choice = self._tree.role(target) in ("ownedLiteral", "ownedLiterals", "specifiedValues")
-            if is_choice and not self._by_id and (index != subject or kind.endswith(("Value", "Attribute"))):
+            is_value = index != subject or kind.endswith(("Value", "Attribute"))
+            if not self._by_id and ((is_choice and is_value) or feature == "requirementType"):
                 fact = Fact(feature, on_one_line(self._elements[target].name))
             else:
                 fact = Fact(feature, self._path(subject, target))
@@ -211,7 +202,7 @@ class Facts:
             return self.index.is_about_container(child)
         if element.kind == "EAnnotation" and self.index.file_of(child).dialect is UML:
             return bool(_TOOL_ANNOTATION.search(dict(element.attributes).get("source", "")))
-        return child in self.index.left_out
+        return child in self._left_out
 
     def _as_content(self, child: int, role: str, summary: Summary) -> Fact:
         text, inside = self._named(child, summary)
@@ -270,7 +261,8 @@ class Facts:
             for group in self.index.groups(subject):
                 facts.append(Fact(self.index.type_of(group), self._path(subject, group)))
             for name, relationship in self.index.relationships(subject):
-                facts.append(Fact(name, *self._outsider(relationship, subject, WHOLE - 1)))
+                if relationship not in self._left_out:
+                    facts.append(Fact(name, *self._outsider(relationship, subject, WHOLE - 1)))
         facts.sort()
         # An exclusive gateway takes the first flow whose condition holds.
         if len(flows := self.index.flows_in_order(index)) > 1:

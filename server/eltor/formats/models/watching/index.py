@@ -1,16 +1,17 @@
 """Who says something about an element: its stereotypes, comments, definitions and relationships."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.formats.models.describing.annotations import STEREOTYPE
-from eltor.formats.models.dialects import GENERIC, UML
+from eltor.formats.models.dialects import CAPELLA, GENERIC, UML
 from eltor.formats.models.parsing.file import ModelFile
 from eltor.formats.models.resolving.metamodel import MetaClass
 from eltor.formats.models.resolving.resource import Resource
-from eltor.formats.models.watching.paths import Tree
+from eltor.formats.models.watching.extensions import STATUS
+from eltor.formats.models.watching.tree import Tree
 from eltor.formats.models.watching.values import FileValues, on_one_line
 
 _DIRECTIONS = {
@@ -26,13 +27,10 @@ class ModelIndex:
         self,
         graph: ModelGraph,
         resources: Sequence[Resource],
-        left_out: Set[int],
         classes: Callable[[], Mapping[ModelFile, list[MetaClass]]],
     ) -> None:
         self.graph = graph
         self.resources = resources
-        self.left_out = left_out
-        """Elements that count for no other, as they are watched by themselves."""
         self._classes = classes
         self._types: dict[int, str] = {}
         self._ends: dict[int, list[Reference]] = {}
@@ -54,11 +52,10 @@ class ModelIndex:
         classes = self._classes()
         return {each.model.file: FileValues(each, classes.get(each.model, [])) for each in self.resources}
 
-    @cached_property
     def without_metamodels(self) -> "ModelIndex":
         if not any(file.classes for file in self._files.values()):
             return self
-        return ModelIndex(self.graph, self.resources, self.left_out, dict)
+        return ModelIndex(self.graph, self.resources, dict)
 
     def file_of(self, index: int) -> FileValues:
         return self._files[self.graph.elements[index].file]
@@ -107,6 +104,13 @@ class ModelIndex:
         if element.kind == "KeyValue":
             return on_one_line(dict(element.attributes).get("key", ""))
         return on_one_line(element.name) if element.kind.endswith("PropertyValue") else ""
+
+    def statuses(self, index: int) -> list[str]:
+        """The workflow status that Capella or Enterprise Architect keeps for every element."""
+        element, file = self.graph.elements[index], self.file_of(index)
+        if file.dialect is CAPELLA:
+            return [self.graph.elements[status].name for status in self._targets(index, "status")]
+        return [value for name, value in file.others(index, element, element.kind) if name == STATUS]
 
     def is_definition(self, reference: Reference) -> bool:
         source, feature, target = reference
@@ -170,7 +174,7 @@ class ModelIndex:
                 dict(element.attributes).get(STEREOTYPE, "").lower()
             )
             is_one_way = self.file_of(source).rule(element.kind, feature).is_one_way
-            if source not in self.left_out and self.tree.parent(source) != index != source:
+            if self.tree.parent(source) != index != source:
                 if is_allocation:
                     found.add(("allocation", source))
                 elif not is_one_way:

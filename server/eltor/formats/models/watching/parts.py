@@ -1,6 +1,6 @@
 """An element's facts as named parts, short enough to be stored and read side by side."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from itertools import accumulate, groupby
 from operator import itemgetter
 
@@ -18,7 +18,8 @@ _MAX_TEXT = 1200
 class Parts:
     """Computed on demand and kept, for one graph."""
 
-    def __init__(self, index: ModelIndex) -> None:
+    def __init__(self, index: ModelIndex, left_out: Set[int]) -> None:
+        self._left_out = left_out
         self._index = index
         self._facts: dict[tuple[frozenset[str], bool], Facts] = {}
         self._known: dict[tuple[Facts, int], tuple[Part, ...]] = {}
@@ -26,8 +27,8 @@ class Parts:
     def of(self, element: int, unwatched: Collection[str] = (), *, by_id: bool = False) -> tuple[Part, ...]:
         names = frozenset(map(str.casefold, unwatched))
         if (names, by_id) not in self._facts:
-            index = self._index.without_metamodels if by_id else self._index
-            self._facts[names, by_id] = Facts(index, names, by_id=by_id)
+            index = self._index.without_metamodels() if by_id else self._index
+            self._facts[names, by_id] = Facts(index, names, self._left_out, by_id=by_id)
         facts = self._facts[names, by_id]
         if (facts, element) not in self._known:
             parts = self._parts(facts, element)
@@ -39,9 +40,16 @@ class Parts:
         parts = [Part(TYPE, kind)] if kind else []
         if tree.parent(element) != NO_PARENT:
             parts.append(Part(CONTAINER, f"{facts.paths.container(element)} ({tree.role(element)})".lstrip()))
-        for name, group in groupby(facts.of(element), key=itemgetter(0)):
-            parts.append(_part(f"{name} (value)" if name in (CONTAINER, TYPE) else name, list(group)))
-        return parts
+        own = as_parts(facts.of(element))
+        return parts + [
+            part._replace(name=f"{part.name} (value)") if part.name in (CONTAINER, TYPE) else part
+            for part in own
+        ]
+
+
+def as_parts(facts: Iterable[Fact]) -> Iterator[Part]:
+    """`facts` are in the order of their names."""
+    return (_part(name, list(group)) for name, group in groupby(facts, key=itemgetter(0)))
 
 
 def _part(name: str, facts: Sequence[Fact]) -> Part:

@@ -1,76 +1,29 @@
-"""Containment across files, and ways to say which element is meant that outlast a re-save."""
+"""Ways to say which element is meant that outlast a re-save."""
 
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from unicodedata import normalize
 
-from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.formats.models.dialects import GENERIC
-from eltor.formats.models.resolving.resource import Resource, resource_of
+from eltor.core.model import NO_PARENT
+from eltor.core.wording import canonical, digest
+from eltor.formats.models.watching.index import ModelIndex
 from eltor.formats.models.watching.values import on_one_line
 
 # Exports that number their elements give a number to another element the next time.
 _COUNTED_ID = re.compile(r"(?i)(id)?_?\d{1,9}")
-_CONTAINMENT = re.compile(
-    r"owned\w+|packagedElement|nestedClassifier|region|subvertex|eSubpackages|eClassifiers"
-)
-
-
-class Tree:
-    """The graph's containment, with each Capella fragment and Papyrus submodel in its place."""
-
-    def __init__(self, graph: ModelGraph, resources: Sequence[Resource]) -> None:
-        self._graph = graph
-        self._holders: dict[int, tuple[int, str]] = {}
-        self._adopted: dict[int, list[int]] = {}
-        if len(resources) > 1:
-            self._join_files(resources)
-
-    def parent(self, index: int) -> int:
-        return self._holders[index][0] if index in self._holders else self._graph.parents[index]
-
-    def role(self, index: int) -> str:
-        return self._holders[index][1] if index in self._holders else self._graph.elements[index].role
-
-    def children(self, index: int) -> Sequence[int]:
-        own = self._graph.children.get(index, ())
-        return [*own, *self._adopted[index]] if index in self._adopted else own
-
-    def holds(self, source: int, feature: str, target: int) -> bool:
-        return self._holders.get(target) == (source, feature)
-
-    def line(self, index: int) -> list[int]:
-        """From the element's root down to the element."""
-        parents, holders, found = self._graph.parents, self._holders, []
-        while index != NO_PARENT:
-            found.append(index)
-            index = holders[index][0] if index in holders else parents[index]
-        return found[::-1]
-
-    def _join_files(self, resources: Sequence[Resource]) -> None:
-        elements, parents = self._graph.elements, self._graph.parents
-        roles = {role for resource in resources for role in set(resource.model.roles)}
-        for source, feature, target in self._graph.references:
-            if parents[target] != NO_PARENT or elements[source].file == elements[target].file:
-                continue
-            is_generic = resource_of(resources, source).model.dialect is GENERIC
-            is_containment = feature in roles if is_generic else _CONTAINMENT.fullmatch(feature)
-            if is_containment and target not in self._holders and self.line(source)[0] != target:
-                self._holders[target] = source, feature
-                self._adopted.setdefault(source, []).append(target)
 
 
 class NamePaths:
     """Says which element is meant by the names that lead to it, so that new ids change nothing."""
 
-    def __init__(self, graph: ModelGraph, tree: Tree, distinction: Callable[[int], str]) -> None:
-        """`distinction` gives the values that tell an element from a namesake."""
-        self._graph = graph
-        self._tree = tree
-        self._distinction = distinction
+    def __init__(self, index: ModelIndex, unwatched: frozenset[str]) -> None:
+        self._index = index
+        self._graph = index.graph
+        self._tree = index.tree
+        self._unwatched = unwatched
         self._steps: dict[int, str] = {}
         self._paths: dict[int, str] = {}
         self._names: dict[int, Counter[str]] = {}
@@ -135,6 +88,16 @@ class NamePaths:
             self._steps[sibling] = step
         return self._steps[index]
 
+    def _distinction(self, index: int) -> str:
+        """The values that tell an element from its namesakes."""
+        element, kind = self._graph.elements[index], self._index.type_of(index)
+        values = self._index.file_of(index).attributes(index, element, kind)
+        shown = (
+            f"{name}={value}" for name, value in values if value and name.casefold() not in self._unwatched
+        )
+        text = on_one_line(" ".join(["" if kind == element.role else kind, *shown]))
+        return text if len(text) <= 60 else f"{text[:40]}...{digest([canonical(text)])}"
+
     @cached_property
     def _roots(self) -> dict[str, list[int]]:
         roots: dict[str, list[int]] = {}
@@ -145,12 +108,6 @@ class NamePaths:
 
 class IdPaths(NamePaths):
     """Says which element is meant by its id where it has one, so that renaming or moving it changes nothing."""
-
-    def __init__(
-        self, graph: ModelGraph, tree: Tree, distinction: Callable[[int], str], resources: Sequence[Resource]
-    ) -> None:
-        super().__init__(graph, tree, distinction)
-        self._resources = resources
 
     def container(self, index: int) -> str:
         return self._identity(self._tree.parent(index))
@@ -174,4 +131,4 @@ class IdPaths(NamePaths):
 
     @cached_property
     def _uses(self) -> Counter[str]:
-        return Counter(fragment for resource in self._resources for fragment in resource.fragments)
+        return Counter(fragment for resource in self._index.resources for fragment in resource.fragments)
