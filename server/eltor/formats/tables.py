@@ -136,4 +136,4 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
             if reader.line_num > start + 1 or lines[start].count('"') % 2:
                 raise UnreadableError("a quotation mark in this row is not closed", start) from error
             cells = next(csv.reader([lines[start]], delimiter=delimiter, skipinitialspace=True))
-        yield Row([cell.strip() for cell in cells], start, reader.line_num - 1)
+        yield Row(list(map(str.strip, cells)), start, reader.line_num - 1)

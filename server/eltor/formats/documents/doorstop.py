@@ -13,7 +13,7 @@ from eltor.formats.documents.common.relations import DERIVES, FILE_LINK, LinkMea
 from eltor.formats.documents.common.strays import is_binding, stray_text
 from eltor.formats.documents.markup.fields import watch_field
 from eltor.formats.documents.markup.markdown import MarkdownScanner, front_matter_end
-from eltor.formats.documents.prose.blocks import Kind, joined_text
+from eltor.formats.documents.prose.blocks import joined_text
 from eltor.formats.text import unify_line_ends
 from eltor.formats.unreadable import UnreadableError
 
@@ -62,10 +62,10 @@ def read_item(file: str, lines: list[str], options: ReadOptions) -> Reading:
     markup = MarkdownScanner.of_field(body, ids)
     title = _written(values.pop("header", "")).strip()
     stated = [block for block in markup.blocks if not block.is_aside]
-    if not title and len(stated) > 1 and stated[0].kind is Kind.HEADING:
+    if not title and len(stated) > 1 and stated[0].kind == "heading":
         title = stated[0].text
         markup.blocks[markup.blocks.index(stated[0])] = stated[0]._replace(
-            kind=Kind.PARAGRAPH, text="", is_aside=True
+            kind="paragraph", text="", is_aside=True
         )
     text = joined_text(markup.blocks)
     # The file never spells its id, so the first line of the text stands in for it.
@@ -125,7 +125,7 @@ def _keys(source: str) -> tuple[dict[str, _Value], dict[str, int]]:
     anchors: dict[str | None, str] = {}
     try:
         for event in yaml.parse(source, yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):
-            if isinstance(event, yaml.ScalarEvent):
+            if type(event) is yaml.ScalarEvent:
                 if len(stack) == 2 and not len(stack[1]) % 2 and event.start_mark:
                     places[event.value] = event.start_mark.line
                 anchors[event.anchor] = text = (

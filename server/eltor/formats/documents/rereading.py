@@ -10,11 +10,16 @@ from operator import ne
 from eltor.core.artifact import Artifact
 from eltor.core.document import Document
 from eltor.core.source import Code, Span
+from eltor.core.stated import StatedLink
 from eltor.formats.documents.common.vocabulary import says_shall, states_obligation
 from eltor.formats.documents.prose.definitions import REFERENCE
 
 ReadLines = Callable[[Sequence[str]], Document]
 
+_SPAN = Artifact._fields.index("span")
+"""`id_span` is the next field."""
+_LINK_SPAN = StatedLink._fields.index("span")
+_new_tuple = tuple.__new__
 _FEWEST_LINES = 1000
 _MOST_DOCUMENTS = 8
 _OUTLINE = re.compile(r"^[ >\t]*(?:#|([^\w\s])\1\1|\.\. )|<img", re.MULTILINE)
@@ -100,22 +105,27 @@ def _edited(document: Document, index: int, source: Artifact, stop: int, growth:
 
     def moved(span: Span) -> Span:
         line, column, end_line, end_column = span
-        return Span(
-            line + growth * (line >= stop), column, end_line + growth * (end_line >= stop), end_column
-        )
+        lines = line + growth * (line >= stop), column, end_line + growth * (end_line >= stop), end_column
+        return _new_tuple(Span, lines)
 
-    requirements = [
-        r._replace(span=moved(r.span), id_span=moved(r.id_span)) if growth and r.span.end_line >= stop else r
-        for r in document.requirements
-    ]
+    requirements = list(document.requirements)
+    if growth:
+        # `_replace` takes three times as long, and half of a long document is below the edit.
+        requirements = [
+            _new_tuple(Artifact, (*r[:_SPAN], moved(r.span), moved(r.id_span), *r[_SPAN + 2 :]))
+            if r.span.end_line >= stop
+            else r
+            for r in requirements
+        ]
+        links = [
+            _new_tuple(StatedLink, (*link[:_LINK_SPAN], moved(link.span), *link[_LINK_SPAN + 1 :]))
+            if link.span.end_line >= stop
+            else link
+            for link in document.links
+        ]
+        problems = tuple(replace(problem, span=moved(problem.span)) for problem in document.problems)
+        document = replace(document, links=tuple(links), problems=problems)
     line, column, *_ = requirements[index].span
     span = Span(line, column, line + source.span.end_line - source.span.line, source.span.end_column)
     requirements[index] = requirements[index]._replace(text=source.text, span=span)
-    if growth:
-        links = tuple(
-            link._replace(span=moved(link.span)) if link.span.line >= stop else link
-            for link in document.links
-        )
-        problems = tuple(replace(problem, span=moved(problem.span)) for problem in document.problems)
-        document = replace(document, links=links, problems=problems)
     return replace(document, requirements=tuple(requirements))

@@ -71,7 +71,7 @@ def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Ite
         for number in range(top + 1, min(bottom + 1, len(rows)))
     )
     for number, values in enumerate(rows):
-        cells = [_cell_text(value) for value in values] if values.count("") < len(values) else []
+        cells = list(map(_cell_text, values)) if values.count("") < len(values) else []
         if any(cells) or number in extras:
             yield Row(cells, number, number, merged.get(number, ()), extras.pop(number, ()))
     for number, below in extras.items():
@@ -84,7 +84,7 @@ def _links(sheet: CalamineSheet) -> Iterator[tuple[Place, Extra]]:
 
 def _cell_text(value: object) -> str:
     if isinstance(value, str):
-        return unify_line_ends(value).strip()
+        return (unify_line_ends(value) if "\r" in value else value).strip()
     if isinstance(value, float):
         return general(value)
     if isinstance(value, date | time):

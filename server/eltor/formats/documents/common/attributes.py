@@ -1,39 +1,29 @@
 """Which attributes are book-keeping, and which status withdraws a requirement."""
 
 import re
-from enum import Enum, auto
 from functools import lru_cache
+from typing import Literal
 
 from eltor.formats.documents.common.relations import names_link
 from eltor.formats.tables import column_key
 
-
-class _Purpose(Enum):
-    STATUS = auto()
-    STATE = auto()
-    PROGRESS = auto()
-    DATE = auto()
-    PERSON = auto()
-    POSITION = auto()
-    INTERNAL = auto()
-    SET = auto()
-
+_Purpose = Literal["status", "state", "progress", "date", "person", "position", "internal", "set"]
 
 _EVENT = (
     "(?:last)?(?:created?|creation|modified|modification|changed?|updated?|edited|reviewed|review|approved|"
     "approval|exported|imported|erstellt|geändert|zuletztgeändert)"
 )
-_PURPOSES = {
-    _Purpose.STATUS: "(?:req|requirement|object|workflow|lifecycle)?(?:status|statut)|(?:workflow|lifecycle)state",
-    _Purpose.STATE: "state|zustand|état|estado|lifecycle",
-    _Purpose.PROGRESS: r"\w+status|status\w+|implemented|completed",
-    _Purpose.DATE: f"date|datum|timestamp|(?:erstell|änderungs)datum|(?:date)?{_EVENT}(?:on|at|am|date|time)?",
-    _Purpose.PERSON: "authors?|autor|auteur|creator|editor|bearbeiter|ersteller|reviewers?|approvers?|reporter|"
+_PURPOSES: dict[_Purpose, str] = {
+    "status": "(?:req|requirement|object|workflow|lifecycle)?(?:status|statut)|(?:workflow|lifecycle)state",
+    "state": "state|zustand|état|estado|lifecycle",
+    "progress": r"\w+status|status\w+|implemented|completed",
+    "date": f"date|datum|timestamp|(?:erstell|änderungs)datum|(?:date)?{_EVENT}(?:on|at|am|date|time)?",
+    "person": "authors?|autor|auteur|creator|editor|bearbeiter|ersteller|reviewers?|approvers?|reporter|"
     f"assignees?|assignedto|{_EVENT}(?:by|von)",
-    _Purpose.POSITION: "#|n[or]?|num|number|row|lfdnr|pos|(?:object|section|chapter|outline|paragraph)(?:number|level)"
+    "position": "#|n[or]?|num|number|row|lfdnr|pos|(?:object|section|chapter|outline|paragraph)(?:number|level)"
     "|section|chapter|kapitel|listnumbertext",
-    _Purpose.INTERNAL: "mid|revision|paragraphstyle",
-    _Purpose.SET: "tags|needs|labels|keywords",
+    "internal": "mid|revision|paragraphstyle",
+    "set": "tags|needs|labels|keywords",
 }
 _NAMES = {purpose: re.compile(pattern) for purpose, pattern in _PURPOSES.items()}
 _TOOL_PREFIX = re.compile(r"^(?:customfield|reqif(?:foreign)?)")
@@ -54,43 +44,41 @@ _WITHDRAWN = (
     "entfällt|entfallen|verworfen|abgelehnt|zurückgezogen|obsolète|supprimée?|annulée?|rejetée?|obsoleto|eliminado"
 )
 _PLAIN_WITHDRAWN = "removed|dropped|inactive|void|archived|abandoned|replaced|won'?t ?(?:do|fix)|ungültig"
-_RETIRING = {
-    _Purpose.STATUS: re.compile(rf"\W*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN})\b", re.IGNORECASE),
-    _Purpose.STATE: re.compile(rf"\W*(?:{_WITHDRAWN})\b", re.IGNORECASE),
+_RETIRING: dict[_Purpose, re.Pattern[str]] = {
+    "status": re.compile(rf"\W*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN})\b", re.IGNORECASE),
+    "state": re.compile(rf"\W*(?:{_WITHDRAWN})\b", re.IGNORECASE),
 }
 _PLACEHOLDER = re.compile(r"\W*(deleted|withdrawn|obsolete|removed|gelöscht|entfällt)\W*", re.IGNORECASE)
-_STATES = {
-    _Purpose.STATUS: re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}"),
-    _Purpose.STATE: re.compile(_WORKFLOW),
-    _Purpose.PROGRESS: re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}|yes|no|true|false|partial"),
+_STATES: dict[_Purpose, re.Pattern[str]] = {
+    "status": re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}"),
+    "state": re.compile(_WORKFLOW),
+    "progress": re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}|yes|no|true|false|partial"),
 }
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
-_VALUES = {
-    _Purpose.DATE: re.compile(
+_VALUES: dict[_Purpose, re.Pattern[str]] = {
+    "date": re.compile(
         rf"(?=.*(?:\d\d?[-./]\d\d?[-./]\d\d|{_MONTH}))(?:[\d\s.,:/+-]|{_MONTH}|[tz]|[ap]m|utc|gmt|ces?t){{6,45}}",
         re.IGNORECASE,
     ),
-    _Purpose.PERSON: re.compile(r"[^\s:]+|(?:[^\W\d][\w.@'’\\-]{0,60}+[\s,;()<>]*+|[@(<]){1,6}"),
-    _Purpose.POSITION: re.compile(r"[\d.-]+"),
-    _Purpose.INTERNAL: re.compile(r"(?!.*: ).{0,60}"),
+    "person": re.compile(r"[^\s:]+|(?:[^\W\d][\w.@'’\\-]{0,60}+[\s,;()<>]*+|[@(<]){1,6}"),
+    "position": re.compile(r"[\d.-]+"),
+    "internal": re.compile(r"(?!.*: ).{0,60}"),
 }
-_SEPARATORS = re.compile(r"\s*[,;\n]\s*")
+_SEPARATORS = re.compile(r"[,;\n]")
 
 
-def watched_value(name: str, value: str) -> str:
-    """Empty for book-keeping. The value decides too, as "Date: 4 bytes" describes a record."""
+def judged(name: str, value: str) -> tuple[str, bool]:
+    """What is watched of the value, which is nothing for book-keeping, and whether it retires its requirement.
+
+    The value decides too, as "Date: 4 bytes" describes a record.
+    """
     purpose = _purpose(name)
-    return value if purpose is None else _watched_value(purpose, value)
+    return (value, False) if purpose is None else _judged(purpose, value)
 
 
 def is_unordered(name: str) -> bool:
     """Whether the attribute is a list, such as of links or tags, whose order says nothing."""
-    return _purpose(name) is _Purpose.SET
-
-
-def retires(name: str, value: str) -> bool:
-    purpose = _purpose(name)
-    return purpose in _RETIRING and _RETIRING[purpose].match(value) is not None
+    return _purpose(name) == "set"
 
 
 def placeholder_status(text: str) -> str:
@@ -101,16 +89,21 @@ def placeholder_status(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _purpose(name: str) -> _Purpose | None:
     if name.startswith(("ReqIF.ForeignCreated", "ReqIF.ForeignModified")):
-        return _Purpose.INTERNAL
+        return "internal"
     key = _TOOL_PREFIX.sub("", column_key(name))
     found = next((purpose for purpose, pattern in _NAMES.items() if pattern.fullmatch(key)), None)
-    return found or (_Purpose.SET if names_link(name) else None)
+    return found or ("set" if names_link(name) else None)
 
 
 @lru_cache(maxsize=4096)
-def _watched_value(purpose: _Purpose, value: str) -> str:
-    if purpose is _Purpose.SET:
-        return ", ".join(sorted(filter(None, _SEPARATORS.split(value))))
-    if purpose in _STATES:
-        return "" if _STATES[purpose].fullmatch(column_key(value)) else value
-    return "" if _VALUES[purpose].fullmatch(value) else value
+def _judged(purpose: _Purpose, value: str) -> tuple[str, bool]:
+    if purpose == "set":
+        return ", ".join(sorted(filter(None, map(str.strip, _SEPARATORS.split(value))))), False
+    is_bookkeeping = (
+        _STATES[purpose].fullmatch(column_key(value))
+        if purpose in _STATES
+        else _VALUES[purpose].fullmatch(value)
+    )
+    return "" if is_bookkeeping else value, purpose in _RETIRING and _RETIRING[purpose].match(
+        value
+    ) is not None

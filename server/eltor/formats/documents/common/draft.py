@@ -1,6 +1,6 @@
 """A requirement while it is being read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from eltor.core.artifact import REQUIREMENT, Artifact, Part
@@ -8,7 +8,7 @@ from eltor.core.document import Document
 from eltor.core.grouping import grouped
 from eltor.core.source import FILE_START, Span
 from eltor.core.stated import Mention, StatedLink
-from eltor.formats.documents.common.attributes import is_unordered, placeholder_status, retires, watched_value
+from eltor.formats.documents.common.attributes import is_unordered, judged, placeholder_status
 from eltor.formats.documents.common.linked_files import LinkedFiles
 from eltor.formats.documents.common.options import ReadSibling
 from eltor.formats.documents.common.relations import LinkMeaning, OwnLink
@@ -17,8 +17,8 @@ from eltor.formats.extras import Extra, text_digest
 from eltor.formats.unreadable import UnreadableError
 
 _DELIMITERS = "\"'<>,;|\t *`[]"
-_STATEMENT_ATTRIBUTE = "other statement"
-"""The link file keeps the name `statement` for the wording."""
+_STATEMENT = frozenset({"statement", "Statement", "STATEMENT"})
+"""The link file keeps this name for the wording."""
 _LONGEST_PLACEHOLDER = 16
 _new_tuple = tuple.__new__
 
@@ -47,18 +47,17 @@ class RequirementDraft:
     ) -> None:
         """Book-keeping is shown and not watched."""
         if value:
-            name = _STATEMENT_ATTRIBUTE if name.lower() == "statement" else name
             self.attributes.append((name, value))
-            if watched := watched_value(name, value):
-                if is_watched:
-                    self.extras.append(_new_tuple(Extra, (name, watched, "", "")))
-                if retires(name, value):
-                    self.retired = value
+            watched, retires = judged(name, value)
+            if watched and is_watched:
+                self.extras.append(_new_tuple(Extra, (name, watched, "", "")))
+            if retires:
+                self.retired = value
         if extras:
             self.extras += [extra._replace(part=name) for extra in extras]
 
     def add_link(self, meaning: LinkMeaning, other: Mention, span: Span) -> None:
-        self.links.append(OwnLink(meaning, other, span))
+        self.links.append(_new_tuple(OwnLink, (meaning, other, span)))
 
 
 @dataclass(slots=True)
@@ -81,13 +80,11 @@ class Reading:
         known = {draft.id for draft in self.drafts}
         files = LinkedFiles(file, read_sibling, self.read_embedded)
         requirements = tuple([_artifact(file, draft, lines, known, files) for draft in self.drafts])
-        problems = [error.problem(file) for error in self.errors] + [
-            stray.problem(file) for stray in self.strays
+        problems = [error.problem(file) for error in self.errors]
+        problems += [stray.problem(file) for stray in self.strays]
+        stating = [
+            (_new_tuple(Mention, (draft.id, file)), link) for draft in self.drafts for link in draft.links
         ]
-        links = [
-            link for d in self.drafts if d.links for link in _links(file, Mention(d.id, file), d.links, known)
-        ]
-        links += [link for own, found in self.foreign_links for link in _links(file, own, [found], known)]
         return Document(
             file,
             requirements,
@@ -95,7 +92,7 @@ class Reading:
             "\n".join(filter(None, self.prose)),
             lines is not None,
             "" if requirements or self.errors else self.why_empty,
-            tuple(links),
+            _links(file, [*stating, *self.foreign_links], known),
         )
 
 
@@ -114,7 +111,7 @@ def _artifact(
         draft.span,
         draft.span if lines is None else _id_span(draft, lines),
         draft.headings,
-        _parent(draft, known),
+        _parent(draft, known) if draft.parent or "." in draft.id else None,
         _parts(draft.extras, files) if draft.extras else (),
         draft.retired or (placeholder_status(text) if len(text) <= _LONGEST_PLACEHOLDER else ""),
     )
@@ -146,25 +143,31 @@ def _parts(extras: Sequence[Extra], files: LinkedFiles) -> tuple[Part, ...]:
     joined: dict[str, list[Part]] = {}
     for extra in extras:
         part = _new_tuple(Part, (files.resolved(extra) if extra.file else extra)[:3])
-        if (first := parts.setdefault(extra.part, part)) is not part:
-            joined.setdefault(extra.part, [first]).append(part)
+        if (first := parts.setdefault(part[0], part)) is not part:
+            joined.setdefault(part[0], [first]).append(part)
     for name, shares in joined.items():
         if is_unordered(name):
             shares.sort()
         digests = " ".join(share.digest for share in shares if share.digest)
         parts[name] = Part(name, "\n".join(share.text for share in shares), digests and text_digest(digests))
+    if not _STATEMENT.isdisjoint(parts):
+        parts = {
+            name: part._replace(name=f"other {name}") if name in _STATEMENT else part
+            for name, part in parts.items()
+        }
     return tuple(sorted(parts.values()))
 
 
-def _links(file: str, own: Mention, links: Sequence[OwnLink], known: set[str]) -> Iterator[StatedLink]:
-    for ((type, is_upward), other), span in {link[:2]: link.span for link in links}.items():
-        end = Mention(other.id, file) if other.id in known and not other.file else other
-        if end != own:
-            yield (
-                StatedLink(end, own, type, file, span)
-                if is_upward
-                else StatedLink(own, end, type, file, span)
-            )
+def _links(file: str, stating: Iterable[tuple[Mention, OwnLink]], known: set[str]) -> tuple[StatedLink, ...]:
+    """Each once. An id that this file defines means that requirement, though others may use it too."""
+    links: dict[tuple[Mention, Mention, str], StatedLink] = {}
+    for own, ((type, is_upward), other, span) in stating:
+        if other.id in known and not other.file:
+            other = _new_tuple(Mention, (other.id, file))
+        ends = (other, own, type) if is_upward else (own, other, type)
+        if other != own and ends not in links:
+            links[ends] = StatedLink(*ends, file, span)
+    return tuple(links.values())
 
 
 def by_ordinal(reading: Reading) -> Reading:
@@ -176,11 +179,11 @@ def by_ordinal(reading: Reading) -> Reading:
 
 
 def row_span(line: int, end_line: int, lines: Sequence[str] | None) -> Span:
-    return Span(line, 0, end_line, len(lines[end_line]) if lines else 0)
+    return _new_tuple(Span, (line, 0, end_line, len(lines[end_line]) if lines else 0))
 
 
 def join_paragraphs(paragraphs: Iterable[str]) -> str:
-    return "\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
+    return "\n".join([" ".join(words) for words in map(str.split, paragraphs) if words])
 
 
 def _parent(draft: RequirementDraft, known: set[str]) -> str | None:
@@ -194,17 +197,21 @@ def _parent(draft: RequirementDraft, known: set[str]) -> str | None:
 def _id_span(draft: RequirementDraft, lines: Sequence[str]) -> Span:
     """Where the file does not spell the id out, the requirement's first line stands in."""
     first, first_column, last, last_column = draft.span
-    for number in range(max(first, draft.id_line), last + 1):
+    id = draft.id
+    spellings = (id, id.replace("_", "\\_")) if "_" in id else (id,)
+    for number in range(draft.id_line if draft.id_line > first else first, last + 1):
         line = lines[number]
-        stop = last_column if number == last else len(line)
-        for spelling in (draft.id, draft.id.replace("_", "\\_")):
+        stop = last_column if number == last else None
+        for spelling in spellings:
             column = line.find(spelling, first_column if number == first else 0, stop)
             while column >= 0:
                 end = column + len(spelling)
-                around = line[max(column - 1, 0) : column] + line[end : end + 1]
-                if not (
-                    around.strip(_DELIMITERS) if draft.is_id_delimited else any(map(str.isalnum, around))
+                before, after = line[column - 1] if column else "", line[end : end + 1]
+                if (
+                    before in _DELIMITERS and after in _DELIMITERS
+                    if draft.is_id_delimited
+                    else not (before.isalnum() or after.isalnum())
                 ):
-                    return Span(number, column, number, end)
+                    return _new_tuple(Span, (number, column, number, end))
                 column = line.find(spelling, end, stop)
     return Span(first, first_column, first, last_column if last == first else len(lines[first]))

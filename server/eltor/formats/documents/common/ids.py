@@ -123,6 +123,8 @@ def ids_for(pattern: str | None) -> Ids:
 
 def linked_ids(text: str, ids: Ids) -> list[str]:
     """The ids in a field such as "Parent: SYS-1 and SYS-2". They may have another document's shape."""
+    if ids.is_id(text):
+        return [] if is_other_series(text) else [text]
     usual = ids_for(None)
 
     def is_id(word: str) -> bool:

@@ -1,26 +1,13 @@
 """The words by which specifications name their columns and fields, and state obligations."""
 
 import re
-from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from eltor.formats.tables import column_key
 
-
-class FieldRole(Enum):
-    """What a column, an attribute or a label is for."""
-
-    ID = auto()
-    TEXT = auto()
-    TITLE = auto()
-    HEADING = auto()
-    PARENT = auto()
-    KIND = auto()
-    ATTRIBUTE = auto()
-    """A short value that is no part of the statement."""
-    REMARK = auto()
-    """Prose that is no part of the statement."""
+FieldRole = Literal["id", "text", "title", "heading", "parent", "kind", "attribute", "remark"]
+"""What a column or a label is for. An attribute is a short value and a remark is prose; neither is the statement."""
 
 
 class FieldName(NamedTuple):
@@ -35,25 +22,25 @@ _REQUIREMENT = (
     "requirements?|anforderung(?:en|s)?|exigences?|requisit[oi]s?|requerimientos?|krav|vereisten?|"
     "wymagani[ae]|požadav[ek]k?y?|требовани[еяй]|要求事項|要求|要件|需求"
 )
-_NAMES = {
-    FieldRole.ID: "foreignid documentkey id uid identifier puid iepuid objectidentifier objectid ident identifiant "
+_NAMES: dict[FieldRole, str] = {
+    "id": "foreignid documentkey id uid identifier puid iepuid objectidentifier objectid ident identifiant "
     "identificador identificativo kennung itemid legacyid absolutenumber key number no nr num nummer n nº "
     "numéro numero número code código ref reference référence réf tag # номер 番号 编号",
-    FieldRole.TEXT: "text objecttext primarytext statement shallstatement plaintext richtext txt wording "
+    "text": "text objecttext primarytext statement shallstatement plaintext richtext txt wording "
     "requirement description desc beschreibung texte énoncé libellé descripción descrição descrizione "
     "texto testo omschrijving beschrijving beskrivning beskrivelse opis popis specification definition "
     "content contents inhalt details detail userstory story описание текст 内容 描述 説明",
-    FieldRole.TITLE: "title name header summary shortname shorttext shortdescription objectshorttext titel "
+    "title": "title name header summary shortname shorttext shortdescription objectshorttext titel "
     "bezeichnung titre intitulé nom título titulo nombre nome titolo naam название 名称 标题",
-    FieldRole.HEADING: "chaptername objectheading heading section chapter überschrift kapitel chapitre",
-    FieldRole.PARENT: "parent parentid parentuid",
-    FieldRole.KIND: "objecttype ieobjecttype artifacttype itemtype workitemtype type kind typ objekttyp tipo",
-    FieldRole.ATTRIBUTE: "status priority priorität priorité prioridad source sources quelle owner author "
+    "heading": "chaptername objectheading heading section chapter überschrift kapitel chapitre",
+    "parent": "parent parentid parentuid",
+    "kind": "objecttype ieobjecttype artifacttype itemtype workitemtype type kind typ objekttyp tipo",
+    "attribute": "status priority priorität priorité prioridad source sources quelle owner author "
     "version mid tags needs covers depends dependson dependencies relations satisfies refines derivedfrom "
     "derivesfrom tracesto trace traces traceability links related references verification verificationmethod "
     "verifiedby verify allocation allocatedto asil sil dal criticality category level date "
     "created updated modified lastupdated lastmodified assignee responsible reviewer state stability release",
-    FieldRole.REMARK: "rationale justification comment comments remark remarks begründung kommentar commentaire",
+    "remark": "rationale justification comment comments remark remarks begründung kommentar commentaire",
 }
 _FIELDS = {
     name: FieldName(role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
@@ -90,13 +77,14 @@ _PROSE_KIND = re.compile(
     r"(?:descriptive|informative|informational|explanatory|free)? ?text|prose|description"
 )
 SHALL = "(?:shall|muss|müssen|doit|doivent|devra|deberán?|skall?)"
-_SHALL = re.compile(rf"\b{SHALL}\b", re.IGNORECASE)
-_OBLIGATION = re.compile(
-    r"\b(?:shall|must|should|is required to|muss|müssen|soll|sollen|sollte|darf|dürfen|doit|doivent|devra"
-    r"|debe|deben|deberán?|deve|devem|devono|deverá|moet|moeten|dient|skall?|måste|musi|musí|долж[ен][наоы])\b"
-    r"|必须|应|なければ|すること",
-    re.IGNORECASE,
+_OBLIGATION = (
+    "(?:shall|must|should|is required to|muss|müssen|soll|sollen|sollte|darf|dürfen|doit|doivent|devra"
+    "|debe|deben|deberán?|deve|devem|devono|deverá|moet|moeten|dient|skall?|måste|musi|musí|долж[ен][наоы])"
 )
+# These search text in lower case, for a word behind a separator: `\b` and IGNORECASE take four times as long.
+_find_shall = re.compile(rf"\W{SHALL}\b").search
+_find_obligation = re.compile(rf"\W{_OBLIGATION}\b").search
+_find_eastern_obligation = re.compile("必须|应|なければ|すること").search
 
 
 @lru_cache(maxsize=4096)
@@ -116,6 +104,7 @@ def field_named(name: str) -> FieldName | None:
     return field_named(bare) if bare != name else None
 
 
+@lru_cache(maxsize=4096)
 def role_named(name: str) -> FieldRole | None:
     field = field_named(name)
     return field.role if field else None
@@ -145,12 +134,16 @@ def names_record(name: str) -> bool:
 
 
 def states_obligation(text: str) -> bool:
-    return " shall " in text or _OBLIGATION.search(text) is not None
+    return (
+        " shall " in text
+        or _find_obligation(f" {text.lower()}") is not None
+        or (not text.isascii() and _find_eastern_obligation(text) is not None)
+    )
 
 
 def says_shall(text: str) -> bool:
     """The form of obligation that, unlike "must" and "should", is rare outside specifications."""
-    return " shall " in text or _SHALL.search(text) is not None
+    return " shall " in text or (len(text) > 3 and _find_shall(f" {text.lower()}") is not None)
 
 
 def reads_like_title(text: str) -> bool:
@@ -161,6 +154,7 @@ def reads_like_title(text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def is_heading_kind(kind: str) -> bool:
     return _HEADING_KIND.search(kind) is not None
 

@@ -9,7 +9,7 @@ from eltor.formats import extras, limits
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.relations import names_link
 from eltor.formats.documents.markup.scanner import Scanner
-from eltor.formats.documents.prose.blocks import Block, Kind, aside
+from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.extras import Extra
 from eltor.formats.unreadable import UnreadableError
 
@@ -76,7 +76,7 @@ class DirectiveScanner(Scanner):
         if id and "delete" in options and directive.option("delete").lower() not in ("false", "no", "0"):
             return
         if id and not _OTHER_NEEDS.fullmatch(name):
-            self.add(Block(Kind.NEED, level, title, self.span(start, column, last), id, "", in_title))
+            self.add(Block("need", level, title, self.span(start, column, last), id, "", in_title))
             self.add_options({"type": (start, name), **options}, level + 1)
             self._scan_content(body, stop, content_depth)
         elif id or name in _PROSE:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner
 from eltor.formats.documents.markup.inline import plain_markdown
 from eltor.formats.documents.markup.restructuredtext import RstScanner
-from eltor.formats.documents.prose.blocks import Block, Kind, aside
+from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.documents.prose.definitions import DEFINITION
 from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, Extra
 from eltor.formats.tables import Row
@@ -79,7 +79,7 @@ class MarkdownScanner(DirectiveScanner):
             return self._html_table(number, end, column)
         if admonition := _ADMONITION.fullmatch(content):
             title, level = self.plain(admonition[1] or "")[0], self.indentation(number, column) + 1
-            self.add(Block(Kind.ITEM, level, title, self.span(number, column, number), title))
+            self.add(Block("item", level, title, self.span(number, column, number), title))
             return number + 1
         fence = _FENCE.match(content)
         return self._fence(number, end, column, fence) if fence else None
@@ -200,11 +200,11 @@ class MarkdownScanner(DirectiveScanner):
         title = options.pop("title", (0, ""))[1]
         below, self.blocks = self.blocks, []
         first = next((index for index, block in enumerate(below) if not block.is_aside), None)
-        if first is not None and below[first].kind is Kind.HEADING:
+        if first is not None and below[first].kind == "heading":
             heading = below[first]
             text = heading.text.removeprefix(id).lstrip(" :-–—")
             title = title or text
             below[first] = aside(0, heading.span, "" if text == title else text, heading.extras)
-        self.add(Block(Kind.HEADING, 0, f"{id}: {title}", self.span(line, 0, line)))
+        self.add(Block("heading", 0, f"{id}: {title}", self.span(line, 0, line)))
         self.add_options(options, 0)
         self.blocks += below

@@ -8,10 +8,11 @@ from eltor.core.stated import Mention
 from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.options import ReadSibling
 from eltor.formats.documents.common.relations import link_meaning, names_link
-from eltor.formats.documents.prose.blocks import Block, Kind
+from eltor.formats.documents.prose.blocks import Block
 
-_CONDITION = re.compile(r"\[\[.*?\]\]|\[[^\[\]]*\]|\{\{.*?\}\}")
+_CONDITION = re.compile(r"\[\[.*?\]\]|(?<=\w)\[[^\[\]]*\]|\{\{.*?\}\}")
 """A function that makes ids, or a condition on the need that is linked."""
+_ID = re.compile(r"[^\s,;|\"'\[\]]+")
 _SETTINGS = ("conf.py", "ubproject.toml")
 _DECLARED = re.compile(rb"""\boption["']?\s*[:=]\s*["'](\w+)|^\[needs\.links\.(\w+)""", re.MULTILINE)
 _DECLARED_TABLE = re.compile(rb"^needs_links\s*=\s*\{.*?^\}", re.MULTILINE | re.DOTALL)
@@ -27,13 +28,12 @@ def add_need_links(
     draft = None
     for block in blocks:
         if not block.label:
-            draft = by_line.get(block.span.line) if block.kind is Kind.NEED else None
+            draft = by_line.get(block.span.line) if block.kind == "need" else None
         elif draft:
             declared = _declared(file, read_sibling) if declared is None else declared
             if names_link(block.label) or block.label in declared:
-                for other in re.split(r"[\s,;|]+", _CONDITION.sub("", block.text)):
-                    if other:
-                        draft.add_link(link_meaning(block.label), Mention(other), block.span)
+                for other in _ID.findall(_CONDITION.sub("", block.text)):
+                    draft.add_link(link_meaning(block.label), Mention(other), block.span)
 
 
 def _declared(file: str, read_sibling: ReadSibling) -> set[str]:

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner, holds_prose
 from eltor.formats.documents.markup.inline import InlineText
-from eltor.formats.documents.prose.blocks import Kind
 from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, TABLES, Extra, scripted
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
@@ -30,6 +29,14 @@ class RstScanner(DirectiveScanner):
 
     def plain(self, source: str) -> InlineText:
         source = " ".join(source.split())
+        if (
+            source[:1] != ":"
+            and "`" not in source
+            and "*" not in source
+            and "\\" not in source
+            and "::" not in source
+        ):
+            return tuple.__new__(InlineText, (source, "", ()))
         extras: list[Extra] = []
         if "`" in source:
             source = _SHOWN_ROLE.sub(_role_text, source)
@@ -77,15 +84,17 @@ class RstScanner(DirectiveScanner):
         stop = start
         for number in range(start, end):
             line = self.lines[number]
-            if line[: column + 1].strip():
+            if not line:
+                continue
+            if not line[: column + 1].isspace():
                 break
-            if line.strip():
+            if not line.isspace():
                 stop = number + 1
         return stop
 
     def _follows_literal_marker(self, column: int) -> bool:
         above = self.blocks[-1] if self.blocks else None
-        if not above or above.is_aside or above.kind not in (Kind.PARAGRAPH, Kind.ITEM):
+        if not above or above.is_aside or above.kind not in ("paragraph", "item"):
             return False
         return column > above.span.column and self.lines[above.span.end_line].rstrip().endswith("::")
 
@@ -117,8 +126,10 @@ class RstScanner(DirectiveScanner):
                 return options, number
             if option := _OPTION.match(text):
                 name, text = option[1], option[2] or ""
-            line, before = options.get(name, (number, ""))
-            options[name] = (line, f"{before} {text}".strip())
+            if name in options:
+                options[name] = (options[name][0], f"{options[name][1]} {text}".strip())
+            else:
+                options[name] = (number, text)
         return options, stop
 
     def _directive(self, name: str, argument: str, start: int, stop: int, column: int) -> None:

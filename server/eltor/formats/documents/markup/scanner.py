@@ -10,9 +10,9 @@ from typing import Self
 
 from eltor.core.source import Span
 from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids, series_of
-from eltor.formats.documents.common.vocabulary import FieldRole, reads_like_title
+from eltor.formats.documents.common.vocabulary import reads_like_title
 from eltor.formats.documents.markup.inline import InlineText
-from eltor.formats.documents.prose.blocks import Block, Kind, aside, labelled_value
+from eltor.formats.documents.prose.blocks import Block, aside, labelled_value
 from eltor.formats.documents.prose.definitions import key
 from eltor.formats.extras import Extra, indentation
 from eltor.formats.tables import Row
@@ -44,7 +44,7 @@ class Scanner:
         """Added to each level, inside directives that do not indent their content."""
         self._adornments: list[str] = []
         self._paragraph: list[str] = []
-        self._start = (Kind.PARAGRAPH, 0, 0, 0, "")
+        self._start = ("paragraph", 0, 0, 0, "")
 
     @classmethod
     def of_field(cls, text: str, ids: Ids) -> Self:
@@ -104,7 +104,7 @@ class Scanner:
         if self._paragraph:
             return self._start[1] > self.depth
         above = self.above
-        return above is not None and above.kind is not Kind.HEADING and above.level > self.depth
+        return above is not None and above.kind != "heading" and above.level > self.depth
 
     @property
     def above(self) -> Block | None:
@@ -121,7 +121,7 @@ class Scanner:
 
     def add_heading(self, level: int, source: str, span: Span) -> None:
         text, emphasised, extras = self.plain(source)
-        self.add(Block(Kind.HEADING, level, text, span, emphasised, "", extras))
+        self.add(tuple.__new__(Block, ("heading", level, text, span, emphasised, "", extras, (), False, "")))
 
     def add_aside(self, source: str, first: int, column: int, last: int) -> None:
         """For running text that is displayed, but stands where no statement does."""
@@ -132,13 +132,13 @@ class Scanner:
     def add_verbatim(self, start: int, stop: int, column: int, extras: Sequence[Extra]) -> None:
         """For lines that are not interpreted, such as a diagram's source. `extras` are all that is watched."""
         span = self.span(start, column, stop - 1)
-        self.add(Block(Kind.CODE, self.indentation(start, column), "", span, extras=extras, is_aside=True))
+        self.add(Block("code", self.indentation(start, column), "", span, extras=extras, is_aside=True))
 
     def add_code(self, lines: Sequence[str], level: int, span: Span) -> None:
         filled = [line for line in lines if line.strip()]
         if filled:
             extras = indentation([len(line) - len(line.lstrip()) for line in filled])
-            self.add(Block(Kind.CODE, level, "\n".join(line.strip() for line in filled), span, extras=extras))
+            self.add(Block("code", level, "\n".join(line.strip() for line in filled), span, extras=extras))
 
     def add_table(self, rows: Sequence[Row], column: int) -> None:
         if rows:
@@ -150,7 +150,7 @@ class Scanner:
                     Row([cell[0] for cell in cells], row.line, row.end_line, (), [*row.extras, *extras])
                 )
             span = self.span(rows[0].line, column, rows[-1].end_line)
-            self.add(Block(Kind.TABLE, self.indentation(span.line, column), "", span, rows=plain))
+            self.add(Block("table", self.indentation(span.line, column), "", span, rows=plain))
 
     def define(self, reference: str, extras: Sequence[Extra]) -> None:
         self.definitions.setdefault(key(reference), []).extend(extras)
@@ -191,7 +191,7 @@ class Scanner:
         if title and underline == content and (level := self.heading_level(content[:2])):
             self.add_heading(level, title, self.span(number + 1, 0, number + 1))
             return number + 3
-        self.add(Block(Kind.RULE, self.indentation(number, column), "", self.span(number, column, number)))
+        self.add(Block("rule", self.indentation(number, column), "", self.span(number, column, number)))
         return number + 1
 
     def _pipe_table(self, start: int, end: int, column: int) -> int:
@@ -217,9 +217,9 @@ class Scanner:
             self.close_paragraph()
         level = self.indentation(number, column)
         if bullet:
-            self._start = (Kind.ITEM, level + 1, number, column, bullet[1] or "")
+            self._start = ("item", level + 1, number, column, bullet[1] or "")
         else:
-            self._start = (Kind.PARAGRAPH, level, number, column, "")
+            self._start = ("paragraph", level, number, column, "")
         self._paragraph = [content[bullet.end() :] if bullet else content]
 
     def _ends_sentence(self) -> bool:
@@ -254,6 +254,6 @@ class Scanner:
             return False
         text, emphasised, _ = self.plain(self._paragraph[0])
         if field := labelled_value(text):
-            return field[0] in (FieldRole.ATTRIBUTE, FieldRole.KIND, FieldRole.TITLE) and bool(field[1])
+            return field[0] in ("attribute", "kind", "title") and bool(field[1])
         lead = self.ids.lead(text, emphasised)
         return lead is not None and reads_like_title(lead.rest) and _SENTENCE_START.match(content) is not None

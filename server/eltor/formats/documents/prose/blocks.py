@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from eltor.core.source import Span
 from eltor.formats.documents.common.ids import Ids
@@ -14,17 +14,11 @@ from eltor.formats.tables import Row
 _LABEL = re.compile(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
 
 
-class Kind(Enum):
-    """What a block is."""
+Kind = Literal["heading", "paragraph", "item", "code", "table", "need", "rule"]
+"""A need is a directive that declares a requirement. Its content follows at deeper levels.
 
-    HEADING = auto()
-    PARAGRAPH = auto()
-    ITEM = auto()
-    CODE = auto()
-    TABLE = auto()
-    NEED = auto()
-    """A directive that declares a requirement. Its content follows at deeper levels."""
-    RULE = auto()
+Not an enumeration: looking its members up took a tenth of the time to read a document.
+"""
 
 
 class Block(NamedTuple):
@@ -57,19 +51,21 @@ class Block(NamedTuple):
 
 
 def aside(level: int, span: Span, text: str = "", extras: Sequence[Extra] = (), label: str = "") -> Block:
-    return Block(Kind.PARAGRAPH, level, text, span, "", "", extras, (), True, label)
+    return tuple.__new__(Block, ("paragraph", level, text, span, "", "", extras, (), True, label))
 
 
 def numbered_text(block: Block, ids: Ids) -> str:
     """With its automatic number, where that is an id."""
-    number = block.bare_number
-    return f"{number}: {block.text}" if number and ids.is_id(number) else block.text
+    return (
+        f"{block.bare_number}: {block.text}" if block.number and ids.is_id(block.bare_number) else block.text
+    )
 
 
 def joined_text(blocks: Sequence[Block]) -> str:
     return "\n".join(filter(None, (block.plain_text for block in blocks if not block.is_aside)))
 
 
+@lru_cache(maxsize=4096)
 def labelled_value(text: str) -> tuple[FieldRole, str] | None:
     """The role and value of a field such as "Rationale: ..."."""
     match = _LABEL.match(text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from eltor.core.source import Span
 from eltor.core.stated import Mention
@@ -15,8 +16,8 @@ from eltor.formats.documents.common.relations import (
     link_meaning,
     names_upward_link,
 )
-from eltor.formats.documents.common.vocabulary import FieldRole, role_named, states_obligation
-from eltor.formats.documents.prose.blocks import Block, Kind, table_text
+from eltor.formats.documents.common.vocabulary import role_named, states_obligation
+from eltor.formats.documents.prose.blocks import Block, table_text
 from eltor.formats.documents.prose.definitions import DEFINITION
 from eltor.formats.documents.strictdoc.relations import add_listed_relation
 from eltor.formats.extras import Extra
@@ -29,7 +30,7 @@ _ID_FURNITURE = re.compile(
 """What may stand around an id: a check box, a section number and a label."""
 _NUMBERING = re.compile(r"^\d+(?:\.\d+)*\.? +(?=[^\W\d_a-z][a-z])")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
-_FREE_TEXT = (FieldRole.TEXT, FieldRole.TITLE, FieldRole.REMARK)
+_FREE_TEXT = ("text", "title", "remark")
 
 
 class Extent:
@@ -47,7 +48,7 @@ class Extent:
         self._label_level: int | None = None
         self._items: list[int] = []
         self.level = opening.level if opening else 0
-        self.is_directive = opening is not None and opening.kind is Kind.NEED
+        self.is_directive = opening is not None and opening.kind == "need"
         if opening:
             self._add_opening(opening)
 
@@ -59,11 +60,14 @@ class Extent:
             return True
         return False
 
+    def add_option(self, option: Block) -> None:
+        self._draft.add_attribute(option.label, option.text, option.extras)
+
     def add(self, block: Block, takes_fields: bool = True) -> bool:
         """Whether the block is part of the statement."""
         draft, kind, text = self._draft, block.kind, block.text or block.plain_text
         label, value = block.label, text
-        if not label and ":" in text[:44] and kind is not Kind.CODE and not block.rows:
+        if not label and ":" in text[:44] and kind != "code" and not block.rows:
             label, value = _field(text)
         is_stated = (label or not block.is_aside) and self.take_statement(text)
         if is_stated:
@@ -73,20 +77,20 @@ class Extent:
         elif block.span.line == draft.id_line and draft.id in text and not block.is_aside and not block.rows:
             self._add_opening(block)
             return True
-        elif self._continues_field(block, label):
+        elif self._label and self._continues_field(block, label):
             self._add_field(self._label, text, block.span, block.extras)
             return False
         elif (
-            label and (self.take_statement(value) or value == draft.title or not value) and _is_wording(label)
+            label and _is_wording(label) and (self.take_statement(value) or value == draft.title or not value)
         ):
             is_stated = True
-        elif label or (kind is Kind.HEADING and (label := _heading_field(text))):
-            if takes_fields and not (kind is Kind.HEADING and _is_wording(label)):
+        elif label or (kind == "heading" and (label := _heading_field(text))):
+            if takes_fields and not (kind == "heading" and _is_wording(label)):
                 self._start_field(block, label, value if value is not text or block.label else "")
             return False
         elif text:
             self._add_other(block, text)
-        if kind is Kind.ITEM:
+        if kind == "item":
             self._add_item(block.level)
         draft.extras += block.extras
         if block.rows:
@@ -96,20 +100,21 @@ class Extent:
     def _add_opening(self, block: Block) -> None:
         draft = self._draft
         rest = block.text
-        first = draft.text.partition("\n")[0]
-        if first and not self._stated and first in rest:
-            self.take_statement(first)
-            rest = "".join(rest.rpartition(first)[::2])
+        opens_statement = not self._stated and block.kind in ("paragraph", "item")
+        if opens_statement and (first := draft.text.partition("\n")[0]) and first in rest:
+            self._stated = len(first) + 1
+            before, _, after = rest.rpartition(first)
+            rest = before + after
         rest = rest.replace(draft.id, "", 1).replace(draft.title, "", 1)
-        if _ALPHANUMERIC.search(rest) and _ALPHANUMERIC.search(rest := _ID_FURNITURE.sub("", rest)):
+        if rest.strip(" :") and _ALPHANUMERIC.search(rest := _ID_FURNITURE.sub("", rest)):
             draft.extras.append(Extra(extras.OTHER_TEXT, rest.strip(" :[]⌈⌋*")))
         draft.extras += block.extras
 
     def _add_other(self, block: Block, text: str) -> None:
-        part = extras.CODE if block.kind is Kind.CODE else extras.OTHER_TEXT
+        part = extras.CODE if block.kind == "code" else extras.OTHER_TEXT
         if block.rows:
             part, text = extras.TABLES, table_text(row.cells for row in block.rows)
-        elif block.kind is Kind.HEADING:
+        elif block.kind == "heading":
             text = without_numbering(text)
         elif text[0] == "[" and DEFINITION.match(text):
             # It counts for the requirements that refer to it.
@@ -126,9 +131,9 @@ class Extent:
 
     def _continues_field(self, block: Block, label: str) -> bool:
         """A label without a value is followed by one paragraph, or by a list."""
-        if self._label and block.text and block.kind in (Kind.PARAGRAPH, Kind.ITEM) and not block.is_aside:
+        if block.text and block.kind in ("paragraph", "item") and not block.is_aside:
             if self._label_level is None and not label:
-                self._label_level = block.level - (block.kind is Kind.ITEM)
+                self._label_level = block.level - (block.kind == "item")
                 return True
             if block.level > (self.level if self._label_level is None else self._label_level) and (
                 not label or self._label.lower() == "relations"
@@ -153,13 +158,13 @@ class Extent:
         if block.label:
             if not _is_wording(label):
                 self._draft.extras.append(Extra(extras.OTHER_TEXT, label))
-        elif not states_obligation(value) and (block.kind is not Kind.ITEM or ":\n" not in self._draft.text):
+        elif not states_obligation(value) and (block.kind != "item" or ":\n" not in self._draft.text):
             self._draft.add_attribute(label, value, is_watched=False)
             self._add_links(label, value, block.span)
 
     def _add_field(self, label: str, value: str, span: Span, more: Sequence[Extra] = ()) -> None:
         self._draft.add_attribute(label, value, more)
-        if not self.is_directive:
+        if _may_link(label) and not self.is_directive:
             self._add_links(label, value, span)
 
     def _add_links(self, label: str, value: str, span: Span) -> None:
@@ -180,6 +185,7 @@ def without_numbering(heading: str) -> str:
     return _NUMBERING.sub("", heading)
 
 
+@lru_cache(maxsize=4096)
 def _field(text: str) -> tuple[str, str]:
     """The label and the value. An unknown label needs a value, as "The following applies:" is no field."""
     if match := _FIELD.match(text):
@@ -190,8 +196,14 @@ def _field(text: str) -> tuple[str, str]:
 
 
 def _heading_field(text: str) -> str:
-    return text.rstrip(": ") if role_named(text) not in (None, FieldRole.ID, FieldRole.HEADING) else ""
+    return text.rstrip(": ") if role_named(text) not in (None, "id", "heading") else ""
 
 
+@lru_cache(maxsize=4096)
+def _may_link(label: str) -> bool:
+    return names_upward_link(label) or label.lower() in ("relations", "depends")
+
+
+@lru_cache(maxsize=4096)
 def _is_wording(label: str) -> bool:
-    return role_named(label) in (FieldRole.TEXT, FieldRole.TITLE)
+    return role_named(label) in ("text", "title")

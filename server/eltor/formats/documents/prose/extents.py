@@ -7,20 +7,26 @@ depend on what was taken for its statement, so a wrong guess there leaves nothin
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.strays import Stray, is_binding, stray_text
 from eltor.formats.documents.common.vocabulary import cites_requirements, names_record
-from eltor.formats.documents.prose.blocks import Block, Kind, numbered_text
+from eltor.formats.documents.prose.blocks import Block, numbered_text
 from eltor.formats.documents.prose.extent import Extent, without_numbering
 from eltor.formats.documents.tabular.rows import Rows, stray_rows
 from eltor.formats.extras import INTRODUCTION, Extra
 
 _DEEPEST = 6
 """Markdown has no deeper heading, so one of this level may hold others."""
-_NUMBERED = re.compile(r"[\[(]?((?=\S*\d)\w+(?:[-_.:/]\w+)+|[A-Z]+\d+)(?:[\]):.]+\s| [A-Z(])")
+_NUMBERED = re.compile(r"[\[(]?((?=\S*?\d|[A-Z]+[-_])\w++(?:[-_.:/]\w++)+|[A-Z]+\d+)(?:[\]):.]+\s| [A-Z(])")
 """What a reader takes for an id, whatever its shape."""
+
+
+@lru_cache(maxsize=4096)
+def _may_be_numbered(first_word: str) -> bool:
+    return _NUMBERED.match(f"{first_word} A") is not None
 
 
 class Extents:
@@ -52,11 +58,18 @@ class Extents:
         self._numbered: list[tuple[str, Stray]] = []
         for index, block in enumerate(blocks):
             drafts = starts.get(id(block))
-            if block.kind is Kind.HEADING:
+            if block.kind == "heading":
                 self._heading(index, block, drafts[0] if drafts else None)
             elif drafts:
                 self._start(block, drafts)
-            elif block.kind is not Kind.RULE:
+            elif (
+                block.label
+                and self._open
+                and self._open[-1].is_directive
+                and self._open[-1].level < block.level
+            ):
+                self._open[-1].add_option(block)
+            elif block.kind != "rule":
                 self._content(index, block)
         # Steps and criteria count from 1 again below each requirement.
         counts = Counter(number for number, _ in self._numbered)
@@ -73,16 +86,15 @@ class Extents:
             self._introducing = None
         if draft:
             sections.append((block.level, Extent(draft, block, self._ids), False))
-            self._introduce([draft])
+            if self._introducing:
+                self._introduce([draft])
         else:
             _, owner, is_record = sections[-1] if sections else (0, None, False)
             # A document's title may well hold such a word.
             is_record = is_record or (index > 0 and names_record(block.text))
             sections.append((block.level, owner, is_record))
             below = self._start_below(index)
-            is_nested = below and (
-                below.kind is not Kind.HEADING or below.level >= min(block.level + 1, _DEEPEST)
-            )
+            is_nested = below and (below.kind != "heading" or below.level >= min(block.level + 1, _DEEPEST))
             if is_nested and not block.text.endswith(".") and is_binding(block.text):
                 self._introducing = block
             else:
@@ -94,7 +106,7 @@ class Extents:
             return False
         for below in range(index + 1, len(self._blocks)):
             block = self._blocks[below]
-            if block.kind is Kind.HEADING and block.level <= heading.level:
+            if block.kind == "heading" and block.level <= heading.level:
                 break
             if id(block) in self._starts:
                 return False
@@ -103,7 +115,7 @@ class Extents:
     def _start(self, block: Block, drafts: Sequence[RequirementDraft]) -> None:
         while self._open and self._open[-1].level >= block.level:
             self._open.pop()
-        if block.kind is Kind.TABLE:
+        if block.kind == "table":
             self.strays += stray_rows(block.rows, self._tables[id(block)], self._known)
         else:
             self._open.append(Extent(drafts[0], block, self._ids))
@@ -116,7 +128,7 @@ class Extents:
             for draft in drafts:
                 draft.extras.append(Extra(INTRODUCTION, f"{heading}\n{self._introduction}".strip()))
 
-    def _owners(self, block: Block) -> list[Extent]:
+    def _owners(self, block: Block, section: Extent | None) -> list[Extent]:
         """Text after a nested requirement may go on with it or with the one around it, so both watch it.
 
         The first is the likeliest, and takes the attributes.
@@ -127,16 +139,21 @@ class Extents:
                 return [extent, *owners]
             if not extent.is_directive:
                 owners.insert(0, extent)
-        section = self._sections[-1][1] if self._sections else None
         if section:
             owners.insert(bool(owners) and owners[0].level == block.level, section)
         return owners
 
     def _content(self, index: int, block: Block) -> None:
-        owners = self._owners(block)
-        if block.kind is Kind.PARAGRAPH and not block.is_aside and not block.level:
-            below = self._start_below(index) if block.text.endswith(":") else None
-            self._introduction = block.text if below and below.kind is not Kind.HEADING else ""
+        section = self._sections[-1][1] if self._sections else None
+        owners = self._owners(block, section) if self._open else [section] if section else []
+        is_announcing = block.text[-1:] == ":"
+        if (
+            (is_announcing or self._introduction)
+            and block.kind == "paragraph"
+            and not (block.is_aside or block.level)
+        ):
+            below = self._start_below(index) if is_announcing else None
+            self._introduction = block.text if below and below.kind != "heading" else ""
             if self._introduction:
                 for owner in owners:
                     owner.take_statement(block.text)
@@ -148,7 +165,11 @@ class Extents:
                 owner.take_statement(block.plain_text)
             else:
                 is_stated = owner.add(block, takes_fields=False)
-        if not is_stated and block.kind is not Kind.CODE:
+        if (
+            not is_stated
+            and block.kind != "code"
+            and (not owners or block.number or _may_be_numbered(block.text.partition(" ")[0]))
+        ):
             self._note_stray(block, bool(owners))
 
     def _start_below(self, index: int) -> Block | None:

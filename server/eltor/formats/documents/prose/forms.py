@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from eltor.core.source import Span
 from eltor.formats.documents.common.draft import row_span
 from eltor.formats.documents.common.ids import Ids
-from eltor.formats.documents.common.vocabulary import FieldRole, role_named, states_obligation
-from eltor.formats.documents.prose.blocks import Block, Kind, aside
+from eltor.formats.documents.common.vocabulary import role_named, states_obligation
+from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.tables import Row
 
 _MOST_FIELDS = 30
@@ -21,6 +21,8 @@ def unfold_forms(
 
     In the first, each such table is labelled paragraphs. In the second, each of its rows is a field.
     """
+    if not any(block.rows for block in blocks):
+        return [block for block in blocks if not block.is_aside], list(blocks)
     readable: list[Block] = []
     watched: list[Block] = []
     for block in blocks:
@@ -32,9 +34,9 @@ def unfold_forms(
             continue
         spans = [row_span(row.line, row.end_line, lines) for row in block.rows]
         paragraphs = {
-            index: Block(Kind.PARAGRAPH, block.level, text, spans[index]) for index, text in fields.items()
+            index: Block("paragraph", block.level, text, spans[index]) for index, text in fields.items()
         }
-        readable += [*paragraphs.values(), Block(Kind.RULE, block.level, "", block.span)]
+        readable += [*paragraphs.values(), Block("rule", block.level, "", block.span)]
         # Only the row with the id can start a requirement.
         opening = next((index for index, text in fields.items() if text.startswith("ID: ")), None)
         if opening is not None:
@@ -63,23 +65,21 @@ def _fields(table: Block, ids: Ids) -> dict[int, str] | None:
     roles = [role_named(cells[0]) if len(cells) > 1 else None for cells in rows]
     # In the first row, "Requirement" may label the id.
     values = [
-        ": ".join(cells[1:] if role is FieldRole.ID or (role and not index) else cells)
+        ": ".join(cells[1:] if role == "id" or (role and not index) else cells)
         for index, (cells, role) in enumerate(zip(rows, roles, strict=True))
     ]
     with_id = [index for index, value in enumerate(values) if ids.opens(value)]
-    opening = next((index for index in with_id if not index or roles[index] is FieldRole.ID), None)
+    opening = next((index for index in with_id if not index or roles[index] == "id"), None)
     if any(roles[index] is None for index in with_id if index != opening):
         return None
     is_statement = [
-        role is FieldRole.TEXT or (role is None and index > 0 and states_obligation(cells[-1]))
+        role == "text" or (role is None and index > 0 and states_obligation(cells[-1]))
         for index, (cells, role) in enumerate(zip(rows, roles, strict=True))
     ]
     if opening is None:
         # Below a heading that gives the id. A table of a record's fields has its names in lower case.
         labels = [cells[0] for cells, role in zip(rows[1:], roles[1:], strict=True) if role]
-        is_form = (
-            len(labels) > 1 and all(label[0].isupper() for label in labels) and FieldRole.ID not in roles
-        )
+        is_form = len(labels) > 1 and all(label[0].isupper() for label in labels) and "id" not in roles
         if not is_form or max(map(len, rows)) > 2:
             return None
     elif not any(says for index, says in enumerate(is_statement) if index != opening):
@@ -88,11 +88,7 @@ def _fields(table: Block, ids: Ids) -> dict[int, str] | None:
     for index, cells in enumerate(rows):
         if index != opening and (is_statement[index] or roles[index]):
             label = (
-                "Text"
-                if is_statement[index]
-                else "Status"
-                if roles[index] is FieldRole.ID
-                else cells[0].rstrip(": ")
+                "Text" if is_statement[index] else "Status" if roles[index] == "id" else cells[0].rstrip(": ")
             )
             fields[index] = f"{label}: {' '.join(cells[1:] or cells)}"
     return fields

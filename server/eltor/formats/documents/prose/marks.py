@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from eltor.formats.documents.common.ids import TAG, Ids, Lead
 from eltor.formats.documents.common.vocabulary import reads_like_title, states_obligation
-from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value, numbered_text
+from eltor.formats.documents.prose.blocks import Block, labelled_value, numbered_text
 
 _BRACKETS = re.compile(r"[\[⌈]((?:[^\[\]]|\[[^\[\]]*\])*)[\]⌋](?: ?\([^()]*\))?")
 _PUNCTUATION = " :-–—"
-_PROSE_KINDS = (Kind.PARAGRAPH, Kind.ITEM)
+_PROSE_KINDS = ("paragraph", "item")
 
 
 class Style(IntEnum):
@@ -42,13 +42,13 @@ def leading_marks(blocks: Sequence[Block], ids: Ids) -> dict[int, Mark]:
     sole: dict[int, int | None] = {}
     for index, block in enumerate(blocks):
         kind = block.kind
-        if kind is Kind.HEADING:
+        if kind == "heading":
             heading = None
             if lead := ids.lead(numbered_text(block, ids), block.text) or ids.trail(block.text):
                 marks[index] = Mark(lead.id, Style.HEADING, lead.rest, "", lead.is_set_off, block.span.line)
             else:
                 heading = index
-        elif kind is Kind.NEED:
+        elif kind == "need":
             if ids.allows(block.emphasised):
                 marks[index] = Mark(
                     block.emphasised, Style.DECLARED, block.text, "", True, block.span.line + 1
@@ -56,9 +56,9 @@ def leading_marks(blocks: Sequence[Block], ids: Ids) -> dict[int, Mark]:
         elif kind in _PROSE_KINDS and (
             lead := ids.lead(numbered_text(block, ids), block.emphasised or block.number)
         ):
-            is_alone = lead.is_labelled or "~" in lead.id or (not lead.rest and kind is Kind.PARAGRAPH)
+            is_alone = lead.is_labelled or "~" in lead.id or (not lead.rest and kind == "paragraph")
             # An item that is only an id, or that holds one of OpenFastTrace, cites it.
-            if kind is Kind.ITEM and ("~" in lead.id or not (is_alone or lead.rest or block.emphasised)):
+            if kind == "item" and ("~" in lead.id or not (is_alone or lead.rest or block.emphasised)):
                 continue
             marks[index] = _paragraph_mark(block, lead)
             if heading is not None:
@@ -87,12 +87,12 @@ def _paragraph_mark(block: Block, lead: Lead) -> Mark:
     title, text = "", lead.rest
     if tag := TAG.match(text):
         text = text[tag.end() :]
-    stressed = block.emphasised.partition(lead.id)[2].strip(_PUNCTUATION + "[]().")
+    stressed = block.emphasised and block.emphasised.partition(lead.id)[2].strip(_PUNCTUATION + "[]().")
     if stressed and text.startswith(stressed) and not states_obligation(stressed):
         title, text = stressed, text[len(stressed) :].lstrip(_PUNCTUATION + ".")
     elif bracketed := _BRACKETS.fullmatch(text):
         text = bracketed[1].strip().removeprefix("**").removesuffix("**").strip()
     elif reads_like_title(text):
         title, text = text, ""
-    style = Style.ITEM if block.kind is Kind.ITEM and not lead.is_labelled else Style.PARAGRAPH
+    style = Style.ITEM if block.kind == "item" and not lead.is_labelled else Style.PARAGRAPH
     return Mark(lead.id, style, title, text, lead.is_set_off, block.span.line)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from eltor.core.source import Span
 from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.vocabulary import FieldRole, role_named, says_shall
-from eltor.formats.documents.prose.blocks import Block, Kind, labelled_value
+from eltor.formats.documents.prose.blocks import Block, labelled_value
 from eltor.formats.documents.prose.marks import Mark, Style
 from eltor.formats.documents.tabular.rows import Rows
 
-_ASIDES = (FieldRole.ATTRIBUTE, FieldRole.KIND, FieldRole.PARENT, FieldRole.REMARK)
+_ASIDES = ("attribute", "kind", "parent", "remark")
 
 
 class Candidate(NamedTuple):
@@ -38,25 +38,25 @@ class _Body:
 
     def holds(self, block: Block, is_marked: bool) -> bool:
         own = self.block
-        if block.level != own.level or is_marked or block.kind is Kind.RULE or own.kind is Kind.NEED:
+        if block.level != own.level or is_marked or block.kind == "rule" or own.kind == "need":
             return block.level > own.level
         if labelled_value(block.text):
             return True
         is_announced = self.in_aside or (bool(self.parts) and self.parts[-1].endswith(":"))
-        return own.kind is Kind.PARAGRAPH and (self.takes_siblings or is_announced)
+        return own.kind == "paragraph" and (self.takes_siblings or is_announced)
 
     def add(self, block: Block) -> None:
         self.end = block.span
         text = block.text
         role, value = (":" in text[:34] and self._field(block)) or (None, text)
-        if role is FieldRole.TITLE and not self.draft.title:
+        if role == "title" and not self.draft.title:
             self.draft.title = value
-        elif role is FieldRole.REMARK or (role in _ASIDES and not says_shall(value)):
+        elif role == "remark" or (role in _ASIDES and not says_shall(value)):
             self.asides.append(text)
-            self.in_aside = role is FieldRole.REMARK or not value
-            if role is FieldRole.PARENT:
+            self.in_aside = role == "remark" or not value
+            if role == "parent":
                 self.draft.parent = value
-        elif role is FieldRole.TEXT:
+        elif role == "text":
             self.in_aside = False
             self.parts += filter(None, [value])
         elif text:
@@ -70,10 +70,10 @@ class _Body:
     def _field(self, block: Block) -> tuple[FieldRole, str] | None:
         """After "shall hold:", an item such as "Status: open or closed" is part of the statement."""
         is_listed = (
-            block.kind is Kind.ITEM and not self.in_aside and bool(self.parts) and self.parts[0].endswith(":")
+            block.kind == "item" and not self.in_aside and bool(self.parts) and self.parts[0].endswith(":")
         )
-        field = None if block.kind is Kind.CODE else labelled_value(block.text)
-        return None if field and is_listed and field[0] is not FieldRole.REMARK else field
+        field = None if block.kind == "code" else labelled_value(block.text)
+        return None if field and is_listed and field[0] != "remark" else field
 
 
 class Outline:
@@ -98,7 +98,7 @@ class Outline:
             mark = marks.get(index)
             if mark and (index, mark.id) in dropped:
                 mark = None
-            if block.kind is Kind.HEADING:
+            if block.kind == "heading":
                 self._heading(index, block, mark)
                 adopted = mark.id_line if mark else -1
                 continue
@@ -106,7 +106,7 @@ class Outline:
                 self._open.pop()
             if mark:
                 self._open.append(self._start(index, block, mark))
-            elif block.kind is Kind.TABLE:
+            elif block.kind == "table":
                 rows = tables.get(index)
                 self._table(
                     index, block, [d for d in rows.drafts if (index, d.id) not in dropped] if rows else []
@@ -144,7 +144,7 @@ class Outline:
         owner = sections[-1][1] if sections else None
         if owner and not mark and block.level > sections[-1][0].level:
             role = role_named(block.text)
-            if role in _ASIDES or role is FieldRole.TEXT or block.text.lower().startswith("acceptance"):
+            if role in _ASIDES or role == "text" or block.text.lower().startswith("acceptance"):
                 owner.in_aside = role in _ASIDES
                 return
         while sections and sections[-1][0].level >= block.level:
@@ -161,14 +161,14 @@ class Outline:
             draft = replace(row, headings=self._headings + row.headings, parent=row.parent or parent)
             self.candidates.append(Candidate(draft, Style.ROW, True, index))
         if not drafts:
-            self._text(block._replace(kind=Kind.CODE, text=block.plain_text))
+            self._text(block._replace(kind="code", text=block.plain_text))
 
     def _text(self, block: Block) -> None:
-        if block.kind is Kind.RULE:
+        if block.kind == "rule":
             return
         if owner := self._owner():
             owner.add(block)
-        elif block.kind is not Kind.CODE or block.rows:
+        elif block.kind != "code" or block.rows:
             self.prose.append(block.text)
 
     def _extend_to(self, block: Block) -> None:

@@ -86,7 +86,7 @@ def _attempts(
         yield from _with_clauses(blocks, tables, _Attempt(marks, outline, chosen))
     yield _Attempt(marks, outline, chosen)
     # However they are worded, ids that cover the document's obligations leave no room for others.
-    if chosen and not any(map(says_shall, outline.prose)):
+    if chosen and not says_shall("\n".join(outline.prose)):
         return
     if marks := trailing_marks(blocks, ids):
         outline = Outline(blocks, marks, tables)
@@ -102,7 +102,8 @@ def _with_clauses(
 ) -> Iterator[_Attempt]:
     """A few lettered ids do not hide the numbered clauses between them, where those are the greater number."""
     numbers = ids_for(CLAUSE_NUMBER)
-    loose = {text for text in lettered.outline.prose if says_shall(text)}
+    numbered = {block.text for block in blocks if block.number or block.text[:1].isdigit()}
+    loose = set(filter(says_shall, numbered.intersection(lettered.outline.prose)))
     if len(loose) <= len(lettered.chosen):
         return
     clauses = {

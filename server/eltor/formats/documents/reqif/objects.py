@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 from xml.etree.ElementTree import Element
 
 from eltor.formats.documents.common.draft import join_paragraphs
@@ -19,7 +19,7 @@ from eltor.formats.documents.reqif.xhtml import read_xhtml
 from eltor.formats.documents.tabular.columns import columns_for, share
 from eltor.formats.extras import OTHER_TEXT, Extra
 
-_WORDING = (FieldRole.ID, FieldRole.TEXT, FieldRole.TITLE, FieldRole.HEADING)
+_WORDING: tuple[FieldRole, ...] = ("id", "text", "title", "heading")
 _TRUTH = {"1": "true", "0": "false"}
 _GENERATED_NAME = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-")
 
@@ -101,7 +101,9 @@ class Types:
         text = value.get("THE-VALUE", "")
         if value.tag.endswith("BOOLEAN"):
             return AttributeValue(name, _TRUTH.get(text, text))
-        return AttributeValue(name, join_paragraphs(text.split("\n")))
+        return AttributeValue(
+            name, join_paragraphs(text.split("\n")) if "\n" in text else " ".join(text.split())
+        )
 
 
 def reference(owner: Element, tag: str) -> str:
@@ -117,7 +119,7 @@ def read_objects(elements: Sequence[Element], types: Types, options: ReadOptions
     all_kinds = [
         [
             types.names.get(reference(element, "TYPE"), ""),
-            *(texts[n] for n in by_role[FieldRole.KIND] if n in texts),
+            *(texts[n] for n in by_role["kind"] if n in texts),
         ]
         for element, texts in zip(elements, all_texts, strict=True)
     ]
@@ -167,16 +169,16 @@ def _attributes_by_role(
     attributes = list(dict.fromkeys(name for values in all_values for name in values))
     by_role = {
         role: [attributes[index] for index in columns_for(role, _spoken(attributes), options)]
-        for role in FieldRole
+        for role in get_args(FieldRole)
     }
     # An attribute that is the same on every object identifies none.
-    by_role[FieldRole.ID] = [
+    by_role["id"] = [
         name
-        for name in by_role[FieldRole.ID]
+        for name in by_role["id"]
         if len(found := [v[name] for v in all_values if name in v]) < 3 or len(set(found)) > 1
     ]
-    if not by_role[FieldRole.TEXT]:
-        by_role[FieldRole.TEXT] = _wordy_attributes(
+    if not by_role["text"]:
+        by_role["text"] = _wordy_attributes(
             all_values, [name for name in attributes if not any(name in named for named in by_role.values())]
         )
     return by_role

@@ -221,7 +221,7 @@ def _placed(
         stack = [(specification, _Place(module, prefix, (module,) if module else ()))]
         while stack:
             node, place = stack.pop()
-            children = node.findall("CHILDREN/SPEC-HIERARCHY")
+            children = [child for holder in node.findall("CHILDREN") for child in holder]
             if item := by_identifier.get(reference(node, "OBJECT")):
                 # An object with only a name and others below it is a folder.
                 item.is_heading |= (

@@ -21,6 +21,8 @@ _FIELD = re.compile(r"([A-Za-z][\w-]*):(?:\s+(.*)|$)")
 _STRUCTURE = frozenset({"DOCUMENT", "GRAMMAR", "DOCUMENT_FROM_FILE", "TEXT", "FREETEXT", "SECTION"})
 _OTHER_PICTURE = re.compile(r"""(?:!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
 _PICTURE = re.compile(r"""(?:\b(?:image|figure):: |!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
+_PLAIN_SENTENCE = re.compile(r"[A-Za-z]{2}[^\n`*:\\]*")
+"""Most statements have no markup, and need no scanner."""
 _STATEMENTS = ("STATEMENT", "DESCRIPTION", "CONTENT")
 
 
@@ -53,9 +55,10 @@ def read_strictdoc(lines: Sequence[str], options: ReadOptions) -> Reading:
             continue
         fields = node.fields
         statement = next((name for name in _STATEMENTS if name in fields), "")
-        markup = RstScanner.of_field(fields.get(statement, ""), ids)
-        text = joined_text(markup.blocks)
-        parent = next((owner for _, owner in reversed(enclosing) if owner), None)
+        text = fields.get(statement, "")
+        markup = None if _PLAIN_SENTENCE.fullmatch(text) else RstScanner.of_field(text, ids)
+        text = joined_text(markup.blocks) if markup else " ".join(text.split())
+        parent = next((owner for _, owner in reversed(enclosing) if owner), None) if enclosing else None
         span = row_span(node.line, node.end_line, lines)
         draft = None
         if node.tag == "DOCUMENT":
@@ -64,7 +67,8 @@ def read_strictdoc(lines: Sequence[str], options: ReadOptions) -> Reading:
             headings = (*title, *(outer.fields.get("TITLE", "") for outer, owner in enclosing if not owner))
             above = parent.id if parent else fields.get("PARENT")
             draft = RequirementDraft(id, text, fields.get("TITLE", ""), headings, above, span, node.id_line)
-            watch_field(draft, markup)
+            if markup:
+                watch_field(draft, markup)
             _add_fields(draft, node, statement, lines)
             drafts.append(draft)
         elif node.tag != "GRAMMAR":
@@ -100,19 +104,23 @@ def _add_fields(draft: RequirementDraft, node: _Node, statement: str, lines: Seq
     listed = []
     for line, relation in node.relations:
         add_relation(draft, relation, row_span(line, line, lines))
-        listed.append(" ".join(value for key, value in relation.items() if key not in ("HASH", "FORMAT")))
+        listed.append(" ".join([value for key, value in relation.items() if key not in ("HASH", "FORMAT")]))
     draft.add_attribute("RELATIONS", "\n".join(sorted(listed)))
 
 
 def _pictures(source: str, pattern: re.Pattern[str] = _PICTURE) -> list[Extra]:
+    if "![" not in source and "<img" not in source and ":: " not in source:
+        return []
     return [Extra(FIGURES, "", file=file) for file in pattern.findall(source)]
 
 
 def _nodes(lines: Sequence[str]) -> Iterator[_Node]:
     node = None
-    numbered = enumerate(line.rstrip() for line in lines)
+    numbered = enumerate(map(str.rstrip, lines))
     for number, line in numbered:
-        if tag := _TAG.fullmatch(line):
+        if not line:
+            continue
+        if line[0] == "[" and (tag := _TAG.fullmatch(line)):
             if node:
                 yield node
             name = tag[3]
@@ -126,8 +134,6 @@ def _nodes(lines: Sequence[str]) -> Iterator[_Node]:
             if name == "FREETEXT":
                 node.fields["STATEMENT"], _ = _until("[/FREETEXT]", numbered, number)
                 node.values.append(("STATEMENT", node.fields["STATEMENT"]))
-        elif not line:
-            continue
         elif node and (match := _FIELD.fullmatch(line)):
             name, value = match[1], match[2] or ""
             node.end_line = number
@@ -160,7 +166,7 @@ def _until(closer: str, numbered: Iterator[tuple[int, str]], start: int) -> tupl
         if line == closer:
             return "\n".join(found), number
         # Without this, a missing closer would silently swallow the next requirement.
-        if closer == "<<<" and re.fullmatch(r"[A-Z_]+: >>>", line):
+        if line.endswith(">>>") and closer == "<<<" and re.fullmatch(r"[A-Z_]+: >>>", line):
             break
         found.append(line)
     raise UnreadableError(f"the text that starts here is not closed by {closer}", start)

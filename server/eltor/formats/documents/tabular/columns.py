@@ -36,10 +36,10 @@ class TableLayout:
 
 
 def set_names(options: ReadOptions) -> dict[FieldRole, str]:
-    names = {
-        FieldRole.ID: options.id_column,
-        FieldRole.TEXT: options.text_column,
-        FieldRole.TITLE: options.title_column,
+    names: dict[FieldRole, str | None] = {
+        "id": options.id_column,
+        "text": options.text_column,
+        "title": options.title_column,
     }
     return {role: name for role, name in names.items() if name}
 
@@ -47,11 +47,11 @@ def set_names(options: ReadOptions) -> dict[FieldRole, str]:
 def columns_for(role: FieldRole, names: Sequence[str], options: ReadOptions) -> list[int]:
     """The columns whose name fits the role, the likeliest first. A name from the settings leads."""
     wanted = {column_key(name): role for role, name in set_names(options).items()}
-    chosen = [index for index, name in enumerate(names) if wanted.get(column_key(name)) is role]
+    chosen = [index for index, name in enumerate(names) if wanted.get(column_key(name)) == role]
     fields = [
         (field_named(name), index) for index, name in enumerate(names) if column_key(name) not in wanted
     ]
-    return chosen or [index for _, index in sorted((f.rank, i) for f, i in fields if f and f.role is role)]
+    return chosen or [index for _, index in sorted((f.rank, i) for f, i in fields if f and f.role == role)]
 
 
 def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
@@ -66,7 +66,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLay
 
 def _is_checklist(layout: TableLayout) -> bool:
     """Its rows ask questions about requirements."""
-    rows, text = layout.body[:_SAMPLE], layout.columns[FieldRole.TEXT]
+    rows, text = layout.body[:_SAMPLE], layout.columns["text"]
     if _share(rows, text, lambda cell: cell.endswith("?")) > 0.5:
         return True
     return (
@@ -81,7 +81,7 @@ def filled_cells(row: Row) -> list[str]:
 def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
     names = header.cells
     sample = body[:_SAMPLE]
-    texts, titles = (columns_for(role, names, options) for role in (FieldRole.TEXT, FieldRole.TITLE))
+    texts, titles = (columns_for(role, names, options) for role in ("text", "title"))
     id_column = _id_column(names, [*texts, *titles], sample, options, ids) if texts or titles else None
     texts = [
         column
@@ -94,9 +94,9 @@ def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: I
     text = max(texts or titles, key=lambda column: _statement_score(sample, column))
     # Beside a longer description, the column called "Requirement" is the title.
     titles += [column for column in texts if names_requirements(names[column]) and " " not in names[column]]
-    columns = {FieldRole.ID: id_column, FieldRole.TEXT: text}
-    for role in (FieldRole.TITLE, FieldRole.HEADING, FieldRole.PARENT, FieldRole.KIND):
-        choices = titles if role is FieldRole.TITLE else columns_for(role, names, options)
+    columns: dict[FieldRole, int] = {"id": id_column, "text": text}
+    for role in ("title", "heading", "parent", "kind"):
+        choices = titles if role == "title" else columns_for(role, names, options)
         if free := [column for column in choices if column not in columns.values()]:
             columns[role] = free[0]
     return TableLayout(names, body, columns)
@@ -106,11 +106,7 @@ def _id_column(
     names: Sequence[str], wordy: Sequence[int], rows: Sequence[Row], options: ReadOptions, ids: Ids
 ) -> int | None:
     """A running number often stands beside the real id, and a column called "Requirement" may hold ids."""
-    named = [
-        column
-        for column in columns_for(FieldRole.ID, names, options)
-        if _share(rows, column, is_token) >= 0.5
-    ]
+    named = [column for column in columns_for("id", names, options) if _share(rows, column, is_token) >= 0.5]
     if named and (options.id_column or column_key(names[named[0]]) not in _RUNNING_NUMBERS):
         return named[0]
     # Beside a running number, a column of references holds other people's ids.
@@ -140,9 +136,7 @@ def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
         ):
             return None
         body = [row for index, row in enumerate(rows) if index >= first or len(filled_cells(row)) == 1]
-        return TableLayout(
-            header.cells, body, {FieldRole.ID: column, FieldRole.TEXT: text}, bool(header.cells)
-        )
+        return TableLayout(header.cells, body, {"id": column, "text": text}, bool(header.cells))
     return None
 
 

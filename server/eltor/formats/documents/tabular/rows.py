@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from eltor.core.source import Span
 from eltor.core.stated import Mention
@@ -34,7 +35,7 @@ _FALSE = ("false", "0", "no")
 _NUMBER = re.compile(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
 _NUMBERED_TITLE = re.compile(rf"{CLAUSE_NUMBER}\.? [^\W\d_a-z][a-z]{{2}}\D*")
 _PLAIN_NUMBER = re.compile(rf"{CLAUSE_NUMBER}|\d+")
-_ROLES = (FieldRole.ID, FieldRole.TEXT, FieldRole.TITLE, FieldRole.HEADING, FieldRole.KIND, FieldRole.PARENT)
+_ROLES: tuple[FieldRole, ...] = ("id", "text", "title", "heading", "kind", "parent")
 _DOORSTOP_BOOKKEEPING = ("level", "reviewed", "active", "normative")
 _DOORSTOP_STAMP = re.compile(r":\S*")
 _DOORSTOP_PATH = re.compile(r"path:([^,\n]+)")
@@ -81,16 +82,20 @@ class _RowReader:
         self._lines = lines
         self._places = [columns.get(role) for role in _ROLES]
         self._wording = self._places[:3]
-        self._names = [" ".join(name.split()) for name in layout.header]
+        width = max((len(row.cells) for row in layout.body), default=0)
+        header = [*layout.header, *[""] * (width - len(layout.header))]
+        self._names = [" ".join(name.split()) or f"column {number}" for number, name in enumerate(header, 1)]
         self._keys = keys = [column_key(name) for name in layout.header]
         self._normative, self._active = (
             keys.index(key) if key in keys else None for key in ("normative", "active")
         )
+        # The last cell of a padded row is empty, and stands in for a missing column.
+        places = [-1 if place is None else place for place in (*self._places, self._normative)]
+        self._pick = itemgetter(*places)
+        self._padding = [""] * (max(places) + 2)
         self._is_doorstop = "uid" in keys and self._normative is not None
         self._links = {column for column, name in enumerate(self._names) if names_upward_link(name)}
-        kinds = (
-            {row.cell(columns[FieldRole.KIND]) for row in layout.body} if FieldRole.KIND in columns else ()
-        )
+        kinds = {row.cell(columns["kind"]) for row in layout.body} if "kind" in columns else ()
         self._has_requirement_kind = any(map(says_requirements, kinds))
         self._sections: dict[int, str] = {}
         self._section = ""
@@ -102,32 +107,33 @@ class _RowReader:
         for row in layout.body:
             if merged:
                 self._above.update((column, row.cell(column)) for column in merged.difference(row.merged))
-            if row.cell(self._active).lower() in _FALSE:
+            if self._active is not None and row.cell(self._active).lower() in _FALSE:
                 self.found.owners[id(row)] = self._open = None
             elif row.cells != layout.header:
                 self._read(row)
 
     def _read(self, row: Row) -> None:
         ids, columns, found = self._ids, self._columns, self.found
-        id, text, title, own_section, kind, parent = map(row.cell, self._places)
-        lead = None if ids.is_id(id) else ids.lead(id)
-        if columns[FieldRole.ID] == columns[FieldRole.TEXT]:
+        id, text, title, own_section, kind, parent, normative = self._pick([*row.cells, *self._padding])
+        is_id = ids.is_id(id)
+        lead = None if is_id else ids.lead(id)
+        if columns["id"] == columns["text"]:
             id, text = (lead.id, lead.rest) if lead else ("", id)
         elif lead and (lead.is_set_off or not is_token(id)):
             id, title = lead.id, title or lead.rest
-        if columns.get(FieldRole.HEADING) not in row.merged:
+        if columns.get("heading") not in row.merged:
             self._section = own_section
-        is_prose = row.cell(self._normative).lower() in _FALSE or (
+        is_prose = normative.lower() in _FALSE or (
             bool(kind) and is_informative(kind, text, self._has_requirement_kind)
         )
         is_titled_only = not text and bool(own_section or (title and is_prose))
-        if columns[FieldRole.ID] in row.merged and found.drafts:
+        if columns["id"] in row.merged and found.drafts:
             draft = found.drafts[-1]
             draft.text = join_paragraphs([*draft.text.split("\n"), text])
-            self._add_row(draft, row, [columns[FieldRole.TEXT]])
+            self._add_row(draft, row, [columns["text"]])
         elif is_titled_only or (kind and is_heading_kind(kind) and not states_obligation(text)):
             self._start_section(own_section or title or text or " ".join(filled_cells(row)), id)
-        elif _is_banner(row, id, ids):
+        elif not (is_id and id) and _is_banner(row, id, ids):
             # In the column of statements, it may as well be the rest of the one above.
             above = self._open if text and not id and not _NUMBERED_TITLE.fullmatch(text) else None
             self._start_section(title or text or filled_cells(row)[0], id)
@@ -180,7 +186,7 @@ class _RowReader:
         """Each cell that is not `stated` is an attribute."""
         self.found.owners[id(row)] = draft.id
         cells = row.cells
-        if row.merged and self._columns[FieldRole.ID] not in row.merged:
+        if row.merged and self._columns["id"] not in row.merged:
             cells = [
                 self._above[column] if column in row.merged else cell for column, cell in enumerate(cells)
             ]
@@ -190,15 +196,12 @@ class _RowReader:
                 if self._is_doorstop:
                     self._add_doorstop_cell(draft, column, cell)
                     continue
-                draft.add_attribute(self._name(column), cell)
+                draft.add_attribute(self._names[column], cell)
                 if column in self._links:
                     self._add_links(draft, column, cell)
         for column, extra in row.extras:
             is_attribute = column not in self._wording and bool(row.cell(column))
-            draft.extras.append(extra._replace(part=self._name(column)) if is_attribute else extra)
-
-    def _name(self, column: int) -> str:
-        return (self._names[column] if column < len(self._names) else "") or f"column {column + 1}"
+            draft.extras.append(extra._replace(part=self._names[column]) if is_attribute else extra)
 
     def _add_links(self, draft: RequirementDraft, column: int, cell: str) -> None:
         others = linked_ids(cell, self._ids)
@@ -219,7 +222,7 @@ class _RowReader:
         elif key == "references":
             for path in _DOORSTOP_PATH.findall(cell):
                 draft.add_link(FILE_LINK, Mention("", path), draft.span)
-        draft.add_attribute(self._name(column), cell, is_watched=key not in _DOORSTOP_BOOKKEEPING)
+        draft.add_attribute(self._names[column], cell, is_watched=key not in _DOORSTOP_BOOKKEEPING)
 
 
 def _is_banner(row: Row, id: str, ids: Ids) -> bool:
@@ -235,8 +238,10 @@ def _is_banner(row: Row, id: str, ids: Ids) -> bool:
 
 def _statement(cell: str) -> tuple[str, str]:
     """And a rationale that follows it in the same cell."""
+    if "\n" not in cell:
+        return " ".join(cell.split()), ""
     lines = cell.split("\n")
     for index in range(1, len(lines)):
-        if (labelled := labelled_value(lines[index])) and labelled[0] is FieldRole.REMARK:
+        if (labelled := labelled_value(lines[index])) and labelled[0] == "remark":
             return join_paragraphs(lines[:index]), "\n".join(lines[index:])
     return join_paragraphs(lines), ""

@@ -60,11 +60,11 @@ class _ReadSheet(NamedTuple):
         if {"file", "line"} <= keys:
             return True
         if keys & {"element", "commit"}:
-            return column_key(self.column(FieldRole.ID)) == "requirement" or not self.share(states_obligation)
+            return column_key(self.column("id")) == "requirement" or not self.share(states_obligation)
         if not keys & _TEST_COLUMNS:
             return False
         series = {series_of(id).upper() for id in self.ids}
-        is_named = names_requirements(f"{self.column(FieldRole.ID)} {self.column(FieldRole.TEXT)}")
+        is_named = names_requirements(f"{self.column('id')} {self.column('text')}")
         is_test = series <= {"T", "TC", "TEST"} or ("expectedresult" in "".join(keys) and not is_named)
         return is_test or not (is_named or self.share(states_obligation))
 
@@ -183,7 +183,7 @@ def _holds_requirements(file: str, sheet: _ReadSheet, options: ReadOptions) -> b
         return True
     if cites_requirements(name) or len(keys & _TRACKER_COLUMNS) > 1 or _TRACKER_EXPORT.search(file):
         return False
-    columns = map(sheet.column, (FieldRole.ID, FieldRole.TEXT, FieldRole.TITLE))
+    columns = (sheet.column("id"), sheet.column("text"), sheet.column("title"))
     return (
         any(map(names_requirements, (sheet.name, *columns)))
         or share((draft.id for draft in drafts), has_requirement_prefix) > 0.5

@@ -122,14 +122,15 @@ class _Story:
     ) -> Iterator[Block]:
         extras: Sequence[Extra] = content.extras
         if (level := format.heading_level) is not None:
-            yield Block(Kind.HEADING, level, " ".join(source.split()), self._next_span(), "", number, extras)
+            yield Block("heading", level, " ".join(source.split()), self._next_span(), "", number, extras)
             return
         before_tab, tab, _ = source.partition("\t")
         emphasised = " ".join((content.bold_start or (before_tab if tab else "")).split())
         is_item = (bool(format.list_id) or format.style.startswith("list")) and not re.search(
             r"[A-Z].*\d", number
         )
-        kind, level = (Kind.ITEM, format.depth + 1) if is_item else (Kind.PARAGRAPH, 0)
+        kind: Kind = "item" if is_item else "paragraph"
+        level = format.depth + 1 if is_item else 0
         texts = self._statements(source)
         for index, text in enumerate(texts):
             # Which line holds a picture or a note is not known, so each requirement among them watches it.
@@ -179,7 +180,7 @@ class _Story:
             elif extras:
                 yield aside(0, self._next_span(), extras=[extra for _, extra in extras])
         if rows:
-            yield Block(Kind.TABLE, 0, "", Span(rows[0].line, 0, rows[-1].line, 0), rows=rows)
+            yield Block("table", 0, "", Span(rows[0].line, 0, rows[-1].line, 0), rows=rows)
 
     def _cell_line(self, block: Block) -> str:
         """A list's numbers are left out, so that a new item does not change the wording of the others."""
