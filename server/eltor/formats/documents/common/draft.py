@@ -82,9 +82,7 @@ class Reading:
         requirements = tuple([_artifact(file, draft, lines, known, files) for draft in self.drafts])
         problems = [error.problem(file) for error in self.errors]
         problems += [stray.problem(file) for stray in self.strays]
-        stating = [
-            (_new_tuple(Mention, (draft.id, file)), link) for draft in self.drafts for link in draft.links
-        ]
+        stating = [(Mention(draft.id, file), link) for draft in self.drafts for link in draft.links]
         return Document(
             file,
             requirements,
@@ -142,7 +140,7 @@ def _parts(extras: Sequence[Extra], files: LinkedFiles) -> tuple[Part, ...]:
     parts: dict[str, Part] = {}
     joined: dict[str, list[Part]] = {}
     for extra in extras:
-        part = _new_tuple(Part, (files.resolved(extra) if extra.file else extra)[:3])
+        part = Part(*(files.resolved(extra) if extra.file else extra)[:3])
         if (first := parts.setdefault(part[0], part)) is not part:
             joined.setdefault(part[0], [first]).append(part)
     for name, shares in joined.items():
@@ -163,7 +161,7 @@ def _links(file: str, stating: Iterable[tuple[Mention, OwnLink]], known: set[str
     links: dict[tuple[Mention, Mention, str], StatedLink] = {}
     for own, ((type, is_upward), other, span) in stating:
         if other.id in known and not other.file:
-            other = _new_tuple(Mention, (other.id, file))
+            other = Mention(other.id, file)
         ends = (other, own, type) if is_upward else (own, other, type)
         if other != own and ends not in links:
             links[ends] = StatedLink(*ends, file, span)
