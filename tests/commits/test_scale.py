@@ -8,6 +8,7 @@ from eltor.commits.features.table import pair_table
 from eltor.commits.index.history import HistoryIndex
 from eltor.commits.known_links import KnownLinks
 from eltor.commits.query import CommitQuery
+from eltor.commits.training.examples import all_examples
 from tests.commits.project import made_up
 
 
@@ -38,3 +39,16 @@ def test_a_table_made_in_steps_is_the_same(query, monkeypatch):
     monkeypatch.setattr("eltor.commits.features.table._PAIRS_PER_STEP", 1000)
     assert len(whole) > 2000
     np.testing.assert_allclose(pair_table(query, *pairs).values, whole.values, atol=1e-6)
+
+
+def test_training_on_a_long_history_keeps_to_its_newest_commits(monkeypatch):
+    monkeypatch.setattr("eltor.commits.training.examples.MAX_COMMITS", 60)
+    short, long = (
+        all_examples(KnownLinks.of(HistoryIndex.of(*made_up(count, forgotten=0))), live=False)
+        for count in (60, 120)
+    )
+    assert min(example.pairs.commits.min() for example in long) >= 179
+    assert (
+        sum(example.labels.sum() for example in long) == sum(example.labels.sum() for example in short) > 60
+    )
+    assert sum(len(example.labels) for example in long) < 1.1 * sum(len(example.labels) for example in short)

@@ -46,7 +46,8 @@ def _best_pairs(query: CommitQuery, progress: Progress) -> Iterator[_Scored]:
     by_term, commit_vectors = similarity.issue_vectors.T.tocsr(), similarity.commit_vectors(query.commits)
     leading_scores = np.full((count, _PER_ISSUE), -np.inf, np.float32)
     leading = np.zeros((count, _PER_ISSUE), int)
-    issue_floors = leading_scores[:, 0].copy()
+    is_sought = np.fmax(known.issue["created"], known.issue["resolved"]) >= query.start
+    issue_floors = np.where(is_sought, np.float32(-np.inf), np.float32(np.inf))
     step = max(_CELLS_PER_STEP // max(count, 1), _FEWEST_COMMITS_PER_STEP)
     for start in range(0, len(query.commits), step):
         progress("Comparing issues and commits", start, len(query.commits))
@@ -67,7 +68,7 @@ def _best_pairs(query: CommitQuery, progress: Progress) -> Iterator[_Scored]:
         positions = np.c_[leading[issues], np.broadcast_to(commits, scores.T.shape)]
         leading_scores[issues] = np.take_along_axis(competing, kept, axis=1)
         leading[issues] = np.take_along_axis(positions, kept, axis=1)
-        issue_floors[issues] = leading_scores[issues].min(axis=1)
+        issue_floors[issues] = np.maximum(leading_scores[issues].min(axis=1), issue_floors[issues])
 
         commit_floors, ceilings[issues] = top.min(axis=1, initial=np.inf), -np.inf
         floors = np.minimum(commit_floors[:, None], issue_floors)
@@ -75,7 +76,7 @@ def _best_pairs(query: CommitQuery, progress: Progress) -> Iterator[_Scored]:
         scores = rough_scores(query, far, commits[rows], cosines[rows, far])
         wins = scores > floors[rows, far]
         yield far[wins], commits[rows[wins]], scores[wins]
-    yield _possible(np.arange(count)[:, None], leading, leading_scores)
+    yield _possible(np.flatnonzero(is_sought)[:, None], leading[is_sought], leading_scores[is_sought])
 
 
 def _ceilings(query: CommitQuery, commits: Ints) -> Floats:

@@ -24,6 +24,8 @@ class CommitQuery:
     """Whether each commit is judged at its own time, on what existed by then. Otherwise in hindsight."""
     end: float = np.inf
     """Issues from this moment on do not exist yet."""
+    start: float = -np.inf
+    """Issues that were over before this moment still compete for commits, but no commits are sought for them."""
 
     @cached_property
     def similarity(self) -> TextSimilarity:

@@ -16,6 +16,8 @@ from eltor.learning.arrays import Floats, Ints, Mask
 _PERIODS = (0.02, 0.35, 0.68, 1.0)
 """As shares of the links. Before the first, a project seldom wrote keys at all."""
 _LIVE_COMMITS = 900
+MAX_COMMITS = 15_000
+"""Of a longer history, only so many are learnt from, up to the last link. The older links still count as known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,14 @@ def periods(truth: KnownLinks) -> list[tuple[int, int]]:
     """Ranges of commits."""
     if not len(truth.links):
         return []
-    bounds = np.quantile(truth.links[:, 1], _PERIODS).astype(int)
+    linked = truth.links[:, 1]
+    bounds = np.quantile(linked[linked >= _first_commit(truth)], _PERIODS).astype(int)
     bounds[-1] += 1
     return [(start, end) for start, end in pairwise(bounds.tolist()) if start < end]
+
+
+def _first_commit(truth: KnownLinks) -> int:
+    return max(int(truth.links[:, 1].max(initial=0)) + 1 - MAX_COMMITS, 0)
 
 
 def all_examples(truth: KnownLinks, live: bool) -> list[LabelledPairs]:
@@ -68,6 +75,8 @@ def examples(truth: KnownLinks, start: int, end: int, live: bool) -> Iterator[La
         some = _with_keys_hidden(noisy, start, end, random.random(len(truth.has_issue)) < 0.4)
         recent = truth.issue["created"] >= truth.index.commit["committed"][start]
         queries = [whole, replace(whole, known=whole.known.unresolved(recent)), some]
+        if first := _first_commit(truth):
+            queries = [replace(query, start=truth.index.commit["committed"][first]) for query in queries]
     return (example for query in queries if (example := labelled(query, truth)).labels.any())
 
 

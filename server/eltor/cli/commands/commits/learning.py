@@ -69,7 +69,7 @@ def _adapt(format: str) -> None:
                 rows.append((task, name, score.p_at_1, score.loss, "yes" if name == in_use else "no"))
     print_rows(("task", "ranker", "p_at_1", "loss", "in_use"), rows, format)
     if rows:
-        tell(f"Learnt from the older two thirds of {links}, and tried on the newest third.")
+        tell(f"Found {links}. Learnt from two periods of the history, and tried on the newest one.")
     else:
         tell(f"Found {links}; training needs {MIN_LINKS}, spread over time. The general ranker stays in use.")
 
