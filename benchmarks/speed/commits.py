@@ -12,6 +12,7 @@ from benchmarks.speed.tables import print_costs
 
 _SIZES = (10_000, 100_000)
 _COMMITS_PER_ISSUE = 5
+_NEW_COMMITS = 50
 _START, _SECONDS_APART = 1_000_000_000, 3600
 _COLUMNS = ("Issue key", "Summary", "Description", "Reporter", "Assignee", "Created", "Resolved")
 
@@ -33,11 +34,16 @@ def _commands(site: Site, size: int) -> Iterator[tuple[str, Cost]]:
     yield "The same again", site.run(*by_commit)
     yield "`commits suggest ISSUE`", site.run("commits", "suggest", f"CAR-{size // _COMMITS_PER_ISSUE}")
     yield "`commits list`", site.run("commits", "list")
-    message = site.root / ".git" / "COMMIT_EDITMSG"
-    message.write_text(git(site.root, "log", "-1", "--format=%s"))
+    yield "`commits train`", site.run("commits", "train")
+    message, subject = site.root / ".git" / "COMMIT_EDITMSG", git(site.root, "log", "-1", "--format=%s")
+    message.write_text(subject)
     yield "The hook, at a commit", site.run("commits", "hook", message)
-    if size == min(_SIZES):
-        yield "`commits train`", site.run("commits", "train")
+    head = git(site.root, "rev-parse", "HEAD").strip()
+    for number in range(_NEW_COMMITS):
+        git(site.root, "commit", "--allow-empty", "--only", "--message", f"CAR-{number + 1} {subject}")
+    message.write_text(subject)
+    yield f"The hook, after {_NEW_COMMITS} new commits", site.run("commits", "hook", message)
+    git(site.root, "reset", "--soft", head)
 
 
 def write_history(site: Site, size: int) -> None:

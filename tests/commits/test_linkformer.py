@@ -1,15 +1,18 @@
 """These really fine-tune a transformer: a tiny one, built here."""
 
+import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from eltor.cache import cache_folder
 from eltor.core.progress import CancelledError
 from eltor.core.source import EltorError
 from eltor.study.linkformer.methods import cross_encoder
 from eltor.study.linkformer.recipe import Recipe
-from tests.commits.project import FAULTS, PARTS, rows
+from tests.commits.project import FAULTS, PARTS, eltor, rows
 
 torch = pytest.importorskip("torch", reason="the extra `linkformer` is not installed")
 transformers = pytest.importorskip("transformers", reason="the extra `linkformer` is not installed")
@@ -52,6 +55,17 @@ def test_fine_tuning_learns_and_an_interrupted_one_ends_the_same(tiny, tmp_path)
     )
     assert steps[0] == 0, "another training's checkpoint was used"
 
+    steps.clear()
+    flip_a_bit(checkpoint)
+    cross_encoder(recipe).fit(TEXTS, LABELS, lambda title, done, total: steps.append(done), checkpoint)
+    assert steps[0] == 0, "a damaged checkpoint was used"
+
+
+def flip_a_bit(file):
+    data = bytearray(file.read_bytes())
+    data[-100] ^= 1
+    file.write_bytes(data)
+
 
 def test_pickled_weights_are_refused(tiny, tmp_path):
     folder = shutil.copytree(tiny, tmp_path / "pickled", ignore=shutil.ignore_patterns("*.safetensors"))
@@ -67,6 +81,22 @@ def test_train_and_suggest(root, hashes, tiny):
     found = rows(root, "commits", "suggest", "--method", "linkformer", "--top", 1)
     # So small a model learns to tell fixes from chores, and no more.
     assert [row["subject"].split()[0] for row in found] == ["Ensure"] * 5
+    flip_a_bit(Path(trained["folder"], "model.safetensors"))
+    assert (
+        "is damaged; run: eltor commits train"
+        in eltor(root, "commits", "suggest", "--method", "linkformer").stderr
+    )
+
+
+def test_the_models_unused_for_longest_make_room(root, hashes, tiny, monkeypatch):
+    monkeypatch.setattr("eltor.workspace.commits.linkformer._MAX_BYTES", 1_500_000)
+    for age, name in enumerate(("recent", "old")):
+        (other := cache_folder() / "linkformer" / name).mkdir(parents=True)
+        (other / "weights").write_bytes(bytes(1_000_000))
+        os.utime(other, (0, 1e9 - age))
+    (trained,) = rows(root, "commits", "train", "--method", "linkformer", "--model", tiny, "--epochs", 1)
+    kept = {path.name for path in (cache_folder() / "linkformer").iterdir()}
+    assert kept == {"recent", Path(trained["folder"]).parent.name}
 
 
 @pytest.mark.parametrize("method", ["linkformer", "t-bert", "deeplink"])

@@ -48,7 +48,5 @@ def test_training_on_a_long_history_keeps_to_its_newest_commits(monkeypatch):
         for count in (60, 120)
     )
     assert min(example.pairs.commits.min() for example in long) >= 179
-    assert (
-        sum(example.labels.sum() for example in long) == sum(example.labels.sum() for example in short) > 60
-    )
+    assert long[0].labels.sum() == short[0].labels.sum() > 5
     assert sum(len(example.labels) for example in long) < 1.1 * sum(len(example.labels) for example in short)

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from time import monotonic
@@ -132,15 +133,16 @@ class CrossEncoder:
             tensors |= {f"{place}/{name}": value for name, value in state.items()}
         checkpoint.parent.mkdir(parents=True, exist_ok=True)
         draft = checkpoint.with_suffix(".part")
-        save_file(
-            {identity: torch.tensor(step)} | {name: t.contiguous() for name, t in tensors.items()}, draft
-        )
+        tensors = {identity: torch.tensor(step)} | {name: t.contiguous() for name, t in tensors.items()}
+        save_file(tensors | {"checksum": torch.tensor(_checksum(tensors))}, draft)
         draft.replace(checkpoint)
 
     def _resume(self, checkpoint: Path, identity: str, optimiser: Any) -> int:
-        """The step to go on with."""
+        """The step to go on with; 0 if the checkpoint is missing, damaged or another training's."""
         try:
             tensors = load_file(checkpoint)
+            if tensors.pop("checksum").item() != _checksum(tensors):
+                return 0
             step = int(tensors.pop(identity))
         except (OSError, SafetensorError, KeyError):
             return 0
@@ -151,3 +153,10 @@ class CrossEncoder:
         self._model.load_state_dict(states.pop("model"))
         optimiser.load_state_dict(optimiser.state_dict() | {"state": {int(p): s for p, s in states.items()}})
         return step
+
+
+def _checksum(tensors: dict[str, Any]) -> int:
+    checksum = 0
+    for name, tensor in sorted(tensors.items()):
+        checksum = zlib.crc32(tensor.cpu().numpy().reshape(-1), zlib.crc32(name.encode(), checksum))
+    return checksum
