@@ -1,7 +1,9 @@
 """Source code and tests: files, functions and types, and the tags in their comments."""
 
 from eltor.formats.code.contents import CodeContents, join_sources
-from eltor.formats.code.file import SourceFile
+from eltor.formats.code.file import SourceFile, dump, load
+from eltor.formats.code.languages import SUFFIXES
+from eltor.formats.reader import Reader
 
 
 def read_source(file: str, data: bytes) -> SourceFile:
@@ -11,4 +13,7 @@ def read_source(file: str, data: bytes) -> SourceFile:
     return reading.read_source(file, data)
 
 
-__all__ = ["CodeContents", "SourceFile", "join_sources", "read_source"]
+READER = Reader("code", SUFFIXES, read_source, join_sources, dump=dump, load=load)
+"""It also reads a text file of any other suffix, as a whole."""
+
+__all__ = ["READER", "CodeContents", "SourceFile", "join_sources", "read_source"]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import takewhile
 
 from eltor.formats.code.languages.definition import VALUE, Definition, Language
 from eltor.formats.code.tokens import Comment, Extent, Tokens
@@ -33,7 +34,7 @@ def prose_of(tokens: Tokens) -> str:
             mark = _LINE_MARKS.match(comment)
             pieces.append(blanks(mark) + comment[mark.end() :] if mark else comment)
         last = end
-    return "".join(pieces)
+    return "".join(pieces).replace("\\\n", " \n")
 
 
 def blanks(match: re.Match[str]) -> str:
@@ -63,7 +64,8 @@ class Attachment:
         first = tokens.index_at(start)
         after = tokens.end(first - 1) if first else 0
         comments = self.between(self._taken.get(after, after), start)
-        while comments and (comments[0].is_inner or (first and self._trails(comments[0], after, start))):
+        del comments[: len(self._trailing(comments, after, start)) if first else 0]
+        while comments and comments[0].is_inner:
             del comments[0]
         if not first:
             comments = self._below_header(comments, start)
@@ -92,11 +94,18 @@ class Attachment:
     def between(self, start: int, end: int) -> list[Comment]:
         return self._tokens.comments[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
-    def _trails(self, comment: Comment, after: int, following: int) -> bool:
-        """Whether it ends the line of the code before it."""
+    def _trailing(self, comments: list[Comment], after: int, following: int) -> list[Comment]:
+        """Those that end the line of the code before them, or continue such a comment below."""
         text = self._tokens.text
-        ends_line = following == len(text) or text.find("\n", comment.end, following) >= 0
-        return ends_line and text.find("\n", after, comment.start) < 0
+        if not comments or (following < len(text) and text.find("\n", comments[0].end, following) < 0):
+            return []
+        trailing = list(takewhile(lambda comment: text.find("\n", after, comment.start) < 0, comments))
+        for comment in comments[len(trailing) :] if trailing else ():
+            last = trailing[-1]
+            if self._column(comment.start) != self._column(last.start) or self._is_apart(last.end, comment.start):
+                break
+            trailing.append(comment)
+        return trailing
 
     def _end_with_comments(self, definition: Definition) -> int:
         tokens, text = self._tokens, self._tokens.text
@@ -104,8 +113,8 @@ class Attachment:
         index = tokens.index_at(end)
         following = tokens.starts[index] if index < len(tokens.starts) else len(text)
         comments = self.between(end, following)
-        if comments and self._trails(comments[0], end, following):
-            end = comments.pop(0).end
+        if trailing := self._trailing(comments, end, following):
+            end, comments = trailing[-1].end, comments[len(trailing) :]
         if self._language.is_indented and definition.kind != VALUE:
             for comment in comments:
                 if self._column(comment.start) <= self._column(start):

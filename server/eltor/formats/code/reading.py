@@ -128,14 +128,8 @@ def _faults(tokens: Tokens, tags: Tags) -> Iterator[tuple[str, Extent]]:
     """Only what may hide a tag or a definition. Other syntax errors are the compiler's to report."""
     for extent in tags.unfinished:
         yield "this tag names no requirement or is not closed; write @relation(ID, scope=function)", extent
-    for start, end, _ in tokens.comments[-1:]:
-        if tokens.text.startswith("/*", start) and not tokens.text.endswith("*/", start + 2, end):
-            yield "this comment is not closed, and hides the rest of the file", (start, start + 2)
-    if tokens.values and "\n" in tokens.values[-1] and tokens.values[-1][-1] not in "\"'`#":
-        yield (
-            "this string is not closed, and hides the rest of the file",
-            (tokens.starts[-1], tokens.starts[-1] + 1),
-        )
+    if tokens.unclosed is not None:
+        yield "this comment or string is not closed", (tokens.unclosed, tokens.unclosed + 1)
 
 
 def _has_conflict(tokens: Tokens) -> bool:

@@ -20,6 +20,7 @@ CHARACTER = r"'(?:[^'\\\n]|\\.){1,12}'"
 
 # `>=`, `>>` and `*=` are left as two tokens: formatters part them after a template or a pointer.
 _OPERATOR = r"\+\+|--|&&|\|\||->|=>|::|[-+/%&|^!=<:]=|\S"
+_SWALLOWED = re.compile(r"\n[ \t]*+(?:\w++ ){0,2}(?:def|class|fn|void) ")
 _FIRST_ON_LINE = re.compile(r"^[ \t\f]*+(?=\S)", re.MULTILINE)
 
 
@@ -49,6 +50,8 @@ class Tokens:
     Where a line break has meaning, it leads the key of the next token, up to a NUL."""
     bare: str = ""
     """The text with comments and escaped line ends blanked."""
+    unclosed: int | None = None
+    """Where a comment or string starts that may span lines and has no end."""
 
     def end(self, index: int) -> int:
         return self.starts[index] + len(self.values[index])
@@ -112,6 +115,21 @@ class Tokens:
 
 
 def tokenize(text: str, pattern: re.Pattern[str]) -> Tokens:
+    tokens = _tokenize(text, pattern)
+    last = tokens.value(len(tokens.values) - 1)
+    if "\n" in last and last[-1] not in "\"'`#":
+        # Each quote after the one that is left open is taken the wrong way round, so code ends up in a string.
+        index = next((i for i, value in enumerate(tokens.values) if _SWALLOWED.search(value)), -1)
+        start = tokens.starts[index]
+        tokens = _tokenize(blanked(text, [(start, text.index("\n", start))]), pattern)
+        tokens.text, tokens.unclosed = text, start
+    for start, end, _ in tokens.comments[-1:]:
+        if text.startswith("/*", start) and not text.endswith("*/", start + 2, end):
+            tokens.unclosed = start
+    return tokens
+
+
+def _tokenize(text: str, pattern: re.Pattern[str]) -> Tokens:
     tokens = Tokens(text)
     add_value, add_start = tokens.values.append, tokens.starts.append
     for match in pattern.finditer(text):

@@ -2,8 +2,10 @@
 
 from importlib import import_module
 from posixpath import splitext
+from typing import TYPE_CHECKING
 
-from eltor.formats.code.languages.definition import Language
+if TYPE_CHECKING:
+    from eltor.formats.code.languages.definition import Language
 
 _SUFFIXES = {
     "c": ".c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tpp .tcc .cppm .ixx .cu .cuh .ino",
@@ -21,7 +23,7 @@ SUFFIXES = frozenset(_MODULES)
 """Of the languages whose functions, types and tests are read."""
 
 
-def language_of(file: str) -> Language:
+def language_of(file: str) -> "Language":
     suffix = splitext(file)[1].lower()
     if suffix in _MODULES:
         language: Language = import_module(f"{__name__}.{_MODULES[suffix]}").LANGUAGE

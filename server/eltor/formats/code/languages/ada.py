@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import tree_sitter_ada
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
 from eltor.formats.code.languages.definition import VALUE, Definition, Language
-from eltor.formats.code.languages.skeleton import Skeleton, extent
+from eltor.formats.code.languages.skeleton import Skeleton, extent, parse
 from eltor.formats.code.tokens import Tokens, is_string, is_word, lexicon, spelled, tokenize
 
 _LEXICON = lexicon(r"--.*", r""""(?:[^"\n]++|"")*+"?|(?<![\w)])'.\'""")
@@ -51,11 +52,43 @@ class _Outline:
         self._titles = dict(self._registered_tests())
 
     def definitions(self) -> list[Definition]:
-        root = self._skeleton.parse(tree_sitter_ada.language())
-        if root.has_error:
-            self._hide_statements()
+        """Where the text does not parse, more and more of it is hidden, and the best reading is taken."""
+        readings = []
+        for hide in (lambda: None, self._hide_statements, self._hide_broken_declarations):
+            hide()
             root = self._skeleton.parse(tree_sitter_ada.language())
-        return list(self._units(root, ()))
+            readings.append(list(self._units(root, ())))
+            if not root.has_error:
+                break
+        return max(reversed(readings), key=lambda found: sum(len(one.path) > 1 for one in found))
+
+    def _hide_broken_declarations(self) -> None:
+        """Those directly in the file's package, as told by indentation, that do not parse alone."""
+        tokens = self._tokens
+        package = next((index for index in tokens.indents if tokens.keys[index] == "package"), None)
+        if package is None:
+            return
+        lines = {index: indent for index, indent in tokens.indents.items() if index > package}
+        margin = min((indent for indent in lines.values() if indent > tokens.indents[package]), default=0)
+        starts = [
+            index
+            for index, indent in lines.items()
+            if indent < margin or (indent == margin and self._starts_declaration(index))
+        ]
+        for index in tokens.indents:
+            if index < package and tokens.keys[index] in ("with", "use"):
+                self._skeleton.blank(index, tokens.line_stop(index))
+        head = b"package body P is " if tokens.value(package + 1).lower() == "body" else b"package P is "
+        for first, stop in pairwise(starts):
+            text = head + self._skeleton.data[tokens.starts[first] : tokens.starts[stop]] + b" end P;"
+            if lines[first] == margin and parse(tree_sitter_ada.language(), text).has_error:
+                self._skeleton.blank(first, stop)
+
+    def _starts_declaration(self, index: int) -> bool:
+        key, before = self._tokens.keys[index], self._tokens.keys[index - 1]
+        if key in _KINDS or key in ("overriding", "generic"):
+            return before not in ("overriding", "generic")
+        return before in (";", "is", "private") and key not in ("begin", "end", "exception")
 
     def _hide_statements(self) -> None:
         """Those from a `begin` to the `end` below it, so that an unfinished one costs no subprogram."""

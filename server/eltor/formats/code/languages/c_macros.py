@@ -6,6 +6,7 @@ from eltor.formats.code.languages.skeleton import Skeleton
 from eltor.formats.code.tokens import Tokens, is_word
 
 _MACRO = re.compile(r"_*[A-Z][A-Z0-9_]+|__(?:attribute|declspec|asm)\w*|_Pragma|asm|alignas")
+_PLAIN_FUNCTION = "v f()"
 _HEADS = frozenset({"class", "struct", "union", "enum", "namespace"})
 _NO_FUNCTIONS = frozenset({"decltype", "noexcept", "sizeof", "explicit", "requires", "typeof", "__typeof__"})
 _SPECIFIERS = frozenset({"static", "extern", "inline", "const", "virtual", "constexpr", "typedef", "friend"})
@@ -38,19 +39,19 @@ class MacroSkeleton(Skeleton):
             return words[-2:] == ["=", "{"]
         name, parameters = head[opener - 1], head[opener]
         closer = self.partners[parameters]
-        is_call = _MACRO.fullmatch(values[name]) and words[opener + 1] == "{"
-        if is_call and (opener == 1 or (words[opener - 2] in "(:" and name in self.tokens.indents)):
-            if self.tokens.end(closer) - self.tokens.starts[name] >= len("v f()"):
-                self._hide_macros(head[: opener - 1], set())
-                self.blank(name, closer + 1)
-                self.write(self.tokens.starts[name], "v f()")
-                self.calls[self.tokens.starts[name]] = name
-            return True
+        is_macro = _MACRO.fullmatch(values[name]) and words[opener + 1] == "{"
+        if is_macro and (opener == 1 or (words[opener - 2] in "(:" and name in self.tokens.indents)):
+            return self._stand_in(head[: opener - 1], name, closer)
+        if words[opener - 1] == "(" and words[-1] == "{" and opener > 1 and _MACRO.fullmatch(words[opener - 2]):
+            # The macro makes the name, as in `void PREFIXED(open)(int door) {`.
+            self.blank(head[0], head[opener - 2])
+            self.hidden.update(range(head[0], head[opener - 2]))
+            return self._stand_in([], head[opener - 2], closer)
         before = head[: opener - 1]
         while len(before) > 1 and values[before[-1]] in ("::", "~"):
             before = before[: -2 if values[before[-1]] == "::" else -1]
         types = [index for index in before if is_word(values[index]) and values[index] not in _SPECIFIERS]
-        is_typed = not all(_MACRO.fullmatch(values[index]) for index in types)
+        is_typed = values[name - 1] == "~" or not all(_MACRO.fullmatch(values[index]) for index in types)
         self._hide_macros(before, set() if is_typed else set(types[-1:]))
         initialisers = words.index(":", opener) if ":" in words[opener:] else len(words)
         if "->" not in words:
@@ -60,6 +61,16 @@ class MacroSkeleton(Skeleton):
         if inside and inside[0] not in "*&^" and not is_old_style and values[closer + 1] != "(":
             self.blank(parameters + 1, closer)
         return words[-2] in _BEFORE_BODIES or (words[-1] == "{" and initialisers == len(words))
+
+    def _stand_in(self, before: list[int], macro: int, closer: int) -> bool:
+        """Show the parser a plain function in place of a macro that defines one."""
+        start = self.tokens.starts[macro]
+        if self.tokens.end(closer) - start >= len(_PLAIN_FUNCTION):
+            self._hide_macros(before, set())
+            self.blank(macro, closer + 1)
+            self.write(start, _PLAIN_FUNCTION)
+            self.calls[start] = macro
+        return True
 
     def _parameters(self, words: list[str]) -> int | None:
         """Where a function's parameters open among `words`."""

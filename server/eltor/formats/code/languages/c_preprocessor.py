@@ -25,7 +25,7 @@ def scan(text: str) -> Tokens:
     # Formatters split long literals.
     for before, index in pairwise([-2, *(index for index, value in enumerate(values) if value[0] == '"')]):
         if before == index - 1 and not re.search(r"\\(?:x\w*|\d+)\"$", values[before][-12:]):
-            keys[joined], keys[index] = keys[joined][:-1] + values[index][1:], ""
+            keys[joined], keys[index] = keys[joined].removesuffix('"') + values[index][1:], ""
         else:
             joined = index
     for first, stop in directives(tokens):
@@ -98,6 +98,5 @@ class Branches:
 
     def _is_whole(self, first: int, stop: int) -> bool:
         inside = self._tokens.values[first:stop]
-        line = self._tokens.bare.rfind("\n", 0, self._tokens.starts[stop - 1])
-        ends_whole = inside[-1] in ";}" or self._tokens.value(self._tokens.index_at(line)) == "#"
-        return ends_whole and all(inside.count(a) == inside.count(b) for a, b in ("{}", "()"))
+        is_balanced = all(inside.count(opener) == inside.count(closer) for opener, closer in ("{}", "()"))
+        return is_balanced and (";" in inside or "}" in inside)

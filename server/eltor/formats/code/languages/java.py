@@ -36,7 +36,25 @@ def _scan(text: str) -> Tokens:
     for index, value in enumerate(tokens.values) if '"""' in text else ():
         if value.startswith('"""'):
             tokens.keys[index] = '"""' + re.sub(r"[ \t]+\n", "\n", dedent(value[3:]))
+    _join_literals(tokens)
     return tokens
+
+
+def _join_literals(tokens: Tokens) -> None:
+    """Formatters split a long one into a sum, in parentheses if need be."""
+    values, keys = tokens.values, tokens.keys
+    first = last = -3
+    for index in [index for index, value in enumerate(values) if value[0] == '"' and value[:3] != '"""']:
+        if index == last + 2 and values[index - 1] == "+" and tokens.value(index + 1) != ".":
+            keys[first] = keys[first].removesuffix('"') + values[index][1:]
+            keys[index - 1] = keys[index] = ""
+        else:
+            first = index
+        last = index
+        is_enclosed = (tokens.value(first - 1), tokens.value(last + 1)) == ("(", ")")
+        before = tokens.value(first - 2)
+        if is_enclosed and (before == "return" or not (is_word(before) or before == ">")):
+            keys[first - 1] = keys[last + 1] = ""
 
 
 class _Outline:

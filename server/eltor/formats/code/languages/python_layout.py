@@ -16,7 +16,7 @@ _COMPOUND = frozenset(
     "if elif else for while try except finally with def class async".split()  # noqa: SIM905
 )
 _BEFORE_EXPRESSIONS = frozenset(
-    "= += -= /= %= &= |= ^= -> return if elif while assert in import with del for except".split()  # noqa: SIM905
+    "= += -= /= %= &= |= ^= -> return if elif while assert in import with del for except yield".split()  # noqa: SIM905
 )
 _KEYWORDS = _BEFORE_EXPRESSIONS | {"else", "and", "or", "not", "is", "yield", "await", "case", "lambda"}
 
@@ -42,7 +42,7 @@ def scan(text: str) -> PythonTokens:
     partners: dict[int, int] = {}
     tokens.statements = _statements(tokens, partners)
     _spell_literals(tokens)
-    _drop_trailing_commas(tokens, partners)
+    _drop_within_brackets(tokens, partners)
     docstrings = [
         s.first for s in tokens.statements if s.stop == s.first + 1 and _is_text(tokens.values[s.first])
     ]
@@ -102,7 +102,7 @@ def _starts_definition(tokens: Tokens, index: int, indent: int) -> bool:
     """No bracket can hold one, so one that is still open was left half typed."""
     if tokens.values[index] == "@":
         return tokens.indents[index] <= indent
-    return tokens.values[index] == "class" or "def" in tokens.values[index : index + 2]
+    return tokens.values[index] in ("class", "def") or tokens.values[index : index + 2] == ["async", "def"]
 
 
 def _spell_literals(tokens: PythonTokens) -> None:
@@ -126,26 +126,31 @@ def _spell_literals(tokens: PythonTokens) -> None:
             keys[index] = value.lower()
 
 
-def _commas(tokens: Tokens, opener: int, partners: dict[int, int]) -> int:
-    count, index = 0, opener + 1
+def _directly_inside(tokens: Tokens, opener: int, partners: dict[int, int]) -> list[str]:
+    inside, index = [], opener + 1
     while index < partners[opener]:
-        count += tokens.values[index] == ","
+        inside.append(tokens.values[index])
         index = partners.get(index, index) + 1
-    return count
+    return inside
 
 
-def _drop_trailing_commas(tokens: Tokens, partners: dict[int, int]) -> None:
+def _drop_within_brackets(tokens: Tokens, partners: dict[int, int]) -> None:
+    """Trailing commas, and the parentheses around one item of a list."""
+    values = tokens.values
     for opener, closer in partners.items():
-        if tokens.values[closer - 1] == ",":
-            before = tokens.value(opener - 1)
-            is_applied = before in ")]" or (is_word(before) and before not in _KEYWORDS)
+        before = tokens.value(opener - 1)
+        if values[closer - 1] == ",":
+            is_applied = before in (")", "]") or (is_word(before) and before not in _KEYWORDS)
             # `(a,)` and `x[a,]` make tuples.
-            if tokens.values[opener] == "(":
+            if values[opener] == "(":
                 makes_tuple = not is_applied and before not in ("import", "with")
             else:
-                makes_tuple = is_applied and tokens.values[opener] == "["
-            if not makes_tuple or _commas(tokens, opener, partners) > 1:
+                makes_tuple = is_applied and values[opener] == "["
+            if not makes_tuple or _directly_inside(tokens, opener, partners).count(",") > 1:
                 tokens.keys[closer - 1] = ""
+        elif values[opener] == "(" and before in "([{,=:" and tokens.value(closer + 1) in ")]},":
+            if closer > opener + 1 and {",", "for"}.isdisjoint(_directly_inside(tokens, opener, partners)):
+                tokens.keys[opener] = tokens.keys[closer] = ""
 
 
 def _drop_idle_parentheses(tokens: Tokens, statement: Statement, partners: dict[int, int]) -> None:
@@ -163,7 +168,7 @@ def _drop_idle_parentheses(tokens: Tokens, statement: Statement, partners: dict[
                 opens = "for" in values[statement.first : statement.first + 2]
             elif before == "for":
                 closes = after == "in"
-            if opens and closes and not (is_assert and _commas(tokens, index, partners)):
+            if opens and closes and not (is_assert and "," in _directly_inside(tokens, index, partners)):
                 tokens.keys[index] = tokens.keys[closer] = ""
         elif closer == index + 1 and values[statement.first] == "class" and values[index] == "(":
             tokens.keys[index] = tokens.keys[closer] = ""

@@ -28,7 +28,7 @@ class Skeleton:
         self.data = bytearray(f"{bare}\n", "ascii")
 
     def parse(self, grammar: object) -> Node:
-        return Parser(Language(grammar)).parse(bytes(self.data)).root_node
+        return parse(grammar, bytes(self.data))
 
     def blank(self, first: int, stop: int) -> None:
         if first < stop:
@@ -68,7 +68,7 @@ class Skeleton:
                 opener, opened = blocks.pop()
                 partners[opener] = index
             else:
-                self.blank(index, index + 1)
+                self.blank(strays.get(index, index), index + 1)
         return partners
 
     def hide_bodies(self, is_body: Callable[[list[int]], bool]) -> None:
@@ -78,8 +78,12 @@ class Skeleton:
         values = tokens.values
         head: list[int] = []
         closers = []
+        lacking = {first: closer for closer, first in self._unpaired[1].items()}
         index = 0
         while index < len(values):
+            if index in lacking:
+                index, head = lacking[index] + 1, []
+                continue
             value = values[index]
             head.append(index)
             if value in "([" and index in partners:
@@ -87,6 +91,8 @@ class Skeleton:
             elif value in "([":
                 line = range(index, tokens.line_stop(index))
                 stop = next((other for other in line if values[other] in "{};"), line.stop)
+                if tokens.value(stop) == "{":
+                    stop = partners.get(stop, stop) + 1
                 self.blank(head[0], stop)
                 index, head = stop - 1, []
             elif value == "{":
@@ -107,38 +113,58 @@ class Skeleton:
             self.write(offset, "}")
 
     @cached_property
-    def _unpaired(self) -> tuple[dict[int, int], set[int]]:
+    def _unpaired(self) -> tuple[dict[int, int], dict[int, int]]:
         return _unpaired_braces(self.tokens)
+
+
+def parse(grammar: object, data: bytes) -> Node:
+    return Parser(Language(grammar)).parse(data).root_node
 
 
 def extent(node: Node) -> Extent:
     return node.start_byte, node.end_byte
 
 
-def _unpaired_braces(tokens: Tokens) -> tuple[dict[int, int], set[int]]:
-    """Judged by indentation: the last token of each block that is not closed, and each `}` too many."""
+def _unpaired_braces(tokens: Tokens) -> tuple[dict[int, int], dict[int, int]]:
+    """Judged by indentation: the last token of each block that is not closed, and for each `}` too many,
+    the first token of the statement that lacks its `{`."""
     values = tokens.values
     missing = values.count("{") - values.count("}")
     unclosed: dict[int, int] = {}
-    strays: set[int] = set()
+    strays: dict[int, int] = {}
     blocks: list[tuple[int, int]] = []
+    # The first token and the indent of the last line, and of each line that it is indented under.
+    lines: list[tuple[int, int]] = []
     indent = statement = 0
     for index, value in enumerate(values) if missing else ():
-        if index in tokens.indents:
-            line_indent = tokens.indents[index]
-            if value not in _LABELS and tokens.value(index + 1) != ":":
-                while missing > 0 and blocks and line_indent + (value == "}") <= blocks[-1][1]:
-                    unclosed[blocks.pop()[0]] = index - 1
-                    missing -= 1
-            if missing < 0 and value == "}" and blocks and line_indent > blocks[-1][1] >= 0:
-                strays.add(index)
+        line_indent = tokens.indents.get(index)
+        if line_indent is not None and value not in _LABELS and tokens.value(index + 1) != ":":
+            while missing > 0 and blocks and line_indent + (value == "}") <= blocks[-1][1]:
+                unclosed[blocks.pop()[0]] = index - 1
+                missing -= 1
+            ends_indented = bool(lines) and lines[-1][1] > line_indent
+            head = index
+            while lines and lines[-1][1] >= line_indent:
+                head = lines.pop()[0]
+            lines.append((head if value == ")" else index, line_indent))
+            opener, block_indent = blocks[-1] if blocks else (-1, -1)
+            is_deeper = line_indent > block_indent and (ends_indented or block_indent >= 0)
+            if missing < 0 and value == "}" and is_deeper and _lacks_brace(tokens, head, index):
+                strays[index] = head if head > opener else index
                 missing += 1
+                statement = index + 1
                 continue
+        if line_indent is not None:
             indent = line_indent if index == statement or value == "{" else min(indent, line_indent)
         if value == "{":
             blocks.append((index, -1 if values[statement] in _UNINDENTED_BLOCKS else indent))
         elif value == "}" and blocks:
             blocks.pop()
-        if value in "{};:":
+        if value in "{};" or (value == ":" and index == statement + 1):
             statement = index + 1
     return unclosed, strays
+
+
+def _lacks_brace(tokens: Tokens, head: int, closer: int) -> bool:
+    """A `}` that is merely indented too far stands below whole statements."""
+    return tokens.indents[head] > tokens.indents[closer] or tokens.values[tokens.line_stop(head) - 1] not in ";{}"
