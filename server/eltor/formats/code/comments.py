@@ -102,7 +102,9 @@ class Attachment:
         trailing = list(takewhile(lambda comment: text.find("\n", after, comment.start) < 0, comments))
         for comment in comments[len(trailing) :] if trailing else ():
             last = trailing[-1]
-            if self._column(comment.start) != self._column(last.start) or self._is_apart(last.end, comment.start):
+            if self._column(comment.start) != self._column(last.start) or self._is_apart(
+                last.end, comment.start
+            ):
                 break
             trailing.append(comment)
         return trailing

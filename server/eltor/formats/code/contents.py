@@ -5,49 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from eltor.core.artifact import Artifact, Part
+from eltor.core.artifact import Part
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.stated import Mention
 from eltor.formats.code.file import SourceFile
+from eltor.formats.code.references import LazyReferences
 from eltor.formats.reader import Contents
 
 if TYPE_CHECKING:
     from eltor.formats.code.vocabulary import Body
-
-
-class _Words(Sequence[Reference]):
-    """The bodies of all artifacts and, as a sequence, their references. Only the ranker needs either,
-    and they take a pass over all the code, so they are made when first asked for."""
-
-    def __init__(
-        self, files: Sequence[SourceFile], elements: Sequence[Artifact], parents: Sequence[int]
-    ) -> None:
-        self._files = files
-        self._elements = elements
-        self._parents = parents
-
-    @cached_property
-    def bodies(self) -> list["Body"]:
-        from eltor.formats.code.vocabulary import bodies
-
-        return [body for file in self._files for body in bodies(file)]
-
-    @cached_property
-    def _references(self) -> list[Reference]:
-        from eltor.formats.code.vocabulary import references
-
-        return list(references(self._elements, self._parents, self.bodies))
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._references[index]
-
-    def __iter__(self) -> Iterator[Reference]:
-        return iter(self._references)
-
-    def __len__(self) -> int:
-        return len(self._references)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +31,7 @@ class CodeContents(Contents):
         return self.files[position].parts(index - self.offsets[position])
 
     def body(self, index: int) -> "Body":
-        assert isinstance(self.graph.references, _Words)
-        return self.graph.references.bodies[index]
+        return self._bodies[index]
 
     def words(self, index: int) -> str:
         return "\n".join(self.body(index))
@@ -74,6 +41,17 @@ class CodeContents(Contents):
         """Why an artifact needs no requirement, where its own comment says so."""
         placed = zip(self.files, self.offsets, strict=True)
         return {offset + index: reason for file, offset in placed for index, reason in file.exclusions}
+
+    @cached_property
+    def _bodies(self) -> list["Body"]:
+        from eltor.formats.code.vocabulary import bodies
+
+        return [body for file in self.files for body in bodies(file)]
+
+    def _references(self) -> Iterator[Reference]:
+        from eltor.formats.code.vocabulary import references
+
+        return references(self.graph.elements, self.graph.parents, self._bodies)
 
 
 def join_sources(files: Sequence[SourceFile]) -> CodeContents:
@@ -87,11 +65,11 @@ def join_sources(files: Sequence[SourceFile]) -> CodeContents:
     links = [link for file in files for link in file.stated_links]
     if aliases := {name: Mention(f.artifacts[index].id, f.file) for f in files for name, index in f.aliases}:
         links = [link._replace(upper=aliases.get(link.upper.id, link.upper)) for link in links]
-    words = _Words(files, elements, parents)
-    return CodeContents(
-        ModelGraph(elements, parents, words, range(len(elements))),
+    contents: CodeContents = CodeContents(
+        ModelGraph(elements, parents, LazyReferences(lambda: contents._references()), range(len(elements))),
         [problem for file in files for problem in file.problems],
         stated_links=links,
         files=files,
         offsets=offsets,
     )
+    return contents

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from eltor.core.artifact import Artifact, Part
 from eltor.core.source import Code, Problem, Span
 from eltor.core.stated import Mention, StatedLink
+from eltor.formats.positions import excerpt
 
 _Extents = Sequence[tuple[int, int]]
 
@@ -63,7 +64,7 @@ class SourceFile:
         for name, digest, extents in parts[index]:
             if name == "comments":
                 extents = [one for start, end in extents for one in comments if start <= one[0] < end]
-            source = "\n".join(_dedented(text, start, end) for start, end in extents)
+            source = "\n".join(excerpt(text, start, end) for start, end in extents)
             shown.append(Part(name, source, digest, is_source=True))
         return tuple(shown)
 
@@ -105,8 +106,3 @@ def load(file: str, data: bytes) -> SourceFile:
 
 def _json(value: Any) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
-
-
-def _dedented(text: str, start: int, end: int) -> str:
-    margin = text[text.rfind("\n", 0, start) + 1 : start]
-    return text[start:end].replace(f"\n{margin}", "\n") if margin.isspace() else text[start:end]

@@ -10,6 +10,7 @@ from eltor.formats import limits
 from eltor.formats.code.comments import CODE, Attachment, is_file_header, prose_of
 from eltor.formats.code.file import Details, SourceFile
 from eltor.formats.code.languages import language_of
+from eltor.formats.code.languages.definition import Language
 from eltor.formats.code.stating import Stating
 from eltor.formats.code.tags import Tags
 from eltor.formats.code.tokens import Extent, Tokens
@@ -41,7 +42,7 @@ def read_source(file: str, data: bytes) -> SourceFile:
 def _read(file: str, text: str) -> SourceFile:
     language = language_of(file)
     tokens = language.scan(text)
-    definitions = language.outline(file, tokens)
+    definitions = language.outline(file, tokens) if language.outline else []
     units = units_of(definitions, len(text), language.ignores_case)
     attachment = Attachment(tokens, language, definitions)
     extents = [
@@ -74,7 +75,7 @@ def _read(file: str, text: str) -> SourceFile:
     parts = list(map(watcher.parts, units, _with_members(units, extents)))
     problems = [
         Problem(Code.UNREADABLE, file, message, positions.span(*extent))
-        for message, extent in (_faults(tokens, tags) if language.is_known else ())
+        for message, extent in _faults(tokens, tags, language)
     ]
     try:
         refuse_merge_conflict(text if "<" * 7 in text and _has_conflict(tokens) else "")
@@ -124,11 +125,11 @@ def _paragraphs(remarks: str, extents: Iterable[Extent]) -> str:
     return "\n\n".join(dict.fromkeys(filter(None, paragraphs)))
 
 
-def _faults(tokens: Tokens, tags: Tags) -> Iterator[tuple[str, Extent]]:
+def _faults(tokens: Tokens, tags: Tags, language: Language) -> Iterator[tuple[str, Extent]]:
     """Only what may hide a tag or a definition. Other syntax errors are the compiler's to report."""
     for extent in tags.unfinished:
         yield "this tag names no requirement or is not closed; write @relation(ID, scope=function)", extent
-    if tokens.unclosed is not None:
+    if tokens.unclosed is not None and language.outline:
         yield "this comment or string is not closed", (tokens.unclosed, tokens.unclosed + 1)
 
 

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
 Extent = tuple[int, int]
@@ -88,7 +89,7 @@ class Tokens:
         for match in _FIRST_ON_LINE.finditer(self.bare):
             index = self.index_at(match.end())
             if index < len(self.starts) and self.starts[index] == match.end():
-                found[index] = len(match[0].expandtabs())
+                found[index] = len(match[0].expandtabs(4))
         return found
 
     def without(self, extents: Iterable[Extent]) -> "Tokens":
@@ -117,7 +118,7 @@ class Tokens:
 def tokenize(text: str, pattern: re.Pattern[str]) -> Tokens:
     tokens = _tokenize(text, pattern)
     last = tokens.value(len(tokens.values) - 1)
-    if "\n" in last and last[-1] not in "\"'`#":
+    if "\n" in last and not last.endswith(('"', "'", "`", "#", "*/")):
         # Each quote after the one that is left open is taken the wrong way round, so code ends up in a string.
         index = next((i for i, value in enumerate(tokens.values) if _SWALLOWED.search(value)), -1)
         start = tokens.starts[index]
@@ -164,3 +165,8 @@ def blanked(text: str, extents: Iterable[Extent]) -> str:
         pieces += (text[last:start], " " * (end - max(start, last)))
         last = max(end, last)
     return "".join([*pieces, text[last:]])
+
+
+def digest(pieces: Iterable[str]) -> str:
+    """Link files hold these."""
+    return sha256("\0\0".join(pieces).encode(errors="replace")).hexdigest()[:16]

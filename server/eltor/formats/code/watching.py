@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from hashlib import sha256
 
 from eltor.core.grouping import grouped
 from eltor.core.identifiers import is_compound
@@ -10,7 +9,7 @@ from eltor.formats.code import kinds
 from eltor.formats.code.comments import CODE
 from eltor.formats.code.file import Watched
 from eltor.formats.code.languages.definition import VALUE, Definition, Language
-from eltor.formats.code.tokens import Extent, Tokens, is_string
+from eltor.formats.code.tokens import Extent, Tokens, digest, is_string
 from eltor.formats.code.units import FILE, Unit
 
 _OWN_NAME, _OWNER_NAME = "\1", "\2"
@@ -36,19 +35,19 @@ class Watcher:
 
     def parts(self, unit: Unit, extents: Sequence[Extent]) -> list[Watched]:
         """`extents` hold all of it, comments included."""
-        if not self._language.is_known:
-            return [Watched("code", _digest(_nested_lines(self._tokens.text)), extents)]
         main = unit.main
-        parts = [Watched("code", _digest([self._code(extent, main) for extent in extents]), extents)]
+        if main.kind == kinds.FILE and not (self._language.is_known and self._tokens.unclosed is None):
+            return [Watched("code", digest(_nested_lines(self._tokens.text)), extents)]
+        parts = [Watched("code", digest([self._code(extent, main) for extent in extents]), extents)]
         if said := self._comments(extents, main):
-            parts.append(Watched("comments", _digest(said), extents))
+            parts.append(Watched("comments", digest(said), extents))
         if context := sorted({extent for one in unit.definitions for extent in one.context}):
-            parts.append(Watched("context", _digest([self._code(one, main) for one in context]), context))
+            parts.append(Watched("context", digest([self._code(one, main) for one in context]), context))
         if unit.parent >= FILE and (constants := self._used_constants(extents, main.path)):
             parts.append(
                 Watched(
                     "constants",
-                    _digest(sorted(map(self._constant, constants))),
+                    digest(sorted(map(self._constant, constants))),
                     sorted({one.extent for one in constants}),
                 )
             )
@@ -119,7 +118,7 @@ class Watcher:
 
     def _constant(self, constant: Definition) -> str:
         if constant.extent not in self._constant_digests:
-            self._constant_digests[constant.extent] = _digest(
+            self._constant_digests[constant.extent] = digest(
                 map(self._code, (*constant.context, constant.extent))
             )
         return self._constant_digests[constant.extent]
@@ -135,7 +134,3 @@ def _nested_lines(text: str) -> Iterable[str]:
         if levels[-1] < indent:
             levels.append(indent)
         yield f"{len(levels)} {line.strip()}"
-
-
-def _digest(pieces: Iterable[str]) -> str:
-    return sha256("\0\0".join(pieces).encode(errors="replace")).hexdigest()[:16]

@@ -54,8 +54,9 @@ class _Outline:
     def definitions(self) -> list[Definition]:
         """Where the text does not parse, more and more of it is hidden, and the best reading is taken."""
         readings = []
-        for hide in (lambda: None, self._hide_statements, self._hide_broken_declarations):
-            hide()
+        for hide in (None, self._hide_statements, self._hide_broken_declarations):
+            if hide:
+                hide()
             root = self._skeleton.parse(tree_sitter_ada.language())
             readings.append(list(self._units(root, ())))
             if not root.has_error:

@@ -42,7 +42,12 @@ class MacroSkeleton(Skeleton):
         is_macro = _MACRO.fullmatch(values[name]) and words[opener + 1] == "{"
         if is_macro and (opener == 1 or (words[opener - 2] in "(:" and name in self.tokens.indents)):
             return self._stand_in(head[: opener - 1], name, closer)
-        if words[opener - 1] == "(" and words[-1] == "{" and opener > 1 and _MACRO.fullmatch(words[opener - 2]):
+        if (
+            words[opener - 1] == "("
+            and words[-1] == "{"
+            and opener > 1
+            and _MACRO.fullmatch(words[opener - 2])
+        ):
             # The macro makes the name, as in `void PREFIXED(open)(int door) {`.
             self.blank(head[0], head[opener - 2])
             self.hidden.update(range(head[0], head[opener - 2]))

@@ -30,8 +30,8 @@ class Language(NamedTuple):
     """How one language is read."""
 
     scan: Callable[[str], Tokens]
-    outline: Callable[[str, Tokens], list[Definition]] = lambda file, tokens: []
-    """From a file's name and tokens."""
+    outline: Callable[[str, Tokens], list[Definition]] | None = None
+    """From a file's name and tokens. None without a grammar."""
     ignores_case: bool = False
     comments_follow: bool = False
     """Whether it is the custom to describe a declaration below it."""

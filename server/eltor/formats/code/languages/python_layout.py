@@ -149,7 +149,8 @@ def _drop_within_brackets(tokens: Tokens, partners: dict[int, int]) -> None:
             if not makes_tuple or _directly_inside(tokens, opener, partners).count(",") > 1:
                 tokens.keys[closer - 1] = ""
         elif values[opener] == "(" and before in "([{,=:" and tokens.value(closer + 1) in ")]},":
-            if closer > opener + 1 and {",", "for"}.isdisjoint(_directly_inside(tokens, opener, partners)):
+            inside = _directly_inside(tokens, opener, partners)
+            if inside and "," not in inside and "for" not in inside:
                 tokens.keys[opener] = tokens.keys[closer] = ""
 
 
