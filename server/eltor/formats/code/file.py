@@ -2,9 +2,11 @@
 
 import json
 import zlib
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from eltor.core.artifact import Artifact, Part
@@ -63,7 +65,10 @@ class SourceFile:
         shown = []
         for name, digest, extents in parts[index]:
             if name == "comments":
-                extents = [one for start, end in extents for one in comments if start <= one[0] < end]
+                bounds = (
+                    [bisect_left(comments, offset, key=itemgetter(0)) for offset in one] for one in extents
+                )
+                extents = [one for first, stop in bounds for one in comments[first:stop]]
             source = "\n".join(excerpt(text, start, end) for start, end in extents)
             shown.append(Part(name, source, digest, is_source=True))
         return tuple(shown)

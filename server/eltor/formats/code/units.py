@@ -31,7 +31,7 @@ def units_of(definitions: Sequence[Definition], length: int, ignores_case: bool)
     """The file first, and each container before its contents."""
     units = [Unit("", NO_PARENT, [Definition(kinds.FILE, ("",), (0, length), (0, 0))])]
     spell = str.lower if ignores_case else str
-    containers: dict[str, int] = {}
+    holders: dict[str, list[int]] = {}
     named = ((spell(".".join(one.path)), one) for one in definitions if one.kind != VALUE)
     for name, namesakes in grouped(named).items():
         overloads = grouped(
@@ -40,13 +40,22 @@ def units_of(definitions: Sequence[Definition], length: int, ignores_case: bool)
         for signature, same in overloads.items():
             path = same[0].path
             id = ".".join(path)
-            if signature is None:
-                containers[name] = len(units)
-            elif len(overloads) > 1:
+            if signature is not None and len(overloads) > 1:
                 parameters, *qualifiers = same[0].signature.split(";")
                 id = f"{id}({parameters}){''.join(qualifiers)}"
-            units.append(Unit(id, containers.get(spell(".".join(path[:-1])), FILE), same))
+            parent = _holder(units, holders.get(spell(".".join(path[:-1])), ()), same[0].extent[0])
+            holders.setdefault(name, []).append(len(units))
+            units.append(Unit(id, parent, same))
     return units
+
+
+def _holder(units: Sequence[Unit], namesakes: Sequence[int], offset: int) -> int:
+    """A member may be defined outside its class, but a nested function only inside its own."""
+    for index in namesakes:
+        for one in units[index].definitions:
+            if one.kind in _CONTAINERS or one.extent[0] <= offset < one.extent[1]:
+                return index
+    return FILE
 
 
 class Owners:

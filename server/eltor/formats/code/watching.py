@@ -13,6 +13,10 @@ from eltor.formats.code.tokens import Extent, Tokens, digest, is_string
 from eltor.formats.code.units import FILE, Unit
 
 _OWN_NAME, _OWNER_NAME = "\1", "\2"
+_MAX_STEPS = 16
+"""From one constant to the next that it names."""
+_MAX_ASSIGNMENTS = 32
+"""What is set more often is no constant."""
 _RULE = re.compile(r"(?<!\S)([-=*/#_~])\1++(?!\S)")
 _YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)[\s\d,–-]+")
 
@@ -28,8 +32,12 @@ class Watcher:
         self._remarks = remarks
         self._spell = str.lower if language.ignores_case else str
         self._names = tokens.keys if language.ignores_case else tokens.values
+        values = grouped((one.path, one) for one in definitions if one.kind == VALUE).values()
         self._constants = grouped(
-            (self._spell(one.path[-1]), one) for one in definitions if one.kind == VALUE
+            (self._spell(one.path[-1]), one)
+            for same in values
+            if len(same) <= _MAX_ASSIGNMENTS
+            for one in same
         )
         self._constant_digests: dict[Extent, str] = {}
 
@@ -104,16 +112,17 @@ class Watcher:
         """Those of this file that it names, directly or through others, and does not hold."""
         used: set[Definition] = set()
         pending = list(extents) if self._constants else []
-        for extent in pending:
-            named = set(self._names[self._tokens.within(extent)])
-            for name in self._constants.keys() & named:
-                visible = {
-                    one
-                    for one in self._constants[name]
-                    if one.path[:-1] == path[: len(one.path) - 1] or self._spell(one.path[-2]) in named
-                }
-                pending += (one.extent for one in visible - used)
-                used |= visible
+        for _ in range(_MAX_STEPS):
+            named = {name for extent in pending for name in self._names[self._tokens.within(extent)]}
+            found = {
+                one
+                for name in self._constants.keys() & named
+                for one in self._constants[name]
+                if one.path[:-1] == path[: len(one.path) - 1] or self._spell(one.path[-2]) in named
+            }
+            if not (pending := [one.extent for one in found - used]):
+                break
+            used |= found
         return {one for one in used if not any(start <= one.extent[0] < end for start, end in extents)}
 
     def _constant(self, constant: Definition) -> str:

@@ -1,6 +1,5 @@
 """Files of SysML v2 joined into one graph, with their requirements and stated links."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +8,8 @@ from eltor.core.artifact import REQUIREMENT, Artifact, Part
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.code.references import LazyReferences
+from eltor.formats.documents import says_shall
+from eltor.formats.documents.common.attributes import retires
 from eltor.formats.positions import Positions
 from eltor.formats.reader import Contents
 from eltor.formats.sysml.file import ABOUT, SysmlFile
@@ -18,7 +19,6 @@ from eltor.formats.sysml.resolving import Node, Resolver
 from eltor.formats.sysml.stating import Stating
 from eltor.formats.sysml.watching import Watcher, valued_attributes
 
-_SHALL = re.compile(r"\bshall\b", re.IGNORECASE)
 _COMMENTS = ("doc", "comment")
 
 
@@ -97,17 +97,20 @@ class Joining:
         owners = [owner for owner in node.upwards() if owner is not node and owner.name]
         ancestry = self._resolver.ancestry(node)
         holders = (node, *(child for child in node.children if child.kind == "metadata"))
+        attributes = tuple(
+            (name, attribute.statement.value.strip('"'))
+            for holder in holders
+            for name, attribute in valued_attributes(holder).items()
+        )
+        values = ((name, value.rpartition("::")[2].strip("' ")) for name, value in attributes)
         return self._element(node)._replace(
             kind=REQUIREMENT,
             text=next(filter(None, map(_documentation, ancestry)), "") or _constraints(ancestry),
-            attributes=tuple(
-                (name, attribute.statement.value.strip('"'))
-                for holder in holders
-                for name, attribute in valued_attributes(holder).items()
-            ),
+            attributes=attributes,
             headings=tuple(owner.name for owner in reversed(owners) if owner not in requirements),
             parent=next((requirements[owner] for owner in owners if owner in requirements), None),
             parts=self._watcher.parts(node),
+            retired=next((value for name, value in values if retires(name, value)), ""),
         )
 
     def _references(self) -> Iterator[Reference]:
@@ -126,7 +129,7 @@ class Joining:
             yield Problem(Code.DUPLICATE_ID, node.file.file, message, span, self._naming.qualified[node])
         for node in self._resolver.nodes:
             statement = node.statement
-            if node.kind in _COMMENTS and _SHALL.search(statement.value):
+            if node.kind in _COMMENTS and says_shall(statement.value):
                 about = (self._resolver.resolve(node, name) for name in statement.named(ABOUT))
                 if not any(one in self._naming.requirements for one in (*node.upwards(), *about)):
                     span = self._span(node, statement.start, statement.end)

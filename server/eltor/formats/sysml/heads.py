@@ -173,7 +173,8 @@ class Head:
                 role = roles.TARGET
             elif word in ("=", ":=", "default"):
                 start = self._tokens.end(self._at - 1)
-                self._value = " ".join(self._tokens.bare[start : self._tokens.end(self._stop - 1)].split())
+                written = self._tokens.bare[start : self._tokens.end(self._stop - 1)]
+                self._value = " ".join(written.split())
                 role = roles.USES
             elif word == "for" and kind == "alias":
                 role = roles.REFERENCES

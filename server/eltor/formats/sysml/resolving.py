@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from itertools import chain
 from posixpath import commonpath
 
 from eltor.core.grouping import grouped
@@ -72,13 +73,19 @@ class Resolver:
         self._generals: dict[Node, list[Node | Unresolved]] = {}
         self._below: dict[Node, dict[str, Node]] = {}
         self._depth = 0
+        self._holders = grouped((name, node) for node in self.nodes for name in node.members)
+        self._wildcards: dict[Node, dict[Node | Unresolved | None, Node]] = {}
         # An import may name what another one brings in.
         imports = [node for node in self.nodes if node.kind in _IMPORTS and node.statement.names]
+        self._imported_names = {
+            node.statement.names[0].segments[-1] for node in imports if node.statement.value != "::*"
+        }
         for _ in range(_MAX_IMPORT_ROUNDS):
             before = self._imported.copy()
             for node in imports:
                 self._imported[node] = self.resolve(node, node.statement.names[0])
             self._generals.clear()
+            self._wildcards.clear()
             if before == self._imported:
                 break
 
@@ -198,7 +205,9 @@ class Resolver:
     def _from_imports(
         self, scope: Node, name: str, seen: set[Node], is_inside: bool
     ) -> Node | Unresolved | None:
-        for node in scope.imports:
+        if not scope.imports or (name not in self._holders and name not in self._imported_names):
+            return None
+        for node in chain(self._direct_imports(scope, name), scope.imports):
             target = self._imported.get(node, Unresolved.MISSING)
             if target is Unresolved.MISSING or not (is_inside or "private" not in node.statement.prefixes):
                 continue
@@ -214,6 +223,17 @@ class Resolver:
                 if wildcard.endswith("**") and (deep := self._all_below(target).get(name)):
                     return self._unaliased(deep)
         return None
+
+    def _direct_imports(self, scope: Node, name: str) -> list[Node]:
+        """Those of a namespace that holds the name. Trying them first spares a search through all others."""
+        holders = self._holders.get(name, ())
+        if len(holders) >= len(scope.imports):
+            return []
+        if scope not in self._wildcards:
+            self._wildcards[scope] = {
+                self._imported.get(node): node for node in scope.imports if node.statement.value
+            }
+        return [self._wildcards[scope][holder] for holder in holders if holder in self._wildcards[scope]]
 
     def _all_below(self, node: Node) -> dict[str, Node]:
         if node not in self._below:

@@ -41,7 +41,7 @@ class Stating:
         statement = node.statement
         if "satisfy" in statement.prefixes and "not" not in statement.prefixes:
             subjects = [End(node, name) for name in statement.named(BY)] or [End(node.owner or node)]
-            yield from ((upper, subjects[0], "realises") for upper in self._claimed(node))
+            yield from ((upper, subjects[0], "satisfy") for upper in self._claimed(node))
         elif "verify" in statement.prefixes:
             owners = (
                 one for one in node.upwards() if one is not node and "objective" not in one.statement.prefixes
@@ -50,7 +50,7 @@ class Stating:
             yield from ((upper, case, "verifies") for upper in self._claimed(node))
         elif node.kind in ("allocate", "allocation"):
             ends = [end for end, _ in self._ends(node)]
-            yield from ((ends[0], end, "realises") for end in ends[1:])
+            yield from ((ends[0], end, "allocate") for end in ends[1:])
         elif node.kind == "dependency" and self._is_marked(node, "refinement"):
             for supplier in statement.named(TARGET):
                 yield from (
@@ -120,7 +120,7 @@ class Stating:
         start, end = shown.name[2:4] if shown.name else (statement.name_start, statement.name_end)
         file, span = shown.node.file.file, self._span(shown.node, start, end)
         yield StatedLink(self._mention(upper, above), self._mention(lower, below), type, file, span)
-        if isinstance(above, Node) and type in ("realises", "verifies"):
+        if isinstance(above, Node) and type in ("satisfy", "allocate", "verifies"):
             for definition in self._stood_for(above):
                 yield StatedLink(
                     self._mention(upper, definition), self._mention(lower, below), type, file, span

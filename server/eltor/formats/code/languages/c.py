@@ -1,4 +1,4 @@
-"""C and C++, with GoogleTest, Catch2, Boost.Test, Unity and the frameworks that copy their macros."""
+"""C and C++, with GoogleTest, Catch2, Unity and the frameworks that copy their macros."""
 
 import re
 from bisect import bisect_right
@@ -24,7 +24,6 @@ _WRAPPERS = frozenset({"template_declaration", "linkage_specification", "friend_
 _LISTS = frozenset({"declaration_list", "ERROR"})
 _PAIRED_TEST = re.compile(r"(?:GTEST_|TYPED_|IGNORE_)?TEST(?:_[FP])?")
 _TITLED_TEST = re.compile(r"(?:CATCH_|DOCTEST_)?(?:TEMPLATE_\w*)?(?:TEST_CASE|SCENARIO)\w*")
-_BOOST_TEST = re.compile(r"BOOST_\w+_TEST_CASE\w*")
 _UNITY = re.compile(r"""#\s*include\s*["<][\w./]*unity\w*\.h|\bTEST_ASSERT""")
 
 
@@ -152,6 +151,7 @@ class _Outline:
         titles = [argument for argument in arguments if argument and is_string(argument[0])]
         path: tuple[str, ...] = (spelled(tokens.values[macro : closer + 1]),)
         named, framework = inside[:1], ""
+        fixture: list[str] = []
         if _PAIRED_TEST.fullmatch(name) and len(arguments) == 2:
             path, named = tuple(map(spelled, arguments)), arguments[1]
             framework = kinds.UNITY if self._uses_unity else kinds.GTEST
@@ -159,9 +159,7 @@ class _Outline:
             title = re.sub(r"\\(.)", r"\1", "".join(value[1:-1] for value in titles[0]))
             path, named = (f"Scenario: {title}" if "SCENARIO" in name else title,), titles[0]
             framework = kinds.CATCH2
-        elif _BOOST_TEST.fullmatch(name):
-            named = arguments[name == "BOOST_DATA_TEST_CASE_F" and len(arguments) > 1]
-            path, framework = (spelled(named),), kinds.BOOST
+            fixture = arguments[0][-1:] if arguments[0] is not titles[0] else []
         elif scope.path[-1:] == (name,):
             path, named = (name,), []
         at = max(tokens.find(named[0], macro, closer)) if named else macro
@@ -172,7 +170,7 @@ class _Outline:
             (tokens.starts[at], tokens.end(at)),
             "" if named else self._signature(macro + 1),
             scope.context,
-            ((kinds.FRAMEWORK, framework),) if framework else (),
+            ((kinds.FRAMEWORK, framework), *((kinds.FIXTURE, one) for one in fixture)) if framework else (),
         )
 
     def _signature(self, opener: int) -> str:

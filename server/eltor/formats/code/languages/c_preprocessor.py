@@ -65,7 +65,9 @@ class Branches:
             elif groups and word in ("else", "elif", "elifdef", "elifndef"):
                 groups[-1].append((first, stop))
             elif groups and word == "endif":
-                self._hide_fragments([*groups.pop(), (first, stop)])
+                group = groups.pop()
+                if len(groups) < _MAX_CONDITIONS:
+                    self._hide_fragments([*group, (first, stop)])
             else:
                 continue
             self.starts.append(tokens.starts[first])

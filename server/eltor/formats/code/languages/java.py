@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from textwrap import dedent
 
 import tree_sitter_java
@@ -9,7 +10,7 @@ from tree_sitter import Node
 
 from eltor.formats.code import kinds
 from eltor.formats.code.languages.definition import VALUE, Definition, Language
-from eltor.formats.code.languages.parameters import parameter_types
+from eltor.formats.code.languages.parameters import parameter_types, split_at_commas
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import (
     BLOCK_COMMENT,
@@ -78,10 +79,11 @@ class _Outline:
             name = node.child_by_field_name("name")
             if node.type in _TYPES and name:
                 path = (*scope, text(name))
-                yield Definition(kinds.TYPE, path, extent(node), extent(name))
-                base = node.child_by_field_name("superclass")
+                bases = " ".join(self._bases(node))
+                attributes = kinds.attributes({kinds.PACKAGE: self._package, kinds.BASES: bases})
+                yield Definition(kinds.TYPE, path, extent(node), extent(name), attributes=attributes)
                 if members := node.child_by_field_name("body"):
-                    yield from self._members(members, path, bool(base and text(base).endswith("TestCase")))
+                    yield from self._members(members, path, "TestCase" in bases)
             elif node.type in _METHODS and name:
                 yield self._method(node, name, scope, is_test_case)
             elif node.type == "package_declaration":
@@ -93,6 +95,12 @@ class _Outline:
                         yield Definition(VALUE, (*scope, text(name)), extent(node), extent(name))
             elif node.type in ("enum_body_declarations", "ERROR"):
                 yield from self._members(node, scope, is_test_case)
+
+    def _bases(self, node: Node) -> Iterator[str]:
+        for child in node.named_children:
+            if child.type in ("superclass", "super_interfaces", "extends_interfaces"):
+                for written in split_at_commas(self._skeleton.values(child)[1:]):
+                    yield from list(takewhile("<".__ne__, written))[-1:]
 
     def _method(self, node: Node, name: Node, scope: tuple[str, ...], is_test_case: bool) -> Definition:
         path = (*scope, self._skeleton.text(name))
@@ -108,13 +116,10 @@ class _Outline:
             return method
         attributes = {
             kinds.FRAMEWORK: kinds.JUNIT,
-            kinds.PACKAGE: self._package,
             kinds.TITLE: "".join(v[1:-1] for v in annotations.get("DisplayName", ()) if v.startswith('"')),
             kinds.REPEATED: "" if _REPEATED_TESTS.isdisjoint(annotations) else "yes",
         }
-        return method._replace(
-            kind=kinds.TEST, attributes=tuple(item for item in attributes.items() if item[1])
-        )
+        return method._replace(kind=kinds.TEST, attributes=kinds.attributes(attributes))
 
     def _without_annotations(self, node: Node) -> list[str]:
         tokens = self._skeleton.tokens

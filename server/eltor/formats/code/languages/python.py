@@ -13,6 +13,7 @@ from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import Extent, Tokens
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_tests?)\.py$")
+_BASE = re.compile(r"[(,]\s*+(?:\w++\.)*+(\w++)(?!\s*=)")
 _BRANCHES = ("_statement", "_clause", "block", "ERROR")
 
 
@@ -36,10 +37,12 @@ class _Outline:
             is_broken = self._is_broken(head, "def" in opening or opening[0] == "class")
             position += 1
             if "def" in opening or is_broken:
-                while position < len(statements) and statements[position].depth > head.depth:
-                    position += 1
-                first = head.first if is_broken else head.stop
-                self._stand_in(first, statements[position - 1].stop)
+                stop = position
+                while stop < len(statements) and statements[stop].depth > head.depth:
+                    stop += 1
+                if is_broken or "def" not in tokens.values[head.stop : statements[stop - 1].stop]:
+                    self._stand_in(head.first if is_broken else head.stop, statements[stop - 1].stop)
+                    position = stop
 
     def _is_broken(self, statement: Statement, is_definition: bool) -> bool:
         last = self._tokens.values[statement.stop - 1]
@@ -72,11 +75,19 @@ class _Outline:
                 ):
                     found = found._replace(kind=kinds.TEST, attributes=((kinds.FRAMEWORK, kinds.PYTEST),))
                 yield found
+                if found.kind != kinds.TEST:
+                    inside = self._members(node.children[-1], found.path, context, False)
+                    yield from (one for one in inside if one.kind != VALUE)
             elif node.type == "class_definition" and name:
                 path = (*scope, text(name))
-                yield Definition(kinds.TYPE, path, extent(whole), extent(name), "", context)
-                bases = text(found_bases) if (found_bases := node.child_by_field_name("superclasses")) else ""
-                is_suite = "TestCase" in bases or (self._is_test_file and "Test" in text(name) + bases)
+                written = node.child_by_field_name("superclasses")
+                bases = " ".join(
+                    _BASE.findall(self._tokens.bare[written.start_byte : written.end_byte] if written else "")
+                )
+                attributes = kinds.attributes({kinds.BASES: bases})
+                yield Definition(kinds.TYPE, path, extent(whole), extent(name), "", context, attributes)
+                # A class of any name may be mixed into one that is collected.
+                is_suite = self._is_test_file or "Test" in bases
                 yield from self._members(node.children[-1], path, context, is_suite)
             elif node.type == "expression_statement":
                 target = node.children[0].child_by_field_name("left")

@@ -49,7 +49,8 @@ def scan(text: str) -> PythonTokens:
     tokens.add_inner_comments(docstrings)
     depth = 0
     for statement in tokens.statements:
-        _drop_idle_parentheses(tokens, statement, partners)
+        if "(" in tokens.values[statement.first : statement.stop]:
+            _drop_idle_parentheses(tokens, statement, partners)
         tokens.keys[statement.first] = f"\n{statement.depth - depth}\0{tokens.keys[statement.first]}".rstrip(
             "\0"
         )

@@ -5,10 +5,11 @@ A statement that the grammar cannot read then never costs a definition.
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 
 from tree_sitter import Language, Node, Parser
 
-from eltor.formats.code.brackets import pair_brackets
+from eltor.formats.code.brackets import Brackets, pair_brackets
 from eltor.formats.code.tokens import Extent, Tokens
 
 
@@ -17,7 +18,6 @@ class Skeleton:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.partners, self._unclosed, self._strays = pair_brackets(tokens)
         bare = tokens.bare
         if not bare.isascii():
             bare = re.sub(r"[^\0-\x7f]", lambda match: " " if match[0].isspace() else "x", bare)
@@ -40,18 +40,27 @@ class Skeleton:
     def values(self, node: Node) -> list[str]:
         return self.tokens.values[self.tokens.within(extent(node))]
 
+    @cached_property
+    def _brackets(self) -> Brackets:
+        return pair_brackets(self.tokens)
+
+    @property
+    def partners(self) -> dict[int, int]:
+        return self._brackets.partners
+
     def hide_bodies(self, is_body: Callable[[list[int]], bool]) -> None:
         """For a language with braces. `is_body` is given each statement outside the bodies: its tokens
         outside parentheses, up to the `;` or `{`."""
-        tokens, partners = self.tokens, self.partners
+        tokens = self.tokens
+        partners, unclosed, strays = self._brackets
         values = tokens.values
         head: list[int] = []
         closers = []
         index = 0
         while index < len(values):
-            if index in self._strays:
-                self.blank(index, self._strays[index] + 1)
-                index, head = self._strays[index] + 1, []
+            if index in strays:
+                self.blank(index, strays[index] + 1)
+                index, head = strays[index] + 1, []
                 continue
             value = values[index]
             head.append(index)
@@ -66,7 +75,7 @@ class Skeleton:
                 index, head = stop - 1, []
             elif value == "{":
                 last = partners[index]
-                is_closed = index not in self._unclosed
+                is_closed = index not in unclosed
                 is_hidden = is_body(head) or len(head) == 1
                 if is_hidden:
                     self.blank(index + 1, last + (not is_closed))
