@@ -75,7 +75,8 @@ class Attachment:
         """Where the comments are that say what it is: before its name, its docstring, and after it."""
         tokens = self._tokens
         start, end = self.extent(definition)
-        found = [(start, definition.name_extent[0]), (definition.extent[1], end)]
+        found = [(start, definition.name_extent[0])]
+        found += [] if self._language.is_indented else [(definition.extent[1], end)]
         inside = self.between(definition.name_extent[1], definition.extent[1])
         if docstring := next((comment for comment in inside if comment.is_inner), None):
             first, at = tokens.index_at(definition.name_extent[1]), tokens.index_at(docstring.start)

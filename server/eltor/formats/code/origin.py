@@ -34,7 +34,8 @@ def why_foreign(file: str, head: bytes = b"") -> str:
 
     Without `head`, the path alone decides; a folder's ends in a slash.
     """
-    if _VENDORED.search(file):
+    # Below `java/`, a folder is a package of the project's own.
+    if _VENDORED.search(file.partition("/java/")[0] + "/" * ("/java/" in file)):
         return "vendored"
     if _GENERATED_PATH.search(file):
         return "generated"

@@ -18,7 +18,7 @@ _MAX_STEPS = 16
 _MAX_ASSIGNMENTS = 32
 """What is set more often is no constant."""
 _RULE = re.compile(r"(?<!\S)([-=*/#_~])\1++(?!\S)")
-_YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)[\s\d,–-]+")
+_YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)(?:[\s,–-]*(?:19|20)\d\d\b)+")
 
 
 class Watcher:

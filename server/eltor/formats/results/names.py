@@ -69,12 +69,15 @@ class Names:
         """The class is `crate`, `crate::test_file` or `crate::bin/name`; parameters add to the name's path."""
         target = case.classname.partition("::")[2].replace("-", "_")
         path = case.name.split("::")
-        for length in (len(path), len(path) - 1, len(path) - 2) if len(path) > 1 else (1,):
-            for candidate in self._found(case, kinds.RUST, path[length - 1]) if length > 0 else ():
+        found = []
+        for length in range(max(1, len(path) - 2), len(path) + 1):
+            for candidate in self._found(case, kinds.RUST, path[length - 1]):
                 test = self._elements[candidate.artifact]
                 root, modules = _rust_modules(test.file, target)
                 if modules is not None and [*modules, *test.id.partition("(")[0].split(".")] == path[:length]:
-                    yield Candidate(candidate.artifact, root)
+                    found.append(Candidate(candidate.artifact, root))
+        # `src/main.rs` may be a binary of any name, but not of one that has its own file.
+        yield from [one for one in found if "src/bin/" in self._elements[one.artifact].file] or found
 
     def _found(self, case: Case, framework: str, name: str) -> Iterator[Candidate]:
         for index in self._by_key.get((framework, name), ()):

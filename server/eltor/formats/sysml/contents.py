@@ -9,7 +9,7 @@ from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.code.references import LazyReferences
 from eltor.formats.documents import says_shall
-from eltor.formats.documents.common.attributes import retires
+from eltor.formats.documents.common.attributes import judged
 from eltor.formats.positions import Positions
 from eltor.formats.reader import Contents
 from eltor.formats.sysml.file import ABOUT, SysmlFile
@@ -110,7 +110,7 @@ class Joining:
             headings=tuple(owner.name for owner in reversed(owners) if owner not in requirements),
             parent=next((requirements[owner] for owner in owners if owner in requirements), None),
             parts=self._watcher.parts(node),
-            retired=next((value for name, value in values if retires(name, value)), ""),
+            retired=next((value for name, value in values if judged(name, value)[1]), ""),
         )
 
     def _references(self) -> Iterator[Reference]:
