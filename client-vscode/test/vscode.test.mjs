@@ -44,14 +44,14 @@ const runCommand = (page, title) => quickOpen(page, `>${title}`, title);
 /** The records that `action` adds to the link file. `again` repeats an action that a redraw can swallow. */
 async function decisions(root, action, { again = false } = {}) {
   const lines = () => fs.readFileSync(path.join(root, "trace-links.jsonl"), "utf8").trim().split("\n");
-  const before = lines().length;
-  for (let tick = 0; tick < 600 && lines().length === before; tick++) {
+  const before = new Set(lines());
+  for (let tick = 0; tick < 600 && lines().length === before.size; tick++) {
     if (tick === 0 || (again && tick % 50 === 0)) {
       await action();
     }
     await sleep(100);
   }
-  const added = lines().slice(before).map((line) => JSON.parse(line));
+  const added = lines().filter((line) => !before.has(line)).map((line) => JSON.parse(line));
   assert.notEqual(added.length, 0, "the link file did not change");
   return added;
 }
@@ -79,8 +79,8 @@ scenario("an engineer reviews the example", {}, async (page, root, shoot) => {
     await shoot("quick-fix");
     await page.keyboard.press("Enter");
   });
-  assert.deepEqual([accepted[0].decision, accepted[0].requirement.id], ["accept", id]);
-  const names = accepted.map((record) => record.element.name).join("|");
+  assert.deepEqual([accepted[0].decision, accepted[0].upper.id], ["accept", id]);
+  const names = accepted.map((record) => record.lower.name).join("|");
   await seen(page, ".codelens-decoration a", new RegExp(`Linked: (${names})`)).waitFor();
   await coverage(page, `${traced + 1}/`).waitFor();
 
@@ -88,7 +88,7 @@ scenario("an engineer reviews the example", {}, async (page, root, shoot) => {
   assert.deepEqual(kinds(await decisions(root, () => runCommand(page, "eltor: Undo Last Decision"))), ["undo"]);
   await coverage(page, `${traced}/`).waitFor();
   const [byKey] = await decisions(root, () => page.keyboard.press("Control+Alt+Enter"), { again: true });
-  assert.deepEqual([byKey.decision, byKey.requirement.id], ["accept", id]);
+  assert.deepEqual([byKey.decision, byKey.upper.id], ["accept", id]);
   await coverage(page, `${traced + 1}/`).waitFor();
 
   // An edit makes the link suspect, until it is confirmed.
@@ -110,7 +110,7 @@ scenario("an engineer reviews the example", {}, async (page, root, shoot) => {
     await shoot("by-hand");
     await pickRow(page, "SurgeArrester").click();
   });
-  assert.deepEqual([byHand.element.name, byHand.origin], ["SurgeArrester", "hand"]);
+  assert.deepEqual([byHand.lower.name, byHand.origin], ["SurgeArrester", "hand"]);
 
   // In the review, an unticked link goes.
   const [removed] = await decisions(root, async () => {
@@ -119,7 +119,7 @@ scenario("an engineer reviews the example", {}, async (page, root, shoot) => {
     await shoot("review");
     await page.locator(".quick-input-box input").press("Enter");
   });
-  assert.deepEqual([removed.decision, removed.element.name], ["remove", "SurgeArrester"]);
+  assert.deepEqual([removed.decision, removed.lower.name], ["remove", "SurgeArrester"]);
 
   // The Trace view's buttons.
   const suggested = page.locator(".sidebar .monaco-list-row", { has: page.locator(".codicon-lightbulb") }).first();

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from eltor.core.link import Origin
+from eltor.core.record import Origin
 from eltor.core.source import EltorError, Problem
 from eltor.report.rows import LinkRow, link_row
 from eltor.workspace import Coverage, Snapshot, Workspace, coverage, findings

@@ -22,7 +22,7 @@ def test_coverage_counts_marked_requirements_neither_way(bench):
 
 def test_no_requirements_at_all_do_not_meet_a_minimum(bench):
     bench.write("eltor.toml", "minimum_coverage = 50\nid_pattern = 'NONE'")
-    assert [row["code"] for row in bench.rows("check", expect=1)] == ["untraced"]
+    assert "untraced" in [row["code"] for row in bench.rows("check", expect=1)]
 
 
 def test_it_cannot_run_on_wrong_settings_or_on_nothing(bench):

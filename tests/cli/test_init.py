@@ -18,7 +18,7 @@ def test_init_shows_what_it_found_and_changes_no_behaviour(bench):
     bench.write("eltor.toml", 'language = "de"')
     bench.run("init")
     assert (bench.root / "eltor.toml").read_text() == 'language = "de"'
-    assert (bench.root / ".gitattributes").read_text() == "*.png binary\ntrace-links.jsonl merge=union\n"
+    assert (bench.root / ".gitattributes").read_text() == "*.png binary\ntrace-links.jsonl merge=eltor\n"
 
 
 def test_every_commented_setting_works_when_switched_on(bench):

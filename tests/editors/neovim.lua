@@ -28,7 +28,7 @@ assert(vim.system({ "cp", "-r", "examples/train", root }):wait().code == 0)
 vim.fn.writefile({ 'encoder = "none"', unpack(vim.fn.readfile(root .. "/eltor.toml")) }, root .. "/eltor.toml")
 vim.env.ELTOR_CACHE = vim.fn.tempname()
 local links = root .. "/trace-links.jsonl"
-local known = #vim.fn.readfile(links)
+local known = vim.fn.readfile(links)
 
 vim.cmd("filetype on")
 assert(loadstring(read("docs/editors.md"):match("```lua\n(.-)```")))()
@@ -49,8 +49,10 @@ assert(hover:find("Suggested for " .. id, 1, true) and hover:find("train.xmi#L%d
 
 vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })
 wait_for("the lens to change", function() return lens_on(line):find("Linked") end)
-local record = vim.json.decode(vim.fn.readfile(links)[known + 1])
-assert(record.decision == "accept" and record.requirement.id == id, vim.inspect(record))
+local record = vim.json.decode(vim.iter(vim.fn.readfile(links)):find(function(text)
+  return not vim.list_contains(known, text)
+end))
+assert(record.decision == "accept" and record.upper.id == id, vim.inspect(record))
 
 vim.api.nvim_buf_set_text(0, line + 2, 0, line + 2, 0, { "Für 😀 " })
 wait_for("the unsaved edit to make the link suspect", function()

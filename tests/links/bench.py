@@ -80,7 +80,7 @@ class Bench:
         return Workspace(self.root)
 
     def links(self):
-        return {(link.requirement_name, link.element_uri): link.status for link in self.open().snapshot.links}
+        return {(link.upper_name, link.lower_name): link.status for link in self.open().snapshot.links}
 
     def link(self):
         [link] = self.open().snapshot.links

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from eltor.core.end import Ref
 from eltor.core.source import EltorError
 from tests.links.bench import DOOR, OPEN, instance
 
@@ -23,7 +24,9 @@ WRITERS = """
 import itertools, os, sys
 from pathlib import Path
 import filelock
-from eltor.core.link import CommitEnd, Decision, IssueEnd
+from eltor.core.end import End, commit_end
+from eltor.core.record import Decision
+from eltor.core.end import End, issue_end
 from eltor.workspace import Workspace
 
 workspace = Workspace(Path.cwd())
@@ -33,7 +36,7 @@ for line in sys.stdin:
         os.write(1, f"{os.getpid()}\\n".encode())
         for number in itertools.count():
             name = f"{line.strip()}-{number}"
-            workspace.decide_commits(Decision.ACCEPT, [(IssueEnd(name), CommitEnd(end)) for end in "ab"])
+            workspace.decide_commits(Decision.ACCEPT, [(issue_end(name), commit_end(end)) for end in "ab"])
             os.write(1, f"{name}\\n".encode())
     os.wait()
     os.write(1, b"dead\\n")
@@ -71,7 +74,7 @@ def test_two_hundred_kills_during_writes(bench):
             acknowledged.update(line.decode().strip() for line in iter(writers.stdout.readline, b"dead\n"))
             interrupted += draft.exists()
             snapshot = workspace.refresh()
-            stored = [standing.decided.ends.issue.id for standing in snapshot.commit_links]
+            stored = [standing.decided.upper.id for standing in snapshot.commit_links]
             assert not snapshot.problems
             assert acknowledged <= set(stored)
             assert len(stored) == 2 * len(set(stored)), "half of a decision was stored"
@@ -162,7 +165,7 @@ def test_what_git_wrote_during_a_decision_is_not_overwritten(bench):
     bench.log.unlink()
 
     def plan(draft):
-        draft.needs_no_link(1)
+        draft.needs_no_link(Ref("requirements", 1))
         bench.log.write_bytes(pulled)
 
     with pytest.raises(EltorError, match="try again"):

@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eltor.core.link import CommitEnd, Decision, ElementEnd, Ends, IssueEnd, Origin, Record, RequirementEnd
+from eltor.core.artifact import Part
+from eltor.core.end import REQUIREMENTS, End, Place, commit_end, issue_end
+from eltor.core.record import Decision, Origin, Record
 from eltor.core.source import EltorError
-from eltor.links import draft
-from eltor.links.log import Log
-from eltor.links.records import from_line, to_line
+from eltor.links import transaction
+from eltor.links.file.log import Log
+from eltor.links.file.records import from_line, to_lines
 from tests.links.bench import DOOR, LOCKED, OPEN, PANTOGRAPH, Bench
 
 HOUR = 3600 * 10**9
@@ -20,18 +22,24 @@ HOUR = 3600 * 10**9
 
 @pytest.fixture
 def set_time(monkeypatch):
-    return lambda hours: monkeypatch.setattr(draft, "time_ns", lambda: 1_800_000_000 * 10**9 + hours * HOUR)
+    return lambda hours: monkeypatch.setattr(
+        transaction, "time_ns", lambda: 1_800_000_000 * 10**9 + hours * HOUR
+    )
 
 
 @given(st.text(), st.text(min_size=1))
 def test_any_text_survives_a_record_and_stays_on_one_line(text, name):
-    ends = Ends(
-        RequirementEnd(name, name, "f", text),
-        ElementEnd(name, "f", text, text, text, (text,), ((name, text),)),
+    upper = End(REQUIREMENTS, name, name, text, "requirement", "f", (Part(name, text),))
+    parts = Part(name, text, "digest"), Part(f"{name} 2", text, "", True)
+    lower = End(
+        name, name, text, text, text, "g", parts, ("h",), text, (text,), place=Place(2, 2, 1, before="b")
     )
-    record = Record("id", "link", Decision.ACCEPT, ends, name, "now", 1, Origin.BULK, name, text)
-    assert len(to_line(record).splitlines()) == 1
-    assert Log().reread(to_line(record).encode()).records == [record]
+    record = Record(
+        "id", "link", Decision.ACCEPT, upper, lower, name, "now", 1, Origin.BULK, name, text, "", ("a",)
+    )
+    [line] = to_lines([record])
+    assert len(line.splitlines()) == 1
+    assert Log().reread(line.encode()).records == [record]
 
 
 @settings(max_examples=25)
@@ -80,7 +88,7 @@ def test_a_tie_goes_to_the_cautious_decision(bench, set_time):
     bench.log.unlink()
     [rejected] = bench.open().reject([("DR-1", DOOR)])
     for records in ((accepted, rejected), (rejected, accepted)):
-        bench.log.write_text("\n".join(map(to_line, records)))
+        bench.log.write_text("\n".join(to_lines(records)))
         assert bench.link().status == "rejected"
 
 
@@ -107,12 +115,12 @@ def test_undoing_an_acceptance_brings_back_the_mark_that_it_lifted(bench):
 
 
 def test_commit_links_share_the_log(bench):
-    pair = IssueEnd("TR-7", "Door sticks"), CommitEnd("a" * 40, "Grease the door")
+    pair = issue_end("TR-7", "Door sticks"), commit_end("a" * 40, "Grease the door")
     workspace = bench.open()
     workspace.decide_commits(Decision.ACCEPT, [pair])
     assert not workspace.decide_commits(Decision.ACCEPT, [pair])
     [standing] = bench.open().snapshot.commit_links
-    assert standing.decided.ends[2:] == pair
+    assert standing.decided.ends == pair
     assert bench.links() == {}
     workspace.decide_commits(Decision.REMOVE, [pair])
     assert not bench.open().snapshot.commit_links
@@ -188,8 +196,8 @@ def test_one_pair_accepted_under_two_file_names_is_removed_at_once(bench):
     [
         (lambda line: line[:150], "cut short"),
         (lambda line: b"<<<<<<< HEAD\n", "merge conflict"),
-        (lambda line: line.replace(b'"version": 1', b'"version": 2'), "upgrade eltor"),
-        (lambda line: line.replace(b'"clock": ', b'"clock": null, "x": '), '"clock"'),
+        (lambda line: line.replace(b'"version":2', b'"version":3'), "upgrade eltor"),
+        (lambda line: line.replace(b'"clock":', b'"clock": null, "x": '), '"clock"'),
         (lambda line: b"[" * 100_000, "not JSON"),
     ],
 )
@@ -231,4 +239,4 @@ def test_a_file_in_utf16_is_read_and_left_alone(bench):
 
 def test_unknown_fields_are_passed_over(bench):
     [record] = bench.open().accept([("DR-1", DOOR)])
-    assert from_line(json.dumps(json.loads(to_line(record)) | {"signature": [1]})) == record
+    assert from_line(json.dumps(json.loads(*to_lines([record])) | {"signature": [1]}), {}) == record

@@ -45,7 +45,7 @@ def test_only_the_model_can_drop_them(bench, verb):
 
 def test_they_become_suspect_once_adopted(bench):
     bench.edit("system.uml", "shut", "closed")
-    bench.run("check")
+    assert "run `eltor links adopt`" in bench.rows("check", expect=1)[0]["message"]
     assert [row["status"] for row in bench.rows("links", "adopt")] == ["model-owned"]
     bench.edit("system.uml", "closed", "locked")
     bench.run("links", "adopt")
@@ -67,6 +67,35 @@ def test_an_adopted_link_follows_a_renumbered_requirement(bench):
     bench.run("links", "adopt")
     bench.edit("system.uml", "SYS-1", "SYS-2")
     bench.run("links", "repair")
-    assert (bench.link().requirement_name, bench.link().status) == ("SYS-2", "model-owned")
+    assert (bench.link().upper_name, bench.link().status) == ("SYS-2", "model-owned")
     bench.edit("system.uml", "shut", "closed")
     assert bench.link().status == "suspect"
+
+
+def test_init_starts_watching_them_and_a_new_relation_fails_the_check_until_it_is_watched(bench):
+    assert "Now watching 1 link" in bench.run("init").stdout
+    bench.run("check")
+    bench.edit("system.uml", 'client="door"', 'client="door m"')
+    assert [row["code"] for row in bench.rows("check", expect=1)] == ["unadopted"]
+    bench.edit("system.uml", "shut", "closed")
+    bench.run("init")
+    assert bench.links() == {("SYS-1", DOOR): "suspect", ("SYS-1", "system.uml#m"): "model-owned"}
+
+
+def test_a_relation_that_was_rejected_before_the_model_stated_it_can_be_adopted(bench):
+    bench.write("system.uml", SYSML.replace(RELATION, "").replace(STEREOTYPE, ""))
+    bench.run("links", "reject", "SYS-1", DOOR)
+    bench.write("system.uml", SYSML)
+    bench.run("links", "adopt")
+    bench.run("check")
+
+
+def test_a_relation_to_a_repeated_id_is_unchecked_and_never_passes(bench):
+    twin = '<Requirements:Requirement xmi:id="q2" base_NamedElement="r2" id="SYS-1" text="Doors open."/>'
+    bench.edit("system.uml", STEREOTYPE, STEREOTYPE + twin)
+    bench.edit(
+        "system.uml", RELATION, f'{RELATION}<packagedElement xmi:type="uml:Class" xmi:id="r2" name="B"/>'
+    )
+    assert bench.links() == {("SYS-1", DOOR): "unchecked"}
+    bench.run("dismiss", "SYS-1", "--why", "The customer's model")
+    assert "is repeated" in bench.rows("check", expect=1)[0]["message"]

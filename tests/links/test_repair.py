@@ -1,4 +1,6 @@
-from tests.links.bench import DOCUMENT, DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH
+import pytest
+
+from tests.links.bench import DOCUMENT, DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, instance
 
 GATE = "train.ecore#//Gate"
 
@@ -14,11 +16,68 @@ def test_a_renamed_class_takes_its_links_and_those_of_its_features_along(bench):
     assert {row["why"] for row in bench.rows("links", "list")} == {"first review"}
 
 
-def test_a_renamed_attribute_is_repaired(bench):
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ([], "suspect"),
+        (["DR-2", LOCKED], "suspect"),
+        (["DR-2", LOCKED, "--to", f"{DOOR}/colour"], "accepted"),
+    ],
+)
+def test_a_bare_attribute_in_the_place_of_another_needs_a_person_to_vouch_for_it(bench, arguments, status):
     bench.run("links", "accept", "DR-2", LOCKED)
-    bench.edit("train.ecore", '"locked"', '"bolted"')
+    bench.edit("train.ecore", '"locked"', '"colour"')
+    bench.run("links", "repair", *arguments)
+    assert bench.links() == {("DR-2", f"{DOOR}/colour"): status}
+    assert (LOCKED in bench.link().detail) == (status == "suspect")
+    bench.run("links", "confirm", "DR-2")
+    bench.run("check")
+
+
+def test_an_attribute_does_not_pass_to_its_namesake_in_a_class_that_replaced_its_own(bench):
+    bench.run("links", "accept", "DR-1", OPEN)
+    bench.edit("train.ecore", '"Door"', '"Window"')
+    bench.edit("train.ecore", '"width"', '"tint"')
     bench.run("links", "repair")
-    assert bench.links() == {("DR-2", f"{DOOR}/bolted"): "accepted"}
+    assert bench.link().status != "accepted"
+
+
+def test_a_renamed_attribute_is_found_among_a_thousand_siblings(bench):
+    many = "".join(f'<eOperations name="op{number}"/>' for number in range(1000))
+    bench.edit("train.ecore", '<eOperations name="open"/>', many)
+    bench.run("links", "accept", "DR-1", f"{DOOR}/op700")
+    bench.edit("train.ecore", '"op700"', '"slide"')
+    bench.run("links", "repair")
+    assert bench.links() == {("DR-1", f"{DOOR}/slide"): "suspect"}
+
+
+@pytest.mark.parametrize("was_there", [True, False])
+@pytest.mark.parametrize("folder", ["archive", "2019"])
+@pytest.mark.parametrize("home", ["edited", "deleted"])
+@pytest.mark.parametrize("file", ["spec.md", "train.ecore", "m.xmi"])
+def test_a_link_never_passes_to_an_old_copy(bench, file, home, folder, was_there):
+    parts = [f'<parts xmi:id="{name.lower()}" name="{name}"/>' for name in ("Valve", "Horn", "Pump")]
+    bench.write("m.xmi", instance(*parts))
+    whole = (bench.root / file).read_text()
+    if was_there:
+        bench.write(f"{folder}/{file}", whole)
+    bench.run("links", "accept", "spec.md#HV-1", "m.xmi#valve" if file == "m.xmi" else OPEN)
+    bench.write(f"{folder}/{file}", whole)
+    cut = whole.partition("## Power")[0].replace(parts[0], "").replace('<eOperations name="open"/>', "")
+    bench.write(file, cut) if home == "edited" else (bench.root / file).unlink()
+    bench.run("links", "repair")
+    # A file that went as another came is a file that moved, unless its new name says otherwise.
+    has_moved = (home, folder, was_there) == ("deleted", "2019", False)
+    assert bench.link().status == ("accepted" if has_moved else "broken")
+
+
+def test_all_broken_links_can_be_removed_at_once(bench):
+    bench.run("links", "accept", "DR-1", DOOR, PANTOGRAPH)
+    bench.run("links", "accept", "HV-1", OPEN)
+    bench.write("spec.md", DOCUMENT.partition("## Power")[0])
+    bench.edit("train.ecore", '"Pantograph"', '"Roof"')
+    assert len(bench.rows("links", "remove", "--broken")) == 2
+    assert bench.links() == {("DR-1", DOOR): "accepted"}
 
 
 def test_a_deleted_attribute_is_not_repaired_to_its_neighbour(bench):
@@ -93,7 +152,7 @@ def test_a_repair_onto_an_existing_link_leaves_one(bench):
     bench.edit("train.ecore", '"Door"', '"Gate"')
     bench.run("links", "accept", "DR-1", GATE)
     bench.run("links", "repair")
-    assert (bench.link().element_uri, bench.link().status) == (GATE, "accepted")
+    assert (bench.link().lower_name, bench.link().status) == (GATE, "accepted")
 
 
 def test_an_only_attribute_follows_its_renamed_class(bench):

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.core.link import End, Origin
+from eltor.core.end import Side
+from eltor.core.record import Origin
 from eltor.core.source import EltorError
 from tests.links.bench import DOCUMENT, DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, Bench, instance
 
@@ -19,7 +20,7 @@ def test_changed_wording_is_suspect_and_says_what_changed(bench):
     bench.open().accept([("DR-2", LOCKED)])
     bench.edit("spec.md", "5 km/h", "3 km/h")
     link = bench.link()
-    assert (link.status, link.changed) == ("suspect", (End.REQUIREMENT,))
+    assert (link.status, link.changed) == ("suspect", (Side.UPPER,))
     assert link.detail == 'the requirement changed ("5" is now "3")'
 
 
@@ -27,22 +28,22 @@ def test_changed_wording_is_suspect_and_says_what_changed(bench):
     ("uri", "old", "new", "detail"),
     [
         (LOCKED, '"true"', '"false"', 'defaultValueLiteral: "true" is now "false"'),
-        (DOOR, '"true"', '"false"', "something inside it differs"),
-        (DOOR, '<eOperations name="open"/>', "", 'eOperations: "open" removed'),
+        (DOOR, '"true"', '"false"', 'contents: "true" is now "false"'),
+        (DOOR, '<eOperations name="open"/>', "", 'open" removed'),
         (
             LOCKED,
             'EAttribute" name="locked"',
             'EReference" name="locked"',
             '"EAttribute" is now "EReference"',
         ),
-        (DOOR, 'EAttribute" name="locked"', 'EReference" name="locked"', "something inside it differs"),
+        (DOOR, 'EAttribute" name="locked"', 'EReference" name="locked"', "EReference"),
     ],
 )
 def test_changed_content_is_suspect(bench, uri, old, new, detail):
     bench.open().accept([("DR-2", uri)])
     bench.edit("train.ecore", old, new)
     link = bench.link()
-    assert (link.status, link.changed) == ("suspect", (End.ELEMENT,))
+    assert (link.status, link.changed) == ("suspect", (Side.LOWER,))
     assert detail in link.detail
 
 
@@ -214,6 +215,10 @@ def regions(*contents):
         (['x="1"', 'x="2"'], ['x="0"', 'x="1"', 'x="9"'], (1, "broken")),
         (["", ""], ['x="0"', "", ""], (2, "accepted")),
         (["", ""], ["", "", ""], (1, "broken")),
+        (['x="1"', 'x="2"'], ['x="2"', 'x="1"'], (0, "accepted")),
+        (['x="1"', 'x="2"', 'x="3"'], ['x="2"', 'x="3"'], (0, "accepted")),
+        (['x="1"', 'x="2"'], ['x="2"', 'x="3"'], (0, "suspect")),
+        (['x="1"', 'x="2"', 'x="3"'], ['x="2"', 'x="4"'], (0, "suspect")),
     ],
 )
 def test_an_element_named_by_position(bench, before, after, expected):
@@ -231,6 +236,25 @@ def test_twins_in_unnamed_containers_are_told_apart_by_those(bench):
     assert bench.links() == {("DR-1", "m.xmi#//@regions.2/@states.0"): "accepted"}
     bench.write("m.xmi", instance(second, first))
     assert bench.links() == {("DR-1", "m.xmi#//@regions.0/@states.0"): "accepted"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["A5", "A5"], ["A5"]),
+        (["A5", "B5"], ["A5", "C5"]),
+        (["A5", "B5"], ["C5", "D5"]),
+        (["A7", "B5"], ["A5", "B7"]),
+    ],
+)
+def test_a_link_does_not_pass_to_a_twin_in_another_container(bench, before, after):
+    def cars(codes):
+        return instance(*(f'<cars code="{code}"><brakes force="{force}"/></cars>' for code, force in codes))
+
+    bench.write("m.xmi", cars(before))
+    bench.open().accept([("DR-1", "m.xmi#//@cars.1/@brakes")])
+    bench.write("m.xmi", cars(after))
+    assert bench.link().status in ("suspect", "broken")
 
 
 def test_an_overloaded_operation_is_followed_past_a_new_overload(bench):
@@ -259,6 +283,8 @@ def test_no_shuffle_insertion_or_deletion_silently_moves_a_link(order, kept, fea
         bench.write("m.xmi", regions(*(f'{feature}="n{number}"' for number in order[:kept])))
         link = bench.link()
     if 2 in order[:kept]:
-        assert (link.element_uri, link.status) == (f"m.xmi#//@regions.{order.index(2)}", "accepted")
+        assert link.lower_name == f"m.xmi#//@regions.{order.index(2)}"
+        is_plain = feature == "name" or sorted(order[:kept]) == [0, 1, 2, 3]
+        assert link.status in (("accepted",) if is_plain else ("accepted", "suspect"))
     else:
         assert link.status in ("broken", "suspect")

@@ -24,7 +24,8 @@ async def eventually(probe, seconds=60):
 
 def records(root):
     path = root / "trace-links.jsonl"
-    return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+    lines = path.read_text().splitlines() if path.exists() else []
+    return sorted(map(json.loads, lines), key=lambda record: record["clock"])
 
 
 class Editor:

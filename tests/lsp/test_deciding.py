@@ -17,9 +17,7 @@ CLIENTS = {
 
 def statuses(root, name):
     return {
-        link.element_uri: link.status
-        for link in Workspace(root).snapshot.links
-        if link.requirement_name == name
+        link.lower_name: link.status for link in Workspace(root).snapshot.links if link.upper_name == name
     }
 
 
@@ -103,7 +101,7 @@ async def test_a_quick_fix_is_refused_once_its_requirement_or_a_model_has_change
     editor.replace(spec, "# Doors", "# Doors\n\n## NEW-1 Horn\n\nThe horn shall sound.")
     editor.open(model)
     assert await editor.run(fix)
-    assert {record["requirement"]["id"] for record in records(root)} == {"HV-1"}
+    assert {record["upper"]["id"] for record in records(root)} == {"HV-1"}
 
 
 async def test_accept_all_takes_what_is_above_the_threshold_in_one_step(start, root):
@@ -115,7 +113,7 @@ async def test_accept_all_takes_what_is_above_the_threshold_in_one_step(start, r
     assert await editor.run(stale) is False
 
     await editor.apply(spec, "HV-1", "Accept all")
-    assert {(r["requirement"]["id"], r["origin"]) for r in records(root)} == {
+    assert {(r["upper"]["id"], r["origin"]) for r in records(root)} == {
         (name, "bulk") for name in ("DOOR-1", "DOOR-2", "HV-1")
     }
     await editor.apply(spec, "DOOR-2", "Undo")
@@ -148,7 +146,7 @@ async def test_linking_by_hand_in_a_plain_client(start, root):
     model = editor.open(root / "train.xmi")
     assert symbol.location.range.start == editor.position(model, '<part xmi:id="wiper"')
     await editor.apply(model, "WindscreenWiper", "Accept WindscreenWiper as a link of HV-1")
-    assert [(r["element"]["uri"], r["origin"]) for r in records(root)] == [("train.xmi#wiper", "hand")]
+    assert [(r["lower"]["id"], r["origin"]) for r in records(root)] == [("wiper", "hand")]
 
 
 async def test_a_link_file_in_conflict_is_reported_and_left_alone(start, root):
@@ -218,10 +216,10 @@ async def test_a_link_accepted_in_the_railway_workspace_outlives_a_restart(start
     await editor.apply(spec, heading, "Accept")
     await editor.quit()
 
-    assert {record["requirement"]["id"] for record in records(root)} == {heading.strip("# \n")}
+    assert {record["upper"]["id"] for record in records(root)} == {heading.strip("# \n")}
     editor = await start(root, settings={"suggest": "onRequest"})
     editor.open(spec)
     assert (await editor.lens(spec, heading)).title.startswith("✓ Linked")
-    assert records(root)[0]["element"]["name"].split()[0] in (await editor.hover(spec, heading)).replace(
+    assert records(root)[0]["lower"]["name"].split()[0] in (await editor.hover(spec, heading)).replace(
         "\\", ""
     )

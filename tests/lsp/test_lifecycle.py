@@ -39,7 +39,7 @@ async def test_each_root_keeps_its_own_links(start, tmp_path):
     for root, name in [(tmp_path / "alias", "DOOR-1"), (nested, "DOOR-2"), (late, "HV-1")]:
         spec = editor.open(root / "spec.md")
         await editor.apply(spec, name, EXEMPT)
-        assert [record["requirement"]["id"] for record in records(root)] == [name]
+        assert [record["upper"]["id"] for record in records(root)] == [name]
         editor.replace(spec, f"{name} ", f"{name} New ")
         await editor.diagnostic(spec, "suspect")
     assert records(nested.parent) == []

@@ -8,7 +8,7 @@ from joblib import parallel_config
 
 from eltor.cache import cache_folder
 from eltor.cli import main
-from eltor.core.link import Origin
+from eltor.core.record import Origin
 from eltor.learning import batches
 from eltor.workspace import Workspace
 from eltor.workspace.suggesting import learning

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eltor.core.cells import guarded, unguarded
-from eltor.core.link import Origin
+from eltor.core.record import Origin
 from eltor.core.shipped import SHIPPED
 from tests.links.bench import DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, instance
 
@@ -34,8 +34,7 @@ def linked(bench):
 def test_an_export_imports_as_the_same_links(linked, file):
     def facts():
         return [
-            (k.requirement_name, k.element_uri, k.status, k.type, k.reviewed)
-            for k in linked.open().snapshot.links
+            (k.upper_name, k.lower_name, k.status, k.type, k.reviewed) for k in linked.open().snapshot.links
         ]
 
     before, stored = facts(), linked.log.read_bytes()
@@ -109,6 +108,67 @@ def test_a_type_or_reason_edited_in_an_export_comes_back(linked):
     assert (row["type"], row["why"].split()[0]) == ("satisfies", "Reviewed")
 
 
+@pytest.mark.parametrize("with_times", [True, False])
+@pytest.mark.parametrize(
+    "later",
+    [
+        ["reject", "DR-1", DOOR],
+        ["remove", "DR-1", DOOR],
+        ["repair", "DR-2", LOCKED, "--to", OPEN],
+        ["accept", "DR-2", PANTOGRAPH],
+        ["accept", "HV-1", PANTOGRAPH],
+        ["accept", "DR-1", DOOR, "--why", "A better reason"],
+    ],
+)
+def test_an_old_export_overrules_no_later_decision(linked, later, with_times):
+    linked.run("links", "export", "old.csv")
+    if not with_times:
+        linked.edit("old.csv", ",when,", ",other,")
+    linked.run("links", *later)
+    stored = linked.log.read_bytes()
+    assert "--overrule" in linked.run("links", "import", "old.csv").stderr
+    assert linked.log.read_bytes() == stored
+
+
+def test_a_rejection_yields_only_to_an_edit_of_its_own_row_or_to_overrule(linked):
+    table = linked.write("new.csv", f"requirement,element\nDR-2,{PANTOGRAPH}\n")
+    assert "reject" in linked.run("links", "import", table).stderr
+    assert linked.links()["DR-2", PANTOGRAPH] == "rejected"
+    linked.run("links", "import", table, "--overrule")
+    assert linked.links()["DR-2", PANTOGRAPH] == "accepted"
+    linked.run("links", "undo")
+    linked.run("links", "export", "links.csv")
+    linked.edit("links.csv", ",rejected,", ",accepted,")
+    linked.run("links", "import", "links.csv")
+    assert linked.links()["DR-2", PANTOGRAPH] == "accepted"
+
+
+def test_a_link_that_was_exported_before_a_rewording_arrives_suspect(linked):
+    linked.run("links", "export", "links.csv")
+    linked.log.unlink()
+    linked.edit("spec.md", "shall open", "shall not open")
+    linked.run("links", "import", "links.csv")
+    assert linked.links()["DR-1", DOOR] == "suspect"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "xlsx", "xmi", "reqif", "html"])
+def test_only_what_eltor_wrote_is_replaced_without_force(linked, suffix):
+    file = f"../out.{suffix}"
+    command = ["report", "-o", file] if suffix == "html" else ["links", "export", file]
+    linked.run(*command)
+    linked.run(*command)
+    if suffix == "xlsx":
+        workbook = openpyxl.load_workbook(linked.root / file)
+        workbook.properties.lastModifiedBy = "A reviewer"
+        workbook.save(linked.root / file)
+    else:
+        linked.write(file, "requirement,element,status\nDR-1,a,accepted\n")
+    before = (linked.root / file).read_bytes()
+    assert "--force" in linked.run(*command, expect=2).stderr
+    assert (linked.root / file).read_bytes() == before
+    linked.run(*command, "--force")
+
+
 def test_the_history_of_an_unknown_requirement_is_an_error(linked):
     assert len(linked.rows("links", "history", "DR-1")) == 2
     assert "DR-11" in linked.run("links", "history", "DR-11", expect=2).stderr
@@ -119,7 +179,7 @@ def test_an_export_never_replaces_a_file_of_the_workspace(linked, file):
     linked.write("issues.csv", "Key,Summary\nTR-1,The door jams\n")
     linked.write("eltor.toml", 'issues = ["issues.csv"]')
     before = (linked.root / file).read_bytes()
-    linked.run("links", "export", file, "--format", "xmi", expect=2)
+    linked.run("links", "export", file, "--format", "xmi", "--force", expect=2)
     assert (linked.root / file).read_bytes() == before
 
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from eltor.core.artifact import Artifact
-from eltor.core.link import Origin
 from eltor.core.model import ModelGraph, Reference
+from eltor.core.record import Origin
 from eltor.core.suggestion import Fragment, Member
 from eltor.report.page import report_page
 from eltor.report.picture import fragment_picture
@@ -95,6 +95,7 @@ def test_users_text_stays_text(bench, show, monkeypatch, plain_rows):
     bench.write("more.csv", f"ID,Text\nX-1,The unit shall show {MARKUP}\nX-2,The unit shall stop.\n")
     name = MARKUP.replace("<", "&lt;")
     bench.write("m.xmi", instance(f'<parts xmi:id="a" name="{name}"/>', f'<parts xmi:id="b" name="{name}"/>'))
+    bench.write("eltor.toml", f'link_types = ["{MARKUP}"]')
     bench.run("links", "accept", "X-1", "m.xmi#a", "--why", MARKUP, "--type", MARKUP)
     bench.run("report", "--output", "out/report.html")
     page = show(bench.root / "out/report.html")

@@ -28,14 +28,14 @@ def test_settings_choose_the_files_and_other_ecore_files_serve_as_metamodels(ben
     bench.write("docs/a [1].md", DOCUMENT)
     bench.write("docs/picture.png", b"\x89PNG")
     bench.write("m.xmi", instance())
-    bench.write("eltor.toml", 'requirements = ["./docs", "../common/*.md", "later/*.md"]\nmodels = ["*.xmi"]')
+    bench.write("eltor.toml", 'requirements = ["./docs", "../common/*.md"]\nmodels = ["*.xmi"]')
     snapshot = bench.open().snapshot
     assert snapshot.sources.documents == ["../common/more.md", "docs/a [1].md"]
     assert (snapshot.sources.models, snapshot.sources.metamodels) == (["m.xmi"], ["train.ecore"])
     assert not snapshot.problems
 
 
-@pytest.mark.parametrize("value", ['["spec.md", "sepc.md"]', '["doc/*.md"]'])
+@pytest.mark.parametrize("value", ['["spec.md", "sepc.md"]', '["doc/*.md"]', '["*.md", "safty/*.md"]'])
 def test_a_setting_that_finds_nothing_fails_the_check(bench, value):
     bench.write("eltor.toml", f"\nrequirements = {value}")
     [finding] = bench.rows("check", expect=1)

@@ -53,7 +53,7 @@ def test_after_any_edits_the_links_are_those_of_a_fresh_start(tmp_path_factory, 
             documents[file][at][action == "reword"] = value
             bench.write(file, text_of(documents[file]))
         elif workspace.snapshot.graph.elements:
-            names = list(workspace.snapshot.requirement_index.index_of)
+            names = list(workspace.snapshot.artifacts.requirements.names.index_of)
             getattr(workspace, value)([(name, PANTOGRAPH) for name in names[at : at + 1]])
         assert verdicts(workspace.refresh()) == verdicts(bench.open().snapshot)
 
@@ -80,7 +80,7 @@ def test_edits_leave_nothing_old_in_memory(bench, without_collector):
         findings(snapshot)
         suggester.prepare(snapshot)
         suggester.suggest(snapshot, 2)
-        made.update([layout, snapshot, snapshot.graph, snapshot.element_index, snapshot.link_state])
+        made.update([layout, snapshot, snapshot.graph, snapshot.groups["elements"], snapshot.link_state])
     # One of each, and the link state that the last started from.
     assert len(made) == 6
 
@@ -92,4 +92,4 @@ def test_a_successor_is_found_by_a_wording_that_was_just_typed(bench):
     unlike = renamed.replace("The pantograph shall rise within 10 s", "Horns must sound")
     for text, successors in ((unlike, []), (renamed, [2]), (unlike, [])):
         snapshot = workspace.set_buffer("spec.md", text)
-        assert [found.requirement for found in snapshot.successors(snapshot.links[0])] == successors
+        assert [found.upper.number for found in snapshot.successors(snapshot.links[0])] == successors

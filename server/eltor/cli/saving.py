@@ -4,11 +4,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+import click
+
 from eltor.cli.output import tell
 from eltor.core.source import EltorError
 
 if TYPE_CHECKING:
     from eltor.workspace import Snapshot
+
+force_option = click.option("--force", is_flag=True, help="Replace FILE even if eltor did not write it.")
+
+
+def refuse_foreign(path: Path, force: bool) -> None:
+    """A slip in a file's name must not cost the user a file."""
+    from eltor.report.exports import is_own_output
+
+    if not force and path.is_file() and not is_own_output(path):
+        raise EltorError(f"{path} exists, and is not as eltor wrote it; choose another name, or add --force")
 
 
 def save(snapshot: "Snapshot", path: Path, data: bytes) -> None:

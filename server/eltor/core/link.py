@@ -1,35 +1,18 @@
-"""Decisions as the link file stores them, and links as they stand today."""
+"""Links as they stand today."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-DEFAULT_TYPE = "realises"
+from eltor.core.end import Ref, Side
+from eltor.core.record import DEFAULT_TYPE, Origin, Standing
 
-
-class Decision(StrEnum):
-    ACCEPT = "accept"
-    REJECT = "reject"
-    NEEDS_NO_LINK = "needs-no-link"
-    REMOVE = "remove"
-    CONFIRM = "confirm"
-    REPAIR = "repair"
-    AMEND = "amend"
-    """Accepts a standing link again, with another type, reason or origin."""
-    UNDO = "undo"
-
-
-class Origin(StrEnum):
-    HAND = "hand"
-    SUGGESTION = "suggestion"
-    """A suggestion that someone reviewed."""
-    BULK = "bulk"
-    IMPORT = "import"
-    MODEL = "model"
-    """Adopted from a relation that a model holds."""
+TYPES = (DEFAULT_TYPE, "derives", "refines", "verifies")
+_NOT_REALISING = frozenset(TYPES[1:])
 
 
 class Status(StrEnum):
+    """Of a link."""
+
     ACCEPTED = "accepted"
     OWNED = "model-owned"
     NEEDS_NO_LINK = "needs-no-link"
@@ -40,155 +23,73 @@ class Status(StrEnum):
     REJECTED = "rejected"
 
 
-class End(StrEnum):
-    REQUIREMENT = "requirement"
-    ELEMENT = "element"
+_HOLDING = frozenset({Status.ACCEPTED, Status.OWNED, Status.SUSPECT, Status.UNCHECKED})
 
 
-class RequirementEnd(NamedTuple):
-    id: str
-    file: str
-    fingerprint: str
-    text: str
-    shared: bool = False
-    """Whether another document used the same id."""
-    repeated: bool = False
-    """Whether another requirement had the same wording."""
+def realises(type: str) -> bool:
+    return type not in _NOT_REALISING
 
 
-class Place(NamedTuple):
-    """What tells an element that is named by its position from its neighbours."""
+class Link(NamedTuple):
+    """A standing decision, or a link that a file states, placed among today's artifacts."""
 
-    namesakes: int = 1
-    """How many elements of its file, itself included, had the same role, name and path."""
-    twins: int = 1
-    """How many of those had the same fingerprint too."""
-    rank: int = 0
-    """Which of the twins it was."""
-    container: str = ""
-    """The fingerprint of the outermost of the unnamed containers directly around it."""
-
-
-class ElementEnd(NamedTuple):
-    uri: str
-    fingerprint: str
-    """Of its content. Its own name is left out, so that a renamed element can be recognised."""
-    kind: str
-    name: str
-    role: str = ""
-    path: tuple[str, ...] = ()
-    """The names of its containers, outermost first."""
-    features: tuple[tuple[str, str], ...] = ()
-    """An abridged description of its content, to show what changed."""
-    neighbours: tuple[str, ...] = ()
-    """The names before and after it, and before and after its container: a rename leaves them alone."""
-    place: Place | None = None
-
-    @property
-    def file(self) -> str:
-        return self.uri.rpartition("#")[0]
-
-    @property
-    def fragment(self) -> str:
-        return self.uri.rpartition("#")[2]
-
-
-class IssueEnd(NamedTuple):
-    id: str
-    title: str = ""
-
-
-class CommitEnd(NamedTuple):
-    hash: str
-    subject: str = ""
-
-
-class Ends(NamedTuple):
-    """A requirement and an element, a requirement alone, or an issue and a commit."""
-
-    requirement: RequirementEnd | None = None
-    element: ElementEnd | None = None
-    issue: IssueEnd | None = None
-    commit: CommitEnd | None = None
-
-
-class Record(NamedTuple):
-    """One line of the link file."""
-
-    id: str
-    link: str
-    """The same in every decision on one link, however its ends are renamed."""
-    decision: Decision
-    ends: Ends
-    who: str
-    when: str
-    """ISO 8601, in UTC, by the writer's clock."""
-    clock: int
-    """Orders the decisions on a link: microseconds since 1970, raised above all that the writer had seen."""
-    origin: Origin = Origin.HAND
-    type: str = DEFAULT_TYPE
-    why: str = ""
-    undoes: str = ""
-    """The id of the record that an undo takes back."""
-
-    @property
-    def change(self) -> str:
-        """The same for the records that were written together."""
-        return self.id.partition("-")[0]
-
-
-class Standing(NamedTuple):
-    """What the records of one link amount to."""
-
-    decided: Record
-    """The accept, reject or needs-no-link that holds."""
-    latest: Record
-    """That record, or a later confirmation or repair. Its ends are the ones to compare with."""
-    confirmed: Record | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Link:
-    """A standing decision, or a relation that a model owns, placed in today's documents and models."""
-
-    requirement_name: str
-    element_uri: str
-    """Empty for a requirement that needs no link. An end that is not found has its stored name."""
+    upper_name: str
+    lower_name: str
+    """One name is empty in a mark of needing no link. An end that is not found has its stored name."""
     status: Status
-    requirement: int | None
-    element: int | None
+    upper: Ref | None
+    lower: Ref | None
     type: str = DEFAULT_TYPE
     standing: Standing | None = None
-    """None for a link that a model owns and nobody adopted."""
-    owned: bool = False
-    changed: tuple[End, ...] = ()
+    """None for a stated link that nobody adopted."""
+    stated_in: str = ""
+    """The file that states it, and so owns it."""
+    changed: tuple[Side, ...] = ()
     """The ends that are suspect or missing."""
     detail: str = ""
-    """Why the link is suspect, broken or unchecked. Plain text that quotes the user's files."""
+    """What is wrong with it. Plain text that quotes the user's files."""
     outvoted: tuple[Standing, ...] = ()
     """Earlier decisions on the same pair that another branch made under another key."""
 
     @property
     def key(self) -> str:
         """Unique in a snapshot, and the same in the next."""
-        return self.standing.decided.link if self.standing else f"{self.requirement_name} {self.element_uri}"
+        return self.standing.decided.link if self.standing else f"{self.upper_name} {self.lower_name}"
 
     @property
     def title(self) -> str:
         """For the middle of a sentence."""
-        if self.element_uri:
-            return f"the link from {self.requirement_name} to {self.element_uri}"
-        return f"the mark that {self.requirement_name} needs no link"
+        if self.is_mark:
+            return f"the mark that {self.upper_name or self.lower_name} needs no link"
+        return f"the link from {self.upper_name} to {self.lower_name}"
+
+    @property
+    def is_mark(self) -> bool:
+        return not (self.upper_name and self.lower_name)
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether each end that it has was found."""
+        return (self.upper is not None or not self.upper_name) and (
+            self.lower is not None or not self.lower_name
+        )
 
     @property
     def traces(self) -> bool:
-        """Whether it joins a requirement to an element today, suspect or not."""
-        return self.requirement is not None and self.element is not None and self.status in _HOLDING
+        """Whether it joins two artifacts today, suspect or not."""
+        return self.upper is not None and self.lower is not None and self.status in _HOLDING
+
+    @property
+    def covers(self) -> bool:
+        """Whether it counts for coverage. In format 1 every type did."""
+        return self.traces and (
+            realises(self.type) or (bool(self.standing and self.standing.decided.version == 1))
+        )
 
     @property
     def exempts(self) -> bool:
-        """Whether it says that a requirement of today needs no link, suspect or not."""
-        return self.requirement is not None and not self.element_uri
+        """Whether it says that an artifact of today needs no link below it, suspect or not."""
+        return self.upper is not None and not self.lower_name
 
     @property
     def reviewed(self) -> bool:
@@ -199,15 +100,22 @@ class Link:
         return any(record and record.origin != Origin.BULK for record in records)
 
 
-_HOLDING = frozenset({Status.ACCEPTED, Status.OWNED, Status.SUSPECT, Status.UNCHECKED})
-
-
 class Successor(NamedTuple):
     """Where the ends of a broken link may be now."""
 
-    requirement: int
-    element: int | None
+    upper: Ref | None
+    lower: Ref | None
     likeness: float
     """From 0 to 1."""
     certain: bool
-    """Whether it is so alike, and so far ahead of the next, that it may be applied without a look."""
+    """Whether it is so alike, and so far ahead of the next, that the link may move without a look."""
+    proven: bool
+    """Whether it is also shown to be the same artifact, so that the link needs no review there."""
+
+
+class Difference(NamedTuple):
+    """One part of an end, as it was accepted and as it is now, in full. They are equal where a digest differs."""
+
+    part: str
+    before: str
+    after: str

@@ -18,6 +18,8 @@ FILE_START = Span()
 
 
 class Code(StrEnum):
+    """The kind of a finding."""
+
     SUGGESTION = "suggestion"
     UNTRACED = "untraced"
     SUSPECT = "suspect"
@@ -26,10 +28,16 @@ class Code(StrEnum):
     UNREADABLE = "unreadable"
     STRAY = "stray"
     """Normative text that belongs to no requirement."""
+    SKIPPED = "skipped"
+    """A file or folder that may hold requirements, or links, and is not read."""
+    UNADOPTED = "unadopted"
+    """A link that a file states, with nothing yet to compare its ends with."""
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """A finding at a place in a file."""
+
     code: Code
     file: str
     message: str

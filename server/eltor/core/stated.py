@@ -14,6 +14,8 @@ class Mention(NamedTuple):
 
 
 class StatedLink(NamedTuple):
+    """A link as a reader finds it, before its ends are looked up."""
+
     upper: Mention
     """What is realised, refined or verified, or derived from."""
     lower: Mention

@@ -1,6 +1,6 @@
 """What a family of formats provides, so that the rest of eltor can link its artifacts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -22,7 +22,14 @@ class Contents:
     requirements: Sequence[Artifact] = ()
     stated_links: Sequence[StatedLink] = ()
 
-    def parts(self, index: int) -> tuple[Part, ...]:
+    def find(self, uri: str) -> int | None:
+        return self.graph.index_of.get(uri)
+
+    def fingerprint_by_id(self, index: int, unwatched: Collection[str] = ()) -> str:
+        """For a format with lasting ids: a digest that a mere rename of other artifacts leaves alone."""
+        return ""
+
+    def parts(self, index: int, unwatched: Collection[str] = ()) -> tuple[Part, ...]:
         """All that is watched of an artifact of `graph` besides its name."""
         artifact = self.graph.elements[index]
         return (Part("documentation", artifact.text), *artifact.parts) if artifact.text else artifact.parts

@@ -92,6 +92,23 @@ def blob_sizes(root: Path, names: Iterable[str]) -> Iterator[tuple[str, int]]:
                 yield "", 0
 
 
+def set_setting(root: Path, name: str, value: str) -> None:
+    """In the clone's own configuration."""
+    run_git(root, "config", "--local", name, value)
+
+
+def tracked_files(root: Path, suffixes: Iterable[str]) -> list[str]:
+    """Those below `root`, named from there."""
+    patterns = (f":(icase)*{suffix}" for suffix in suffixes)
+    return list(map(os.fsdecode, run_git(root, "ls-files", "-z", "--", *patterns).split(b"\0")[:-1]))
+
+
+def deleting_commit(root: Path, file: str) -> str:
+    """The last commit that changed a file which is empty or missing now. Empty if that was a revert, or none."""
+    answer = _answer_if_any(root, "log", "-1", "--no-show-signature", "--format=%h %B", "--", file)
+    return "" if "This reverts commit" in answer else answer.partition(" ")[0]
+
+
 def _lines(names: Iterable[str]) -> bytes:
     return "".join(f"{name}\n" for name in names).encode(errors="surrogateescape")
 

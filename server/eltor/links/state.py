@@ -1,131 +1,183 @@
 """All the standing decisions as links of today."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 
+from eltor.core.end import End, Ref, Side
 from eltor.core.grouping import grouped
-from eltor.core.link import Link, Status, Successor
-from eltor.links.judging import Judge
-from eltor.links.log import Log
-from eltor.links.successors import Candidates, ElementSuccessors, RequirementSuccessors, is_certain
+from eltor.core.link import Difference, Link, Status, Successor
+from eltor.core.record import Decision, Record
+from eltor.links.ends.changes import differences
+from eltor.links.ends.successors import Match
+from eltor.links.file.log import Log
+from eltor.links.judging import Judge, Pair, dispute_of
 
-Pair = tuple[int, int | None]
-"""A requirement and an element, or a requirement alone."""
+_LAST = Ref("\uffff", 0)
 
 
 class LinkState:
-    def __init__(self, log: Log, judge: Judge, earlier: "LinkState | None" = None) -> None:
-        """`earlier` only saves time, and is not kept."""
-        self.log = log
-        self.requirements, self.elements = judge.requirements, judge.elements
-        self.owned, self.damaged = judge.owned, judge.damaged
-        self._judge = judge
-        self._element_successors: ElementSuccessors = ElementSuccessors(self.elements)
-        self._requirement_successors: RequirementSuccessors = RequirementSuccessors(self.requirements)
-        known: Mapping[str, Link] = {}
-        reworded = judge.reworded_since(earlier._judge) if earlier else None
-        if earlier and earlier.elements is self.elements:
-            self._element_successors = earlier._element_successors
-        if earlier and reworded is not None:
-            known = earlier._lasting
-            self._requirement_successors = earlier._requirement_successors.after(self.requirements, reworded)
+    """For one snapshot."""
+
+    def __init__(
+        self, log: Log, judge: Judge, ambiguous: Iterable[Link], earlier: "LinkState | None" = None
+    ) -> None:
+        """`ambiguous` are stated links that fit several artifacts. `earlier` only saves time, and is not kept."""
+        self.log, self.judge, self.artifacts = log, judge, judge.artifacts
+        edited = judge.edited_since(earlier.judge) if earlier else None
         self._lasting: dict[str, Link] = {}
-        """By key, the verdicts that hold until their own requirement is reworded."""
-        self.links: Sequence[Link] = self._placed(self._judged(known, reworded or ()))
-        """In the order of their requirements, then of their elements. Lost ends come last."""
+        """By key, the verdicts that hold until one of their own ends is edited."""
+        self._placed: dict[Pair, Link] = {}
+        unplaced = self._place(
+            self._judged(earlier._lasting if earlier and edited is not None else {}, edited or ())
+        )
+        recorded = {(link.upper_name, link.lower) for link in unplaced}
+        unplaced += [link for link in ambiguous if (link.upper_name, link.lower) not in recorded]
+        self.links: Sequence[Link] = sorted([*self._placed.values(), *unplaced], key=_position)
+        """In the order of their upper ends, then of their lower. Lost ends come last."""
 
-    @cached_property
-    def by_requirement(self) -> Mapping[int, Sequence[Link]]:
-        return grouped((link.requirement, link) for link in self.links if link.requirement is not None)
+    def between(self, upper: Ref | None, lower: Ref | None) -> Link | None:
+        return self._placed.get((upper, lower))
 
-    @cached_property
-    def traced(self) -> set[int]:
-        """The requirements that a link joins to an element."""
-        return {link.requirement for link in self.links if link.requirement is not None and link.traces}
+    def below(self, upper: Ref) -> Sequence[Link]:
+        """With its rejections, and its mark of needing no link."""
+        return self._by_upper.get(upper, ())
 
-    @cached_property
-    def exempt(self) -> set[int]:
-        """The other requirements that are marked as needing no link."""
-        marked = {link.requirement for link in self.links if link.requirement is not None and link.exempts}
-        return marked - self.traced
-
-    def between(self, requirement: int, element: int | None) -> Link | None:
-        links = self.by_requirement.get(requirement, ())
-        uri = "" if element is None else self.elements.graph.elements[element].uri
-        return next((link for link in links if link.element == element and link.element_uri == uri), None)
+    def above(self, lower: Ref) -> Sequence[Link]:
+        return self._by_lower.get(lower, ())
 
     @cached_property
     def by_key(self) -> Mapping[str, Link]:
         return {link.key: link for link in self.links}
 
-    def successors(self, link: Link) -> list[Successor]:
-        if link.status is not Status.BROKEN or link.standing is None or not link.changed:
-            return []
-        stored_requirement, stored_element = link.standing.latest.ends[:2]
-        assert stored_requirement
-        requirements: Candidates = (
-            self._requirement_successors.of(stored_requirement)
-            if link.requirement is None
-            else [(1, link.requirement)]
-        )
-        if not requirements:
-            return []
-        certain = is_certain(requirements)
-        if stored_element is None or link.element is not None:
-            return [
-                Successor(index, link.element, likeness, certain and not rank)
-                for rank, (likeness, index) in enumerate(requirements)
-            ]
-        likeliest, requirement = requirements[0]
-        elements = self._element_successors.of(stored_element)
+    @cached_property
+    def traced(self) -> set[Ref]:
+        """The artifacts that something below them realises."""
+        return {link.upper for link in self.links if link.upper and link.covers}
+
+    @cached_property
+    def exempt(self) -> set[Ref]:
+        """The others that are marked as needing no link."""
+        return {link.upper for link in self.links if link.upper and link.exempts} - self.traced
+
+    @cached_property
+    def due_for_upgrade(self) -> Sequence[Link]:
+        """The clean links of which only what format 1 knew is watched."""
+        clean = (Status.ACCEPTED, Status.OWNED, Status.NEEDS_NO_LINK)
         return [
-            Successor(
-                requirement, index, min(likeness, likeliest), certain and not rank and is_certain(elements)
-            )
-            for rank, (likeness, index) in enumerate(elements)
+            link
+            for link in self.links
+            if link.standing
+            and link.status in clean
+            and any(end.version == 1 for end in link.standing.latest.ends)
         ]
 
-    def _judged(self, known: Mapping[str, Link], reworded: Container[object]) -> Iterator[Link]:
+    def differences(self, link: Link) -> list[tuple[Side, Difference]]:
+        """Why it is suspect, part by part and in full."""
+        return [
+            (side, difference)
+            for side, end, ref in _sides(link)
+            if ref and side in link.changed and link.status is Status.SUSPECT
+            for difference in differences(end, self.artifacts.index(ref.group), ref.number)
+        ]
+
+    def approvals(self, link: Link) -> list[Record]:
+        """The latest of each person besides its author, unless an end has changed since."""
+        if link.standing is None or not link.is_placed:
+            return []
+        refs = list(filter(None, (link.upper, link.lower)))
+        lasting = {
+            record.who: record
+            for record in link.standing.approvals
+            if all(map(self.artifacts.is_unchanged, refs, record.ends))
+            and record.who != link.standing.decided.who
+        }
+        return list(lasting.values())
+
+    def successors(self, link: Link) -> list[Successor]:
+        """The choices for the last missing end, each with the likeliest for the other."""
+        if link.status is not Status.BROKEN:
+            return []
+        found: list[Successor] = []
+        for side, end, ref in _sides(link):
+            if side in link.changed:
+                start = found[0] if found else Successor(link.upper, link.lower, 1, True, True)
+                matches = self.artifacts.groups[end.group].successors.of(end)
+                found = [_moved(start, side, end, match) for match in matches]
+                if not found:
+                    break
+            elif ref is None:
+                return []
+        return found
+
+    def _judged(self, known: Mapping[str, Link], edited: Container[object]) -> Iterator[Link]:
         """Oldest decision first."""
-        for standing in self.log.on_requirements:
+        for standing in self.log.in_files:
             key = standing.decided.link
             link = known.get(key)
-            if link is None or link.standing != standing or link.requirement in reworded:
-                link = self._judge.link(standing)
-                if not self._judge.rests_on_own_wording(link):
+            if link is None or link.standing != standing or link.upper in edited or link.lower in edited:
+                link = self.judge.link(standing)
+                if not self.judge.rests_on_own_ends(link):
                     yield link
                     continue
             self._lasting[key] = link
             yield link
 
-    def _placed(self, links: Iterable[Link]) -> list[Link]:
-        """One link for each pair, with those that the models own."""
-        placed: dict[Pair, Link] = {}
-        adrift = []
+    def _place(self, links: Iterable[Link]) -> list[Link]:
+        """Keeps one link for each pair, with those that files state. Gives those that lack an end."""
+        placed, unplaced = self._placed, []
         for link in links:
-            if link.requirement is None or (link.element is None and link.element_uri):
-                adrift.append(link)
-                continue
-            pair = link.requirement, link.element
-            if (earlier := placed.get(pair)) and earlier.standing:
-                link = replace(link, outvoted=(*earlier.outvoted, earlier.standing))
-            placed[pair] = link
-        for (requirement, element), kind in self.owned.items():
-            if (requirement, element) not in placed or not placed[requirement, element].owned:
-                name, uri = self.requirements.name_of(requirement), self.elements.graph.elements[element].uri
-                placed[requirement, element] = Link(
-                    name, uri, Status.OWNED, requirement, element, kind, owned=True
-                )
-        return sorted([*placed.values(), *adrift], key=_position)
+            if not link.is_placed:
+                unplaced.append(link)
+            elif earlier := placed.get(pair := (link.upper, link.lower)):
+                placed[pair] = _outvoting(link, earlier)
+            else:
+                placed[pair] = link
+        for (upper, lower), stated in self.judge.stated.items():
+            rejected = placed.get((upper, lower))
+            if upper and lower and not (rejected and rejected.stated_in):
+                outvoted = (*rejected.outvoted, rejected.standing) if rejected and rejected.standing else ()
+                placed[upper, lower] = self.judge.unadopted(upper, lower, stated)._replace(outvoted=outvoted)
+        return unplaced
+
+    @cached_property
+    def _by_upper(self) -> Mapping[Ref, Sequence[Link]]:
+        return grouped((link.upper, link) for link in self.links if link.upper)
+
+    @cached_property
+    def _by_lower(self) -> Mapping[Ref, Sequence[Link]]:
+        return grouped((link.lower, link) for link in self.links if link.lower)
 
 
-def _position(link: Link) -> tuple[bool, int, str, bool, int, str]:
-    return (
-        link.requirement is None,
-        link.requirement or 0,
-        link.requirement_name,
-        link.element is None,
-        link.element or 0,
-        link.element_uri,
+def _sides(link: Link) -> list[tuple[Side, End, Ref | None]]:
+    """Each stored end with what it is today."""
+    latest = link.standing and link.standing.latest
+    sides = ((Side.UPPER, latest.upper, link.upper), (Side.LOWER, latest.lower, link.lower)) if latest else ()
+    return [(side, end, ref) for side, end, ref in sides if end]
+
+
+def _moved(start: Successor, side: Side, end: End, match: Match) -> Successor:
+    ref = Ref(end.group, match.at)
+    return Successor(
+        ref if side is Side.UPPER else start.upper,
+        ref if side is Side.LOWER else start.lower,
+        min(start.likeness, match.likeness),
+        start.certain and match.certain,
+        start.proven and match.proven,
     )
+
+
+def _outvoting(link: Link, earlier: Link) -> Link:
+    assert link.standing and earlier.standing
+    version = link.standing.decided.version
+    link = link._replace(outvoted=(*earlier.outvoted, earlier.standing))
+    rejects = link.status is Status.REJECTED
+    rival = next(
+        (s.decided for s in link.outvoted if (s.decided.decision is Decision.REJECT) != rejects), None
+    )
+    if rival is None or link.detail or link.stated_in or rival.version == version == 1:
+        return link
+    return link._replace(status=Status.REJECTED if rejects else Status.SUSPECT, detail=dispute_of(rival))
+
+
+def _position(link: Link) -> tuple[Ref, str, Ref, str]:
+    return link.upper or _LAST, link.upper_name, link.lower or _LAST, link.lower_name

@@ -9,6 +9,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from eltor.core.artifact import Artifact
+from eltor.core.end import REQUIREMENTS, Ref
+from eltor.core.link import Link
 from eltor.lsp.connection.editor import Editor
 from eltor.lsp.connection.files import path_of
 from eltor.lsp.connection.tasks import Throttled, in_thread, spawn
@@ -36,7 +38,14 @@ class Spot(NamedTuple):
 
     file: File
     trace: TraceView | None
-    element: int | None
+    artifact: Ref | None
+    """What is no requirement."""
+
+    @property
+    def links_above(self) -> list[Link]:
+        refs = [self.trace and Ref(REQUIREMENTS, self.trace.index), self.artifact]
+        above = self.file.layout.snapshot.link_state.above
+        return [link for ref in refs if ref for link in above(ref) if link.traces]
 
 
 class Server(Editor):
@@ -84,7 +93,7 @@ class Server(Editor):
         if trace:
             self.last_visited = Target(folder.uri, trace.name)
         self.look_at(folder, name, position.line)
-        return Spot(file, trace, layout.element_at(name, position.line, column))
+        return Spot(file, trace, layout.artifact_at(name, position.line, column))
 
     def look_at(self, folder: Folder, file: str, line: int) -> None:
         if file in folder.view.cursors:

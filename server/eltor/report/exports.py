@@ -1,5 +1,8 @@
 """All the links of a workspace as one file."""
 
+import re
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from eltor.report.reqif import reqif_document
@@ -7,6 +10,29 @@ from eltor.report.rows import LinkRow, link_row
 from eltor.report.sheets import csv_text, json_text, workbook_bytes
 from eltor.report.xmi import trace_model
 from eltor.workspace import Snapshot
+
+_HEAD_BYTES = 4096
+_OWN_START = re.compile(
+    rb'\A(?:\[\]\s*\Z|\[\{"requirement": .*"confirmed_when": )|<SOURCE-TOOL-ID>eltor</|="urn:eltor:trace:'
+    rb"|<title>Traceability of "
+)
+
+
+def is_own_output(path: Path) -> bool:
+    """Whether a file is empty, or an export or report to which nobody has added a column or a sheet."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if zipfile.is_zipfile(path):
+        with suppress(KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as workbook:
+            # Excel names whoever saved it last.
+            with workbook.open("docProps/core.xml") as member:
+                properties = member.read(_HEAD_BYTES)
+            return properties.count(b">eltor</") == 2
+        return False
+    columns = head.decode("utf-8-sig", "replace").partition("\n")[0].strip().split(",")
+    # Columns are only ever added at the end, and the first release had these.
+    is_listing = "wording" in columns and tuple(columns) == LinkRow._fields[: len(columns)]
+    return not head or is_listing or _OWN_START.search(head) is not None
 
 
 def export_links(snapshot: Snapshot, format: str, folder: Path) -> bytes:

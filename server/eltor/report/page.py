@@ -15,11 +15,22 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 
 from eltor.core.artifact import Artifact
+from eltor.core.end import ELEMENTS, REQUIREMENTS
 from eltor.core.link import Link, Status
+from eltor.core.source import Code
 from eltor.core.suggestion import Fragment, Member
 from eltor.report.picture import fragment_picture
 from eltor.report.rows import link_row
-from eltor.workspace import Coverage, Snapshot, Tracker, coverage, findings, head_commit, read_trail
+from eltor.workspace import (
+    Coverage,
+    Snapshot,
+    Tracker,
+    coverage,
+    element_numbers,
+    findings,
+    head_commit,
+    read_trail,
+)
 
 _ASSETS = files("eltor.report") / "assets"
 _MOST_PLAIN_ROWS = 15_000
@@ -60,6 +71,7 @@ def report_page(snapshot: Snapshot, suggestions: Mapping[int, Fragment]) -> byte
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     template, style, script = (_asset(f"report.{suffix}") for suffix in ("html", "css", "js"))
     documents, sections_of = _sections(snapshot)
+    found = findings(snapshot)
     untraced_elements = _untraced_elements(snapshot)
     page = environment.from_string(template).render(
         snapshot=snapshot,
@@ -71,7 +83,10 @@ def report_page(snapshot: Snapshot, suggestions: Mapping[int, Fragment]) -> byte
         commit=head_commit(snapshot.root),
         log_hash=sha256(snapshot.log.data).hexdigest(),
         coverage=coverage(snapshot),
-        passes=not findings(snapshot),
+        passes=not found,
+        problems=[
+            problem for problem in found if problem.code not in (Code.SUSPECT, Code.BROKEN, Code.UNTRACED)
+        ],
         counts=Counter(link.status.value for link in snapshot.links),
         link_count=sum(link.traces for link in snapshot.links),
         unreviewed=sum(link.traces and not link.reviewed for link in snapshot.links),
@@ -82,6 +97,7 @@ def report_page(snapshot: Snapshot, suggestions: Mapping[int, Fragment]) -> byte
         has_suggestions=bool(suggestions),
         untraced_elements=untraced_elements,
         trail=read_trail(snapshot, Tracker(snapshot.root)),
+        has_entry=lambda ref: ref and ref.group == REQUIREMENTS,
         row=lambda link: link_row(snapshot, link),
     )
     return page.encode(errors="replace")
@@ -119,10 +135,15 @@ def _entry(
     snapshot: Snapshot, index: int, sections: Sequence[int], suggestion: Fragment | None
 ) -> _RequirementRow:
     links = sorted(snapshot.links_of(index), key=lambda link: link.status is Status.REJECTED)
-    linked = [link.element for link in links if link.traces and link.element is not None]
+    linked = element_numbers(link for link in links if link.traces)
     suggested = suggestion.members if suggestion else ()
     tags: list[str] = [status for status in _TROUBLE if any(link.status is status for link in links)]
-    tags.append("traced" if linked else "untraced" if snapshot.is_untraced(index) else Status.NEEDS_NO_LINK)
+    if snapshot.requirements[index].retired:
+        tags.append("retired")
+    elif any(link.covers for link in links):
+        tags.append("traced")
+    else:
+        tags.append("untraced" if snapshot.is_untraced(index) else Status.NEEDS_NO_LINK)
     tags += ["bulk"] if any(link.traces and not link.reviewed for link in links) else []
     tags += ["suggested"] if suggested else []
     picture = (
@@ -139,13 +160,13 @@ def _entry(
 def _untraced_elements(snapshot: Snapshot) -> list[tuple[str, str, str, str]]:
     """Name, kind, container and URI."""
     graph = snapshot.graph
-    traced = {link.element for link in snapshot.links if link.traces}
+    traced = set(element_numbers(link for link in snapshot.links if link.traces))
     containers: dict[int, str] = {}
     rows = []
     for index in graph.linkable:
         if index not in traced:
             element, parent = graph.elements[index], graph.parents[index]
             if parent not in containers:
-                containers[parent] = " › ".join(filter(None, snapshot.element_index.path(index)))
+                containers[parent] = " › ".join(filter(None, snapshot.artifacts.index(ELEMENTS).path(index)))
             rows.append((element.name, element.kind, containers[parent], element.uri))
     return rows

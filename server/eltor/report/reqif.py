@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element
 
+from eltor.core.end import REQUIREMENTS, Ref
 from eltor.core.link import Status
 from eltor.core.wording import digest
 from eltor.report.markup import add, document_bytes
@@ -21,25 +22,28 @@ _ATTRIBUTES = {
 
 def reqif_document(snapshot: Snapshot) -> bytes:
     writer = _Writer(f"Trace links of {snapshot.root.name}")
-    requirements: dict[int | str, str] = {
-        index: writer.object("Requirement", (snapshot.name_of(index), r.name, r.text, r.file))
+    objects: dict[Ref | str, str] = {
+        Ref(REQUIREMENTS, index): writer.object(
+            "Requirement", (snapshot.name_of(index), r.name, r.text, r.file)
+        )
         for index, r in enumerate(snapshot.requirements)
     }
-    elements: dict[int | str, str] = {}
+    requirements, elements = list(objects.values()), []
     for link in snapshot.links:
-        if link.status is Status.REJECTED or not link.element_uri:
+        if link.status is Status.REJECTED or link.is_mark:
             continue
         row = link_row(snapshot, link)
-        source = row.element if link.element is None else link.element
-        target = row.requirement if link.requirement is None else link.requirement
-        if source not in elements:
-            elements[source] = writer.object("Element", (row.element, row.name, row.kind))
-        if target not in requirements:
-            requirements[target] = writer.object("Requirement", (row.requirement, "", row.wording, ""))
+        source, target = link.lower or row.element, link.upper or row.requirement
+        if source not in objects:
+            objects[source] = writer.object("Element", (row.element, row.name, row.kind))
+            elements.append(objects[source])
+        if target not in objects:
+            objects[target] = writer.object("Requirement", (row.requirement, "", row.wording, ""))
+            requirements.append(objects[target])
         values = (row.status, row.type, row.who, row.when, row.why, row.origin, row.detail)
-        writer.relation(elements[source], requirements[target], values)
-    writer.specification("Requirements", list(requirements.values()))
-    writer.specification("Model elements", list(elements.values()))
+        writer.relation(objects[source], objects[target], values)
+    writer.specification("Requirements", requirements)
+    writer.specification("Model elements", elements)
     return document_bytes(writer.root)
 
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from eltor.core.artifact import Artifact
-from eltor.core.link import Link, Origin
+from eltor.core.link import Link
+from eltor.core.record import Origin
 from eltor.workspace import Snapshot
 
 
@@ -31,17 +32,20 @@ def caption(requirement: Artifact) -> str:
     return ": ".join(filter(None, (requirement.name, requirement.text)))
 
 
+def attributes_text(artifact: Artifact) -> str:
+    return "; ".join(f"{name}: {' '.join(value.split())}" for name, value in artifact.attributes)
+
+
 def link_row(snapshot: Snapshot, link: Link) -> LinkRow:
-    decided, latest, confirmed = link.standing or (None, None, None)
-    stored_requirement, stored_element = latest.ends[:2] if latest else (None, None)
-    element = stored_element if link.element is None else snapshot.graph.elements[link.element]
-    if link.requirement is None:
-        wording = stored_requirement.text if stored_requirement else ""
+    decided, latest, confirmed = link.standing[:3] if link.standing else (None, None, None)
+    element = snapshot.artifacts[link.lower] if link.lower else latest.lower if latest else None
+    if link.upper:
+        wording = caption(snapshot.artifacts[link.upper])
     else:
-        wording = caption(snapshot.requirements[link.requirement])
+        wording = latest.upper.wording if latest and latest.upper else ""
     return LinkRow(
-        requirement=link.requirement_name,
-        element=link.element_uri,
+        requirement=link.upper_name,
+        element=link.lower_name,
         status=str(link.status),
         type=link.type if element else "",
         kind=element.kind if element else "",

@@ -18,7 +18,12 @@ _RULES = {
     Code.BROKEN: ("An end of a link is missing.", "Run `eltor links repair` or `eltor links remove`."),
     Code.DUPLICATE_ID: ("A document repeats an id.", "Give each requirement its own id."),
     Code.UNREADABLE: ("A file cannot be read.", "Mend the file at the line given."),
-    Code.STRAY: ("Normative text belongs to no requirement.", "Give it an id."),
+    Code.STRAY: ("Normative text belongs to no requirement.", "Give it an id, or run `eltor dismiss`."),
+    Code.SKIPPED: (
+        "What may hold requirements is not read.",
+        "Have it read, exclude it, or run `eltor dismiss`.",
+    ),
+    Code.UNADOPTED: ("A link that a file states is not watched yet.", "Run `eltor links adopt`."),
     Code.UNTRACED: (
         "A requirement has no link, and coverage is under the minimum.",
         "Run `eltor links accept` or `eltor links needs-no-link`.",

@@ -30,6 +30,7 @@ def workbook_bytes(title: str, columns: Sequence[str], rows: Sequence[Sequence[C
     from openpyxl.utils import get_column_letter
 
     workbook = Workbook(write_only=True)
+    workbook.properties.creator = workbook.properties.lastModifiedBy = "eltor"
     sheet = workbook.create_sheet(title)
     for number, cells in enumerate(zip(columns, *rows, strict=True), 1):
         width = max(len(str(cell or "")) for cell in cells) + 2

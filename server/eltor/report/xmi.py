@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
+from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref
 from eltor.core.link import Link, Status
 from eltor.report.markup import add, document_bytes
 from eltor.report.rows import link_row
@@ -16,22 +17,24 @@ def trace_model(snapshot: Snapshot, folder: Path) -> bytes:
     """The references start at `folder`, where the file will lie."""
     root = Element("trace:TraceModel", _ROOT)
     addresses = {file: quote(relative_name(folder, snapshot.root / file)) for file in snapshot.sources.models}
-    nodes: dict[int | str, Element] = {
-        index: add(root, "requirements", {"name": snapshot.name_of(index), "file": r.file, "text": r.wording})
+    nodes: dict[Ref | str, Element] = {
+        Ref(REQUIREMENTS, index): add(
+            root, "requirements", {"name": snapshot.name_of(index), "file": r.file, "text": r.wording}
+        )
         for index, r in enumerate(snapshot.requirements)
     }
     for link in snapshot.links:
-        if link.status is Status.REJECTED:
+        if link.status is Status.REJECTED or not link.upper_name:
             continue
-        key = link.requirement_name if link.requirement is None else link.requirement
+        key = link.upper or link.upper_name
         if key not in nodes:
-            nodes[key] = add(root, "requirements", {"name": link.requirement_name})
-        if not link.element_uri:
+            nodes[key] = add(root, "requirements", {"name": link.upper_name})
+        if not link.lower_name:
             nodes[key].set("needsNoLink", "true")
             continue
         node = add(nodes[key], "links", _attributes(snapshot, link))
-        if link.element is not None:
-            element = snapshot.graph.elements[link.element]
+        if link.lower and link.lower.group == ELEMENTS:
+            element = snapshot.artifacts[link.lower]
             add(node, "element", {"href": f"{addresses[element.file]}#{element.id}"})
     return document_bytes(root)
 

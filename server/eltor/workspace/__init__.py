@@ -7,13 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from eltor.git.repository import head_commit, repository_of
-from eltor.links.draft import Draft
-from eltor.workspace.checking import Coverage, coverage, findings, problem_at, troubled_links
+from eltor.links.transaction import Transaction
+from eltor.workspace.checking import Coverage, coverage, findings, problem_at, troubled_links, unadopted
+from eltor.workspace.deciding.merging import merge_versions, merges_by_union, set_up_merging, settle_conflict
 from eltor.workspace.loading.notes import empty_files, unknown_kinds
 from eltor.workspace.loading.paths import relative_name
 from eltor.workspace.loading.settings import SETTINGS_FILE
-from eltor.workspace.loading.snapshot import Snapshot
-from eltor.workspace.workspace import Workspace
+from eltor.workspace.loading.snapshot import Snapshot, element_numbers
+from eltor.workspace.workspace import Move, Workspace
 
 if TYPE_CHECKING:
     from eltor.workspace.commits.hook import (
@@ -28,11 +29,12 @@ if TYPE_CHECKING:
     from eltor.workspace.commits.suggester import MIN_LINKS, CommitSuggester, Hint
     from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, export_files, issue_id
     from eltor.workspace.commits.trail import Trail, read_trail, trail_inputs
+    from eltor.workspace.deciding.dismissing import named_findings
     from eltor.workspace.deciding.importing import import_links
     from eltor.workspace.deciding.repairing import plan_repairs
     from eltor.workspace.impact import Impact, impacts
     from eltor.workspace.loading.revision import read_revision
-    from eltor.workspace.loading.starting import MERGE_RULE, add_merge_rule, settings_text
+    from eltor.workspace.loading.starting import settings_text
     from eltor.workspace.notices import is_new_notice
     from eltor.workspace.suggesting.published import Published
     from eltor.workspace.suggesting.suggester import Suggester
@@ -44,11 +46,12 @@ _LAZY = {
     "commits.suggester": "MIN_LINKS CommitSuggester Hint",
     "commits.tracker": "NO_ISSUES Tracker export_files issue_id",
     "commits.trail": "Trail read_trail trail_inputs",
+    "deciding.dismissing": "named_findings",
     "deciding.importing": "import_links",
     "deciding.repairing": "plan_repairs",
     "impact": "Impact impacts",
     "loading.revision": "read_revision",
-    "loading.starting": "MERGE_RULE add_merge_rule settings_text",
+    "loading.starting": "settings_text",
     "notices": "is_new_notice",
     "suggesting.published": "Published",
     "suggesting.suggester": "Suggester",

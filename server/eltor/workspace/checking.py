@@ -1,18 +1,25 @@
 """What is wrong in a workspace, and how much of it is traced. No search runs here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import floor
 
+from eltor.core.end import REQUIREMENTS, Side
+from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
-from eltor.core.source import Code, Problem, Span
-from eltor.links.log import LINK_FILE
+from eltor.core.record import LINK_FILE
+from eltor.core.source import FILE_START, Code, Problem, Span
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
+from eltor.workspace.overlooked import overlooked
+
+_CODES = {Status.BROKEN: Code.BROKEN, Status.UNCHECKED: Code.UNREADABLE}
 
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
+    """Numbers of requirements. Retired ones are in none."""
+
     traced: int
     untraced: int
     exempt: int
@@ -36,49 +43,81 @@ class Coverage:
 
 
 def coverage(snapshot: Snapshot, requirements: Iterable[int] | None = None) -> Coverage:
-    counted = set(range(len(snapshot.requirements)) if requirements is None else requirements)
-    traced, exempt = len(counted & snapshot.link_state.traced), len(counted & snapshot.link_state.exempt)
+    every, state = snapshot.requirements, snapshot.link_state
+    numbers = range(len(every)) if requirements is None else requirements
+    counted = {(REQUIREMENTS, number) for number in numbers if not every[number].retired}
+    traced, exempt = len(counted & state.traced), len(counted & state.exempt)
     return Coverage(traced, len(counted) - traced - exempt, exempt)
 
 
 def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[Problem]:
     """All that fails a check. Untraced requirements do so only while coverage is under the minimum."""
-    found = [*snapshot.problems, *(_link_problem(snapshot, link) for link in troubled_links(snapshot))]
-    minimum = snapshot.settings.minimum_coverage if minimum_coverage is None else minimum_coverage
-    reached = coverage(snapshot)
-    if minimum and not snapshot.requirements:
-        message = f"no requirements were found, and the minimum coverage is {minimum:g}%"
-        found.append(Problem(Code.UNTRACED, SETTINGS_FILE, message))
-    if reached.percent < minimum:
-        shortfall = f"coverage is {reached.rounded} and the minimum is {minimum:g}%"
-        found += [
-            Problem(Code.UNTRACED, r.file, f"{snapshot.name_of(index)} has no link; {shortfall}", r.id_span)
-            for index, r in enumerate(snapshot.requirements)
-            if snapshot.is_untraced(index)
-        ]
+    found = [
+        *snapshot.problems,
+        *(problem for problem in overlooked(snapshot) if not snapshot.dismissals.of(problem)),
+    ]
+    links = troubled_links(snapshot)
+    # As a rule a file's own finding explains why a link is unchecked. No such link may pass without one.
+    if not any(problem.code in (Code.UNREADABLE, Code.DUPLICATE_ID) for problem in found):
+        links += [link for link in snapshot.links if link.status is Status.UNCHECKED]
+    found += [_link_problem(snapshot, link) for link in links]
+    found += unadopted(snapshot)
+    found += _untraced(
+        snapshot, snapshot.settings.minimum_coverage if minimum_coverage is None else minimum_coverage
+    )
     return sorted(found, key=lambda problem: (problem.file, problem.span))
 
 
 def troubled_links(snapshot: Snapshot) -> list[Link]:
-    troubles = (Status.SUSPECT, Status.BROKEN)
-    return [link for link in snapshot.links if link.status in troubles]
+    """Suspect and broken links, and rejections that another branch disputes."""
+    return [link for link in snapshot.links if link.detail and link.status is not Status.UNCHECKED]
+
+
+def unadopted(snapshot: Snapshot) -> Iterator[Problem]:
+    """One for each file that states links with nothing to compare them with."""
+    new = (link for link in snapshot.links if link.standing is None and link.status is Status.OWNED)
+    for file, links in grouped((link.stated_in, link) for link in new).items():
+        first = f"{links[0].upper_name} -> {links[0].lower_name}"
+        what = (
+            f"{first} and {len(links) - 1:,} more links that this file states are"
+            if links[1:]
+            else f"{first} is"
+        )
+        span = snapshot.link_state.judge.stated[links[0].upper, links[0].lower].span
+        yield Problem(Code.UNADOPTED, file, f"{what} not watched yet; run `eltor links adopt`", span)
 
 
 def problem_at(snapshot: Snapshot, link: Link, message: str) -> Problem:
-    """For a troubled link: at its requirement, else at its record in the link file."""
-    if link.requirement is not None:
-        requirement = snapshot.requirements[link.requirement]
-        return Problem(Code(link.status), requirement.file, message, requirement.id_span)
-    assert link.standing
+    """For a troubled link: at its upper end, else at its record in the link file."""
+    code = _CODES.get(link.status, Code.SUSPECT)
+    if ref := link.upper if link.upper_name else link.lower:
+        return Problem(code, snapshot.artifacts[ref].file, message, snapshot.artifacts[ref].id_span)
+    if link.standing is None:
+        return Problem(code, link.stated_in, message, FILE_START)
     line = snapshot.log.line_of[link.standing.latest.id]
-    return Problem(Code(link.status), LINK_FILE, message, Span(line, 0, line + 1, 0))
+    return Problem(code, LINK_FILE, message, Span(line, 0, line + 1, 0))
 
 
 def _link_problem(snapshot: Snapshot, link: Link) -> Problem:
-    message = f"{link.requirement_name} -> {link.element_uri or 'no link needed'}: {link.detail}"
+    detail = f"it is rejected, but {link.detail}" if link.status is Status.REJECTED else link.detail
+    message = f"{link.upper_name or 'no link needed'} -> {link.lower_name or 'no link needed'}: {detail}"
+    if link.status is Status.BROKEN and link.stated_in:
+        message += f"; delete the relation in {link.stated_in}"
     for successor in snapshot.successors(link)[:1]:
-        names = [snapshot.name_of(successor.requirement)] if link.requirement is None else []
-        if link.element is None and successor.element is not None:
-            names.append(snapshot.graph.elements[successor.element].uri)
-        message += f"; the likely successor is {' -> '.join(names)}"
+        moved = (ref for side, ref in zip(Side, successor[:2], strict=True) if ref and side in link.changed)
+        message += f"; the likely successor is {' -> '.join(map(snapshot.artifacts.name_of, moved))}"
     return problem_at(snapshot, link, message)
+
+
+def _untraced(snapshot: Snapshot, minimum: float) -> Sequence[Problem]:
+    if not snapshot.requirements and (minimum or snapshot.settings.requirements != ()):
+        message = "no requirements were found; `eltor init` shows what was looked at"
+        return [Problem(Code.UNTRACED, SETTINGS_FILE, message)] if minimum or not snapshot.problems else []
+    if not minimum or (reached := coverage(snapshot)).percent >= minimum:
+        return []
+    shortfall = f"coverage is {reached.rounded} and the minimum is {minimum:g}%"
+    return [
+        Problem(Code.UNTRACED, r.file, f"{snapshot.name_of(index)} has no link; {shortfall}", r.id_span)
+        for index, r in enumerate(snapshot.requirements)
+        if snapshot.is_untraced(index)
+    ]

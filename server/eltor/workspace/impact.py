@@ -1,15 +1,19 @@
-"""Which requirements the changes of the models touch, and which elements the changes of the requirements."""
+"""What the changes since an earlier snapshot touch: for each changed end of a link, its other end."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eltor.core.link import End, Link, Status
-from eltor.links.changes import element_change, wording_change
+from eltor.core.end import REQUIREMENTS, End, Ref, Side
+from eltor.core.link import Link, Status
+from eltor.links.ends.changes import differences, summary
+from eltor.links.judging import Pair
 from eltor.workspace.loading.snapshot import Snapshot
 
 
 class Impact(NamedTuple):
-    end: End
+    """A row of `eltor impact`."""
+
+    end: Side
     """The end that changed. The other is the one to look at."""
     change: str
     """`added`, `changed`, `renamed` or `removed`."""
@@ -21,90 +25,69 @@ class Impact(NamedTuple):
     detail: str
 
 
-_Change = tuple[str, str] | None
-
-
 def impacts(before: Snapshot, now: Snapshot) -> list[Impact]:
     found = list(_through_links(before, now))
-    damaged = before.link_state.damaged | now.link_state.damaged
-    for index, requirement in enumerate(now.requirements):
-        if requirement.file not in damaged and not any(link.traces for link in now.links_of(index)):
-            earlier = _requirement_in(before, now, index)
-            if change := _requirement_change(before, earlier, now, index):
-                status = "untraced" if now.is_untraced(index) else Status.NEEDS_NO_LINK
-                found.append(Impact(End.REQUIREMENT, change[0], now.name_of(index), "", status, change[1]))
+    judges = before.link_state.judge, now.link_state.judge
+    for number, requirement in enumerate(now.requirements):
+        links = [
+            link for link in now.links_of(number) if not link.is_mark and link.status is not Status.REJECTED
+        ]
+        is_shown = any(link.traces or requirement.retired for link in links)
+        if not is_shown and not any(judge.is_damaged(requirement.file) for judge in judges):
+            ref = Ref(REQUIREMENTS, number)
+            if change := _change(before, before.artifacts.locate(now.artifacts.describe(ref)), now, ref):
+                status = "untraced" if now.is_untraced(number) else Status.NEEDS_NO_LINK
+                found.append(Impact(Side.UPPER, change[0], now.name_of(number), "", status, change[1]))
     return sorted(found, key=lambda impact: impact.end)
 
 
 def _through_links(before: Snapshot, now: Snapshot) -> Iterator[Impact]:
     current = {
-        link.key: link for link in now.links if link.element_uri and link.status is not Status.REJECTED
+        link.key: link for link in now.links if not link.is_mark and link.status is not Status.REJECTED
     }
     # A link that was dropped together with its element still shows whom the deletion concerns.
     dropped = [link for link in before.links if link.traces and link.key not in current]
     for link in current.values():
         if link.status is not Status.UNCHECKED:
-            was = _ends_in(before, now, link)
-            yield from _compare(before, was, now, (link.requirement, link.element), link, link.status)
+            yield from _compare(
+                before, _ends_in(before, now, link), now, (link.upper, link.lower), link, link.status
+            )
     for link in dropped:
-        requirement, element = ends = _ends_in(now, before, link)
-        if requirement is None or element is None or not now.link_state.between(requirement, element):
-            yield from _compare(before, (link.requirement, link.element), now, ends, link, "removed")
+        ends = _ends_in(now, before, link)
+        if not (all(ends) and now.link_state.between(*ends)):
+            yield from _compare(before, (link.upper, link.lower), now, ends, link, "removed")
 
 
-_Ends = tuple[int | None, int | None]
-
-
-def _ends_in(other: Snapshot, own: Snapshot, link: Link) -> _Ends:
+def _ends_in(other: Snapshot, own: Snapshot, link: Link) -> Pair:
     """Where the ends of one snapshot's link are in the other."""
     if (same := other.link_state.by_key.get(link.key)) and same.traces and link.standing:
-        return same.requirement, same.element
-    requirement, element = link.standing.latest.ends[:2] if link.standing else (None, None)
-    if link.requirement is not None:
-        requirement = own.requirement_index.describe(link.requirement)
-    if link.element is not None:
-        element = own.element_index.describe(link.element)
-    found = other.requirement_index.locate(requirement, False) if requirement else []
-    return next(iter(found), None), other.element_index.locate(element) if element else None
+        return same.upper, same.lower
 
+    def located(ref: Ref | None, stored: End | None) -> Ref | None:
+        end = own.artifacts.describe(ref) if ref else stored
+        return other.artifacts.locate(end) if end else None
 
-def _requirement_in(other: Snapshot, own: Snapshot, index: int) -> int | None:
-    return next(iter(other.requirement_index.locate(own.requirement_index.describe(index), False)), None)
+    latest = link.standing and link.standing.latest
+    return located(link.upper, latest and latest.upper), located(link.lower, latest and latest.lower)
 
 
 def _compare(
-    before: Snapshot, was: _Ends, now: Snapshot, ends: _Ends, link: Link, status: str
+    before: Snapshot, was: Pair, now: Snapshot, ends: Pair, link: Link, status: str
 ) -> Iterator[Impact]:
-    changes = {
-        End.REQUIREMENT: _requirement_change(before, was[0], now, ends[0]),
-        End.ELEMENT: _element_change(before, was[1], now, ends[1]),
-    }
-    for end, change in changes.items():
-        if change:
-            yield Impact(end, change[0], link.requirement_name, link.element_uri, status, change[1])
+    for side, old, new in zip(Side, was, ends, strict=True):
+        if change := _change(before, old, now, new):
+            yield Impact(side, change[0], link.upper_name, link.lower_name, status, change[1])
 
 
-def _requirement_change(before: Snapshot, was: int | None, now: Snapshot, index: int | None) -> _Change:
-    if was is None or index is None:
-        return _presence(was, index)
-    old, new = before.requirement_index.describe(was), now.requirement_index.describe(index)
-    if old.fingerprint != new.fingerprint:
-        return "changed", wording_change(old.text, new.text)
-    return ("renamed", f"it was {old.id}") if old.id != new.id else None
-
-
-def _element_change(before: Snapshot, was: int | None, now: Snapshot, index: int | None) -> _Change:
-    if was is None or index is None:
-        return _presence(was, index)
-    old = before.element_index.describe(was)
-    if now.element_index.is_unchanged(index, old):
-        return None
-    new = now.element_index.describe(index)
-    is_renamed = old.fingerprint == new.fingerprint and old.name != new.name
-    return "renamed" if is_renamed else "changed", element_change(old, new)
-
-
-def _presence(was: int | None, index: int | None) -> _Change:
+def _change(before: Snapshot, was: Ref | None, now: Snapshot, ref: Ref | None) -> tuple[str, str] | None:
     if was is None:
-        return None if index is None else ("added", "")
-    return "removed", "deleted, renamed or moved"
+        return ref and ("added", "")
+    if ref is None:
+        return "removed", "deleted, renamed or moved"
+    old, new, index = before.artifacts.describe(was), now.artifacts[ref], now.artifacts.index(ref.group)
+    if new.retired and not before.artifacts[was].retired:
+        return "removed", f'retired ("{new.retired}")'
+    if index.is_unchanged(ref.number, old):
+        return ("renamed", f"it was {old.id}") if ref.group == REQUIREMENTS and old.id != new.id else None
+    is_renamed = ref.group != REQUIREMENTS and old.name != new.name and index.has_content(ref.number, old)
+    return "renamed" if is_renamed else "changed", summary(differences(old, index, ref.number))

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from eltor.core.link import CommitEnd, Decision, IssueEnd, Link, Origin, Record
-from eltor.core.source import EltorError
+from eltor.core.end import End, Ref, Side
+from eltor.core.link import Link, Status
+from eltor.core.record import LINK_FILE, Decision, Origin, Record
+from eltor.core.source import EltorError, Problem
 from eltor.git.repository import user_name
-from eltor.links import store
-from eltor.links.draft import Draft
-from eltor.links.log import LINK_FILE, Log
+from eltor.links.file import store
+from eltor.links.file.log import Log
+from eltor.links.transaction import Transaction
+from eltor.workspace.deciding.merging import install_driver_if_wanted
 from eltor.workspace.loading.loader import Loader
 from eltor.workspace.loading.paths import relative_name
 from eltor.workspace.loading.settings import SETTINGS_FILE
@@ -21,6 +24,16 @@ Written = tuple[Record, ...]
 """The records that a decision added: none if it changed nothing. `undo` takes their ids."""
 
 _Item = TypeVar("_Item")
+
+
+class Move(NamedTuple):
+    """Where a repair takes a link. A mark of needing no link has one empty name."""
+
+    link: Link
+    upper: str
+    lower: str
+    is_vouched: bool = True
+    """Whether a person or a proof says that these are its ends. Else it arrives suspect."""
 
 
 class Workspace:
@@ -36,6 +49,7 @@ class Workspace:
         self._loader = Loader(self.root, None if only is None else [self.name_of(path) for path in only])
         self._buffers: dict[str, str] = {}
         self._lock = RLock()
+        self._has_written = False
         self._snapshot: Snapshot | None = None
 
     @classmethod
@@ -85,88 +99,109 @@ class Workspace:
         why: str = "",
         type: str | None = None,
     ) -> Written:
-        """Link each requirement, by name, to an element, by URI."""
-        return self._each(pairs, lambda draft, pair: draft.accept(*_find(draft, pair), type), origin, why)
+        """Link each upper end to a lower one, both by name."""
+        return self._each(pairs, lambda write, pair: write.accept(*_find(write, pair), type), origin, why)
 
     def reject(
         self, pairs: Iterable[tuple[str, str]], origin: Origin = Origin.HAND, why: str = ""
     ) -> Written:
-        return self._each(pairs, lambda draft, pair: draft.reject(*_find(draft, pair)), origin, why)
+        return self._each(pairs, lambda write, pair: write.reject(*_find(write, pair)), origin, why)
 
     def needs_no_link(self, names: Iterable[str], origin: Origin = Origin.HAND, why: str = "") -> Written:
         return self._each(
-            names, lambda draft, name: draft.needs_no_link(draft.state.requirements.find(name)), origin, why
+            names,
+            lambda write, name: write.needs_no_link(write.artifacts.find(name, Side.UPPER)),
+            origin,
+            why,
         )
 
     def remove(self, links: Iterable[Link], why: str = "") -> Written:
         """Withdraw links, rejections or marks of needing no link."""
-        return self._each(links, lambda draft, link: draft.remove(_current(draft, link)), Origin.HAND, why)
+        return self._each(links, lambda write, link: write.remove(_current(write, link)), Origin.HAND, why)
 
     def confirm(self, links: Iterable[Link], origin: Origin = Origin.HAND, why: str = "") -> Written:
         """Say that suspect links, or links accepted in bulk, are right as their ends are now."""
-        return self._each(links, lambda draft, link: draft.confirm(_current(draft, link)), origin, why)
+        return self._each(links, lambda write, link: write.confirm(_current(write, link)), origin, why)
 
-    def repair(
-        self, moves: Iterable[tuple[Link, str, str]], origin: Origin = Origin.HAND, why: str = ""
-    ) -> Written:
-        """Move each broken link to a requirement and an element; an empty URI for one that has no element."""
+    def repair(self, moves: Iterable[Move], origin: Origin = Origin.HAND, why: str = "") -> Written:
+        def repair(write: Transaction, move: Move) -> None:
+            upper = write.artifacts.find(move.upper, Side.UPPER) if move.upper else None
+            lower = write.artifacts.find(move.lower, Side.LOWER) if move.lower else None
+            write.repair(_current(write, move.link), upper, lower, move.is_vouched)
 
-        def move(draft: Draft, item: tuple[Link, str, str]) -> None:
-            link, name, uri = item
-            element = draft.state.elements.find(uri) if uri else None
-            draft.repair(_current(draft, link), draft.state.requirements.find(name), element)
-
-        return self._each(moves, move, origin, why)
+        return self._each(moves, repair, origin, why)
 
     def adopt(self, links: Iterable[Link], why: str = "") -> Written:
-        """Fingerprint links that a model owns, so that they can become suspect."""
-        return self._each(links, lambda draft, link: draft.adopt(_current(draft, link)), Origin.MODEL, why)
+        """Fingerprint those of the links that a file states, so that they can become suspect."""
+        new = [link for link in links if link.standing is None and link.status is Status.OWNED]
+
+        def adopt(write: Transaction, link: Link) -> None:
+            # Another writer may have adopted it meanwhile, which gave it another key.
+            write.adopt(write.state.between(link.upper, link.lower) or _current(write, link))
+
+        return self._each(new, adopt, Origin.MODEL, why) if new else ()
+
+    def upgrade(self) -> Written:
+        """Start watching, for the clean links of format 1, all that format 2 watches."""
+        return self.decide(Transaction.upgrade, Origin.BULK)
+
+    def dismiss(self, problems: Sequence[Problem], why: str, origin: Origin = Origin.HAND) -> Written:
+        if not why.strip():
+            raise EltorError("a dismissal needs a reason")
+        return self._each(problems, Transaction.dismiss, origin, why)
 
     def undo(self, record_ids: Iterable[str]) -> Written:
         """Take decisions back. What stood before stands again, with its author and its fingerprints."""
-        return self._each(record_ids, Draft.undo, Origin.HAND, "")
+        return self._each(record_ids, Transaction.undo, Origin.HAND, "")
 
     def last_change(self) -> Written:
         """The records of this user's latest write that is not undone yet."""
         records = [record for _, record in self.snapshot.log.lines]
         undone = {record.undoes for record in records}
         own = [r for r in records if r.who == self._user and not r.undoes and r.id not in undone]
-        # Within a second, the file's order is truer than clocks that were raised.
-        latest = max(reversed(own), key=lambda record: record.when, default=None)
+        # A clock may have been raised far beyond the time of its record.
+        latest = max(own, key=lambda record: (record.when, record.clock), default=None)
         return tuple(record for record in own if latest and record.change == latest.change)
 
     def decide_commits(
         self,
         decision: Decision,
-        pairs: Iterable[tuple[IssueEnd, CommitEnd]],
+        pairs: Iterable[tuple[End, End]],
         origin: Origin = Origin.HAND,
         why: str = "",
     ) -> Written:
         """Accept, reject or remove links between issues and commits."""
-        return self._each(pairs, lambda draft, pair: draft.decide_commit(decision, *pair), origin, why)
+        return self._each(pairs, lambda write, pair: write.decide_commit(decision, *pair), origin, why)
 
-    def decide(self, plan: Callable[[Draft], None], origin: Origin = Origin.HAND, why: str = "") -> Written:
-        """Store, in one write, whatever `plan` adds to the draft."""
+    def decide(
+        self, plan: Callable[[Transaction], None], origin: Origin = Origin.HAND, why: str = ""
+    ) -> Written:
+        """Store, in one write, whatever `plan` adds to the write."""
         with self._lock:
             known = self.snapshot.with_valid_settings().log
             who = self._user
 
             def records(log: Log) -> Sequence[Record]:
                 self._snapshot = self._loader.with_log(log)
-                draft = Draft(self._snapshot.link_state, who, origin, why)
-                plan(draft)
-                return draft.records
+                write = Transaction(
+                    self._snapshot.link_state, who, origin, why, self._snapshot.settings.link_types
+                )
+                plan(write)
+                return write.records
 
             written, log = store.append(self.root, known, records)
             self._snapshot = self._loader.with_log(log)
+            if written and not self._has_written:
+                self._has_written = True
+                install_driver_if_wanted(self.root)
             return written
 
     def _each(
-        self, items: Iterable[_Item], step: Callable[[Draft, _Item], None], origin: Origin, why: str
+        self, items: Iterable[_Item], step: Callable[[Transaction, _Item], None], origin: Origin, why: str
     ) -> Written:
-        def plan(draft: Draft) -> None:
+        def plan(write: Transaction) -> None:
             for item in items:
-                step(draft, item)
+                step(write, item)
 
         return self.decide(plan, origin, why)
 
@@ -175,11 +210,14 @@ class Workspace:
         return user_name(self.root)
 
 
-def _find(draft: Draft, pair: tuple[str, str]) -> tuple[int, int]:
-    return draft.state.requirements.find(pair[0]), draft.state.elements.find(pair[1])
+def _find(write: Transaction, pair: tuple[str, str]) -> tuple[Ref, Ref]:
+    upper, lower = write.artifacts.find(pair[0], Side.UPPER), write.artifacts.find(pair[1], Side.LOWER)
+    if upper == lower or (upper.group, lower.group) not in write.artifacts.hops:
+        raise EltorError(f"{pair[1]} cannot be linked below {pair[0]}")
+    return upper, lower
 
 
-def _current(draft: Draft, link: Link) -> Link:
-    if (current := draft.state.by_key.get(link.key)) is None:
+def _current(write: Transaction, link: Link) -> Link:
+    if (current := write.state.by_key.get(link.key)) is None:
         raise EltorError(f"{link.title} was removed meanwhile")
     return current

@@ -1,15 +1,19 @@
+import shlex
 from collections import Counter
 
 import click
 
-from eltor.cli.output import FORMATS, open_workspace, print_rows, say, tell
+from eltor.cli.output import FORMATS, counted, open_workspace, print_rows, say, tell
 from eltor.core.source import Code, EltorError
 
 FINDINGS = 1
 
 _REMEDIES = {
     Code.SUSPECT: "Review each suspect link, then run `eltor links confirm ID [ELEMENT]`.",
-    Code.BROKEN: "`eltor links repair` moves broken links to their successors.",
+    Code.BROKEN: "`eltor links repair` moves broken links to their successors, and "
+    "`eltor links remove ID ELEMENT` drops one that has none.",
+    Code.UNADOPTED: "Run `eltor links adopt` to start watching the links that files state.",
+    Code.UNTRACED: "Link each with `eltor links accept ID ELEMENT`, or run `eltor links needs-no-link ID`.",
 }
 
 
@@ -23,18 +27,20 @@ _REMEDIES = {
 @click.option("--format", type=click.Choice((*FORMATS, "sarif")), default="text", show_default=True)
 @click.pass_context
 def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> None:
-    """Fail on broken or suspect links, repeated ids, unreadable files and low coverage.
+    """Fail on broken or suspect links, on what is unreadable or overlooked, and on low coverage.
 
     Exits with 0 when all is well, 1 with findings, and 2 when it could not run. It changes nothing.
     """
-    from eltor.workspace import SETTINGS_FILE, coverage, empty_files, findings
+    from eltor.workspace import SETTINGS_FILE, coverage, empty_files, findings, merges_by_union
 
     if minimum_coverage and minimum_coverage <= 1:
         raise click.UsageError("--minimum-coverage is a percentage: write 80 for 80%.")
     snapshot = open_workspace(report_problems=False).snapshot
     problems = findings(snapshot, minimum_coverage)
-    is_empty = not (problems or snapshot.requirements or snapshot.graph.elements or snapshot.log.lines)
-    if is_empty and not (snapshot.root / SETTINGS_FILE).exists():
+    is_empty = not (
+        snapshot.problems or snapshot.requirements or snapshot.graph.elements or snapshot.log.lines
+    )
+    if is_empty and len(problems) == 1 and not (snapshot.root / SETTINGS_FILE).exists():
         raise EltorError(f"{snapshot.root} holds no requirements, models or links to check")
     if format == "text":
         for problem in problems:
@@ -52,5 +58,13 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
     verdict = ", ".join(f"{count:,} {code}" for code, count in counts.items())
     tell(f"{'Failed: ' + verdict if problems else 'Passed'}. {coverage(snapshot)}.")
     for code in sorted(counts.keys() & _REMEDIES):
-        tell(_REMEDIES[code])
+        if snapshot.requirements or code is not Code.UNTRACED:
+            tell(_REMEDIES[code])
+    if first := next((problem for problem in problems if problem.subject), None):
+        place = shlex.quote(f"{first.file}:{first.span.line + 1}")
+        tell(f"If a finding such as this one is no fault, say why: `eltor dismiss {place} --why TEXT`.")
+    if due := len(snapshot.link_state.due_for_upgrade):
+        tell(f"Of {counted(due, 'link')} in format 1, only part is watched; run `eltor links upgrade`.")
+    elif merges_by_union(snapshot.root):
+        tell("With merge=union in .gitattributes, git cannot revert a decision; run `eltor links upgrade`.")
     ctx.exit(FINDINGS if problems else 0)

@@ -1,7 +1,7 @@
 import click
 
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, tell
-from eltor.core.link import End
+from eltor.core.end import Side
 from eltor.core.source import Code, EltorError
 
 
@@ -27,8 +27,8 @@ def command(revision: str, format: str) -> None:
     print_rows(Impact._fields, found, format)
     for file in unversioned:
         tell(f"{file} is not a file of this repository, so its changes are not shown")
-    requirements = {impact.requirement for impact in found if impact.end is End.ELEMENT}
-    elements = {impact.element for impact in found if impact.end is End.REQUIREMENT} - {""}
+    requirements = {impact.requirement for impact in found if impact.end is Side.LOWER}
+    elements = {impact.element for impact in found if impact.end is Side.UPPER} - {""}
     tell(
         f"Since {revision}, changes of the models touch {counted(len(requirements), 'requirement')}, "
         f"and changes of the requirements touch {counted(len(elements), 'element')}."

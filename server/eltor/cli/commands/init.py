@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from eltor.cli.output import counted, say, tell
+from eltor.core.record import LINK_FILE, Decision
+from eltor.core.source import Code
 
 if TYPE_CHECKING:
     from eltor.workspace import Snapshot
@@ -15,20 +17,20 @@ _MOST_FILES_SHOWN = 30
 @click.command("init")
 @click.option("--dry-run", is_flag=True, help="Only show what is found.")
 def command(dry_run: bool) -> None:
-    """Show what is found in this folder, and write eltor.toml and the rule by which git merges links."""
-    from eltor.workspace import (
-        MERGE_RULE,
-        SETTINGS_FILE,
-        Workspace,
-        add_merge_rule,
-        settings_text,
-        unknown_kinds,
-    )
+    """Show what is found in this folder, and set it up.
 
-    snapshot = Workspace(Path.cwd()).snapshot.with_valid_settings()
+    It writes eltor.toml, tells git how to merge the link file, and starts watching the links that models state.
+    """
+    from eltor.workspace import SETTINGS_FILE, Workspace, set_up_merging, settings_text, unknown_kinds
+
+    workspace = Workspace(Path.cwd())
+    snapshot = workspace.snapshot.with_valid_settings()
     _show(snapshot)
-    for problem in (*snapshot.problems, *unknown_kinds(snapshot)):
+    strays = sum(problem.code is Code.STRAY for problem in snapshot.problems)
+    for problem in (*(p for p in snapshot.problems if p.code is not Code.STRAY), *unknown_kinds(snapshot)):
         tell(str(problem))
+    if strays:
+        tell(f"Outside any requirement: {counted(strays, 'statement')}, which `eltor check` lists.")
     if dry_run:
         return
     settings = snapshot.root / SETTINGS_FILE
@@ -37,8 +39,10 @@ def command(dry_run: bool) -> None:
     else:
         settings.write_text(settings_text(snapshot), encoding="utf-8", errors="replace")
         say(f"Wrote {SETTINGS_FILE}.")
-    if add_merge_rule(snapshot.root):
-        say(f'Added "{MERGE_RULE}" to .gitattributes, so that branches merge their links.')
+    for step in set_up_merging(snapshot.root):
+        say(step)
+    if adopted := sum(record.decision is Decision.ACCEPT for record in workspace.adopt(snapshot.links)):
+        say(f"Now watching {counted(adopted, 'link')} that files state, in {LINK_FILE}.")
     if snapshot.requirements and snapshot.graph.linkable:
         say("Next: `eltor suggest`, or open a document in your editor.")
     else:
@@ -67,8 +71,9 @@ def _show(snapshot: "Snapshot") -> None:
         _section("Used as metamodels only:", list(snapshot.sources.metamodels))
     if empty := empty_files(snapshot, discovered_too=True):
         _section("Read, but gave nothing:", empty)
-    if owned := sum(link.owned for link in snapshot.links):
-        _section(f"Links that the models own: {owned:,}", ["`eltor links adopt` lets them become suspect."])
+    if stated := Counter(link.stated_in for link in snapshot.links if link.stated_in):
+        lines = [f"{file}: {counted(number, 'link')}" for file, number in stated.items()]
+        _section(f"Links that the models own: {stated.total():,}", lines)
 
 
 def _section(heading: str, lines: list[str]) -> None:

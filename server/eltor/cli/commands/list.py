@@ -19,15 +19,19 @@ def command() -> None:
 @format_option
 def requirements(files: tuple[Path, ...], format: str) -> None:
     """List the requirements of the workspace, or of each FILE."""
-    from eltor.report.rows import caption
+    from eltor.report.rows import attributes_text, caption
     from eltor.workspace import empty_files
 
     snapshot = open_workspace(files).snapshot
     rows = []
     for index, r in enumerate(snapshot.requirements):
         text = caption(r) if format == "text" else r.text or r.name
-        rows.append((r.id, r.file, r.id_span.line + 1, text, r.name, snapshot.name_of(index)))
-    print_rows(("id", "file", "line", "text", "title", "name"), rows, format, ("id", "file", "line", "text"))
+        rows.append(
+            (r.id, r.file, r.id_span.line + 1, text, r.name, snapshot.name_of(index), attributes_text(r))
+        )
+    columns = ("id", "file", "line", "text", "title", "name", "attributes")
+    readable = ["id", "file", "line", *["attributes"] * any(row[-1] for row in rows), "text"]
+    print_rows(columns, rows, format, readable)
     for note in empty_files(snapshot, discovered_too=not rows):
         tell(note)
     if not rows and not files:

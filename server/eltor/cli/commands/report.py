@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from eltor.cli.output import open_workspace, progress_bar, tell
-from eltor.cli.saving import save
+from eltor.cli.saving import force_option, refuse_foreign, save
 from eltor.core.suggestion import Fragment
 
 if TYPE_CHECKING:
@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     show_default=True,
 )
 @click.option("--suggestions", is_flag=True, help="Also show suggestions for the untraced requirements.")
-def command(output: Path, suggestions: bool) -> None:
+@force_option
+def command(output: Path, suggestions: bool, force: bool) -> None:
     """Write one self-contained HTML page with coverage, the matrix and every link."""
     from eltor.report.page import report_page
 
+    refuse_foreign(output, force)
     snapshot = open_workspace().snapshot
     save(snapshot, output, report_page(snapshot, _suggestions(snapshot) if suggestions else {}))
 

@@ -14,7 +14,7 @@ _DEFAULT_SEVERITY = {
     Code.SUGGESTION: "hint",
     Code.UNTRACED: "off",
     Code.SUSPECT: "warning",
-    Code.STRAY: "warning",
+    **dict.fromkeys((Code.STRAY, Code.SKIPPED, Code.UNADOPTED), "warning"),
 }
 
 

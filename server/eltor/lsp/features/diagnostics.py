@@ -97,5 +97,5 @@ def _unlinked(folder: Folder, layout: Layout, file: str, line: int, code: Code) 
     for trace in traces(folder, layout, indexes):
         if code is Code.SUGGESTION and trace.state is State.SUGGESTED:
             yield Problem(code, file, trace.headline, trace.requirement.id_span)
-        elif code is Code.UNTRACED and not trace.links:
+        elif code is Code.UNTRACED and trace.state in (State.SUGGESTED, State.UNTRACED):
             yield Problem(code, file, f"{trace.name} has no link", trace.requirement.id_span)

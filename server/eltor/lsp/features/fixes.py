@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from eltor.core.link import Link, Origin, Status
+from eltor.core.end import REQUIREMENTS, Ref, Side
+from eltor.core.link import Link, Status
+from eltor.core.record import Origin
 from eltor.core.source import Code
 from eltor.core.suggestion import Fragment
 from eltor.lsp.connection.markup import one_line, percent
 from eltor.lsp.state.decisions import DecisionRequest, History
 from eltor.lsp.state.folder import Folder
 from eltor.lsp.state.layout import Layout
-from eltor.lsp.state.trace import State, TraceView, target_of
+from eltor.lsp.state.trace import State, Target, TraceView, target_of
 
 DECIDE = "eltor.decide"
 ACCEPT_ALL = "eltor.acceptAll"
@@ -26,6 +28,8 @@ _MOST_OF_A_KIND = 6
 
 
 class Fix(NamedTuple):
+    """A quick-fix: its title, and the name and arguments of its command."""
+
     title: str
     name: str
     arguments: tuple[object, ...]
@@ -44,8 +48,8 @@ def requirement_fixes(trace: TraceView, history: History) -> Iterator[Fix]:
     folder, layout, target = trace.folder, trace.layout, trace.target
     yield from _link_troubles(trace)
     yield from _suggestions(trace)
-    for link in [link for link in trace.links if not link.owned][:_MOST_OF_A_KIND]:
-        title = f"Unlink {layout.link_label(link)}" if link.element_uri else "Mark as needing a link"
+    for link in [link for link in trace.links if not link.stated_in][:_MOST_OF_A_KIND]:
+        title = f"Unlink {layout.link_label(link)}" if link.lower_name else "Mark as needing a link"
         yield _decide(title, DecisionRequest(target, remove=[link.key]), _code(link))
     if change := history.latest(
         lambda change: change.folder is folder and change.concerns(trace.requirement.id)
@@ -53,6 +57,8 @@ def requirement_fixes(trace: TraceView, history: History) -> Iterator[Fix]:
         yield Fix(f"Undo: {change.title}", UNDO, (change.id,))
     if rejected := [link.key for link in trace.rejections]:
         yield _decide(f"Forget the rejections ({len(rejected)})", DecisionRequest(target, remove=rejected))
+    if trace.requirement.retired:
+        return
     if not trace.links:
         yield _decide("Mark as needing no link", DecisionRequest(target, exempt=True), Code.UNTRACED)
     if layout.graph.linkable:
@@ -61,26 +67,26 @@ def requirement_fixes(trace: TraceView, history: History) -> Iterator[Fix]:
             yield Fix("Search for suggestions now", SUGGEST, (target,), Code.UNTRACED)
 
 
-def element_fixes(folder: Folder, layout: Layout, element: int, last_visited: int | None) -> Iterator[Fix]:
-    links = [link for link in layout.snapshot.links_to(element) if link.traces]
-    if last_visited is not None and all(link.requirement != last_visited for link in links):
+def lower_fixes(folder: Folder, layout: Layout, lower: Ref, last_visited: int | None) -> Iterator[Fix]:
+    links = [link for link in layout.snapshot.link_state.above(lower) if link.traces]
+    if last_visited is not None and all(link.upper != (REQUIREMENTS, last_visited) for link in links):
         target = target_of(folder, layout, last_visited)
-        title = f"Accept {layout.label(element)} as a link of {target.requirement}"
-        yield _decide(title, DecisionRequest(target, accept=[layout.graph.elements[element].uri]))
+        title = f"Accept {layout.label(lower)} as a link of {target.requirement}"
+        yield _decide(title, DecisionRequest(target, accept=[layout.artifacts.name_of(lower)]))
     for link in links[:_MOST_OF_A_KIND]:
-        target = target_of(folder, layout, link.requirement)
+        target = _target(folder, layout, link.upper)
         if link.status is Status.SUSPECT:
             yield _decide(
-                f"Confirm the link from {link.requirement_name}", DecisionRequest(target, confirm=[link.key])
+                f"Confirm the link from {link.upper_name}", DecisionRequest(target, confirm=[link.key])
             )
-        if not link.owned:
-            yield _decide(f"Unlink from {link.requirement_name}", DecisionRequest(target, remove=[link.key]))
+        if not link.stated_in:
+            yield _decide(f"Unlink from {link.upper_name}", DecisionRequest(target, remove=[link.key]))
 
 
 def orphan_fixes(folder: Folder, layout: Layout, link: Link) -> Iterator[Fix]:
     """For a link whose requirement is gone."""
     yield from _repairs(folder, layout, link)
-    title = f"Unlink {layout.link_label(link)} from {link.requirement_name}"
+    title = f"Unlink {layout.link_label(link)} from {link.upper_name}"
     yield _decide(title, DecisionRequest(target_of(folder, layout, None), remove=[link.key]), Code.BROKEN)
 
 
@@ -127,8 +133,12 @@ def _link_troubles(trace: TraceView) -> Iterator[Fix]:
         yield confirm(f"Confirm all {len(suspect)} suspect links", suspect)
     unreviewed = [link for link in trace.links if link.status is Status.ACCEPTED and not link.reviewed]
     for link in [*suspect, *unreviewed][:_MOST_OF_A_KIND]:
-        what = f"the link to {layout.link_label(link)}" if link.element_uri else "that it needs no link"
+        what = f"the link to {layout.link_label(link)}" if link.lower_name else "that it needs no link"
         yield confirm(f"Confirm {what}", [link])
+    for link in trace.rejections:
+        if link.detail:
+            request = DecisionRequest(trace.target, confirm=[link.key])
+            yield _decide(f"Confirm the rejection of {layout.link_label(link)}", request, Code.SUSPECT)
     for link in trace.links:
         if link.status is Status.BROKEN:
             yield from _repairs(folder, layout, link)
@@ -137,22 +147,22 @@ def _link_troubles(trace: TraceView) -> Iterator[Fix]:
 
 
 def _repairs(folder: Folder, layout: Layout, link: Link, only: int | None = None) -> Iterator[Fix]:
-    for requirement, element, likeness, certain in layout.snapshot.successors(link):
-        if only not in (None, requirement):
+    for upper, lower, likeness, certain, _ in layout.snapshot.successors(link):
+        if upper is None or (only is not None and upper != (REQUIREMENTS, only)):
             continue
-        moves = (
-            [f"{link.requirement_name} is now {layout.names[requirement]}"]
-            if link.requirement is None
-            else []
-        )
-        if element is not None and link.element is None:
-            moves.append(f"{layout.link_label(link)} is now {layout.label(element)}")
-        what = "Repair" if link.element is None else f"Repair the link to {layout.link_label(link)}"
-        uri = "" if element is None else layout.graph.elements[element].uri
-        decision = DecisionRequest(target_of(folder, layout, requirement), repair={link.key: uri})
+        moves = [f"{link.upper_name} is now {layout.label(upper)}"] if Side.UPPER in link.changed else []
+        if lower and Side.LOWER in link.changed:
+            moves.append(f"{layout.link_label(link)} is now {layout.label(lower)}")
+        what = f"Repair the link to {layout.link_label(link)}" if link.lower else "Repair"
+        name = layout.artifacts.name_of(lower) if lower else ""
+        decision = DecisionRequest(_target(folder, layout, upper), repair={link.key: name})
         yield _decide(
             f"{what}: {' and '.join(moves)} ({percent(likeness)} alike)", decision, Code.BROKEN, certain
         )
+
+
+def _target(folder: Folder, layout: Layout, upper: Ref | None) -> Target:
+    return target_of(folder, layout, upper.number if upper and upper.group == REQUIREMENTS else None)
 
 
 def _decide(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from eltor.lsp.features.fixes import Fix, element_fixes, orphan_fixes, requirement_fixes
+from eltor.lsp.features.fixes import Fix, lower_fixes, orphan_fixes, requirement_fixes
 from eltor.lsp.server import Server, Spot
 
 _KIND = types.CodeActionKind.QuickFix
@@ -43,10 +43,10 @@ def _fixes(server: Server, spot: Spot, line: int) -> Iterator[Fix]:
     folder, layout, name, _ = spot.file
     if spot.trace:
         yield from requirement_fixes(spot.trace, server.history)
-    elif spot.element is not None:
+    elif spot.artifact is not None:
         last = server.last_visited
         visited = layout.index_of.get(last.requirement) if last and last.root == folder.uri else None
-        yield from element_fixes(folder, layout, spot.element, visited)
+        yield from lower_fixes(folder, layout, spot.artifact, visited)
     for link, problem in layout.orphans:
         if (problem.file, problem.span.line) == (name, line):
             yield from orphan_fixes(folder, layout, link)

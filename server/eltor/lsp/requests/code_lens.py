@@ -36,11 +36,19 @@ async def code_lens(server: Server, params: types.CodeLensParams) -> PlainJson:
 def _on_requirements(file: File) -> Iterator[_Lens]:
     folder, layout, name, text = file
     earlier, made = _made.get(folder, {}), {}
-    known, links = earlier.get(name, {}), layout.snapshot.link_state.by_requirement
+    known, links = earlier.get(name, {}), layout.snapshot.links_of
     for index in layout.requirements_in.get(name, ()):
         requirement, span = layout.names[index], layout.requirements[index].id_span
         suggestion, is_unique = folder.suggestions.latest(requirement), requirement in layout.index_of
-        shown = layout.graph_stamp, span, text.line(span.line), is_unique, links.get(index), suggestion
+        shown = (
+            layout.groups_stamp,
+            layout.requirements[index].retired,
+            span,
+            text.line(span.line),
+            is_unique,
+            links(index),
+            suggestion,
+        )
         entry = known.get(requirement)
         if entry is None or entry[0] != shown:
             entry = (
@@ -56,17 +64,18 @@ def _on_requirements(file: File) -> Iterator[_Lens]:
 
 def _on_elements(file: File) -> Iterator[_Lens]:
     layout = file.layout
-    elements = layout.elements_in.get(file.name, range(0))
-    tracing = (link for link in layout.snapshot.links if link.traces) if elements else ()
+    group, numbers = layout.artifacts_in(file.name)
+    tracing = (link for link in layout.snapshot.links if link.traces) if numbers else ()
     realised = grouped(
-        (link.element, link) for link in tracing if link.element is not None and link.element in elements
+        (link.lower, link)
+        for link in tracing
+        if link.lower and link.lower.group == group and link.lower.number in numbers
     )
-    for element, links in sorted(realised.items()):
-        shown = (link.requirement_name + " (suspect)" * (link.status is Status.SUSPECT) for link in links)
-        names = [link.requirement_name for link in links]
-        yield _lens(
-            file, layout.graph.elements[element].span, f"Realises {listed(shown, 5)}", fixes.SHOW, names
-        )
+    for lower, links in sorted(realised.items()):
+        shown = (link.upper_name + " (suspect)" * (link.status is Status.SUSPECT) for link in links)
+        verb = "Realises" if any(link.covers for link in links) else links[0].type.capitalize()
+        names = [link.upper_name for link in links]
+        yield _lens(file, layout.artifacts[lower].span, f"{verb} {listed(shown, 5)}", fixes.SHOW, names)
 
 
 def _lens(file: File, span: Span, title: str, command: str, requirements: Sequence[str]) -> _Lens:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from eltor.core.link import Origin, Record
+from eltor.core.record import Origin, Record
 from eltor.core.source import EltorError
 from eltor.lsp.connection.markup import one_line, percent
 from eltor.lsp.connection.tasks import spawn

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
+from eltor.core.end import Ref
+from eltor.core.grouping import grouped
 from eltor.core.link import Link
 from eltor.lsp.connection.markup import Markdown, PlainText, one_line, percent
 from eltor.lsp.server import File, Server
+from eltor.lsp.state.layout import element_ref
 from eltor.lsp.state.trace import TraceView, link_note
 
 _MOST_LINES = 20
@@ -26,7 +29,7 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
     sections = [
         *(page.about_requirement(spot.trace) if spot.trace else ()),
         *(page.about_commits(spot.trace) if spot.trace else ()),
-        *(page.about_element(spot.element) if spot.element is not None else ()),
+        *page.about_links_above(spot.links_above),
     ]
     kind = types.MarkupKind.Markdown if isinstance(page.markup, Markdown) else types.MarkupKind.PlainText
     return types.Hover(types.MarkupContent(kind, "\n\n".join(sections))) if sections else None
@@ -39,14 +42,21 @@ class _Page:
 
     def about_requirement(self, trace: TraceView) -> Iterator[str]:
         markup, best = self.markup, trace.best
-        if links := [link for link in trace.links if link.element_uri]:
+        if attributes := trace.requirement.attributes[:_MOST_LINES]:
+            yield " · ".join(
+                f"{markup.strong(f'{name}:')} {markup.text(one_line(value, 80))}"
+                for name, value in attributes
+            )
+        if links := [link for link in trace.links if link.lower_name]:
             yield self._section(f"{trace.name} is linked to", [self._link(link) for link in links])
         for mark in (link for link in trace.links if link.exempts):
             yield f"{markup.strong(f'{trace.name} needs no link')} · {markup.text(link_note(mark))}"
         if best:
             title = "Also suggested" if trace.links else f"Suggested for {trace.name}"
             members = [
-                self._item(f"{self._element(m.element)} · {percent(m.confidence)}", "; ".join(m.reasons))
+                self._item(
+                    f"{self._element(element_ref(m.element))} · {percent(m.confidence)}", "; ".join(m.reasons)
+                )
                 for m in best.members
             ]
             yield self._section(title, members)
@@ -54,7 +64,7 @@ class _Page:
             yield f"{markup.strong(trace.name)} · {markup.text(trace.headline)}"
         others = {m.element: m.confidence for fragment in trace.alternatives for m in fragment.members}
         names = [
-            f"{self._name(element)} {percent(others[element])}"
+            f"{self._name(element_ref(element))} {percent(others[element])}"
             for element in sorted(others, key=others.__getitem__, reverse=True)
             if not best or element not in best.elements
         ]
@@ -67,21 +77,23 @@ class _Page:
         steps = commits.trail.of(self._layout.snapshot, trace.index) if commits.trail else []
         for step in steps:
             head = f"{step.commit.hash[:8]} · {step.date} · {one_line(step.commit.subject, 80)}"
-            issues = (f"{issue.id} {one_line(issue.title, 60)}".strip() for issue in step.issues)
+            issues = (f"{issue.id} {one_line(issue.name, 60)}".strip() for issue in step.issues)
             items.append(self._item(self.markup.text(head), " · ".join([step.reason, *issues])))
         if items:
             yield self._section("Commits", items, _MOST_COMMITS)
 
-    def about_element(self, element: int) -> Iterator[str]:
-        layout, items = self._layout, []
-        for link in layout.snapshot.links_to(element):
-            if link.traces and link.requirement is not None:
-                requirement = layout.requirements[link.requirement]
-                name = self._place(link.requirement_name, requirement.file, requirement.id_span.line)
-                wording = self.markup.text(one_line(requirement.wording, 200))
-                items.append(self._item(f"{name} · {wording}", link_note(link)))
-        if items:
-            yield self._section(f"{layout.label(element)} realises", items)
+    def about_links_above(self, links: Sequence[Link]) -> Iterator[str]:
+        layout = self._layout
+        for lower, own in grouped((link.lower, link) for link in links if link.lower).items():
+            items = []
+            for link in own:
+                assert link.upper
+                upper = layout.artifacts[link.upper]
+                name = self._place(link.upper_name, upper.file, upper.id_span.line)
+                items.append(
+                    self._item(f"{name} · {self.markup.text(one_line(upper.wording, 200))}", link_note(link))
+                )
+            yield self._section(f"{layout.label(lower)} realises", items)
 
     def _section(self, title: str, items: Sequence[str], most: int = _MOST_LINES) -> str:
         more = [f"and {len(items) - most} more"] if len(items) > most else []
@@ -92,15 +104,15 @@ class _Page:
 
     def _link(self, link: Link) -> str:
         missing = self.markup.strong(self._layout.link_label(link))
-        return self._item(missing if link.element is None else self._element(link.element), link_note(link))
+        return self._item(self._element(link.lower) if link.lower else missing, link_note(link))
 
-    def _element(self, index: int) -> str:
-        parts = self._layout.graph.elements[index].kind, self._layout.container_name(index)
-        return f"{self._name(index)} · {self.markup.text(' in '.join(filter(None, parts)))}"
+    def _element(self, ref: Ref) -> str:
+        parts = self._layout.artifacts[ref].kind, self._layout.container_name(ref)
+        return f"{self._name(ref)} · {self.markup.text(' in '.join(filter(None, parts)))}"
 
-    def _name(self, index: int) -> str:
-        element = self._layout.graph.elements[index]
-        return self._place(self._layout.label(index), element.file, element.span.line)
+    def _name(self, ref: Ref) -> str:
+        artifact = self._layout.artifacts[ref]
+        return self._place(self._layout.label(ref), artifact.file, artifact.span.line)
 
     def _place(self, text: str, file: str, line: int) -> str:
         if self._layout.is_text(file):

@@ -30,12 +30,9 @@ async def references(server: Server, params: types.ReferenceParams) -> list[type
 
 def _linked(spot: Spot) -> Iterator[Artifact]:
     layout = spot.file.layout
-    for link in spot.trace.links if spot.trace else ():
-        if link.element is not None:
-            yield layout.graph.elements[link.element]
-    for link in layout.snapshot.links_to(spot.element) if spot.element is not None else ():
-        if link.traces and link.requirement is not None:
-            yield layout.requirements[link.requirement]
+    refs = [link.lower for link in spot.trace.links] if spot.trace else []
+    refs += [link.upper for link in spot.links_above]
+    return (layout.artifacts[ref] for ref in refs if ref)
 
 
 def _locations(server: Server, spot: Spot, ends: list[Artifact]) -> list[types.Location] | None:

@@ -62,7 +62,8 @@ def _requirements(file: File) -> Iterator[_Symbol]:
 
 def _elements(file: File) -> Iterator[_Symbol]:
     """Level by level, so that a large model loses its details and not its last packages."""
-    graph, within = file.layout.graph, file.layout.elements_in.get(file.name, range(0))
+    group, within = file.layout.artifacts_in(file.name)
+    graph = file.layout.artifacts.index(group).graph
     shown = list(within[:1]) + [index for index in within[1:] if graph.parents[index] not in within]
     for container in shown:
         shown += graph.children.get(container, [])[: max(_MOST_ELEMENTS - len(shown), 0)]

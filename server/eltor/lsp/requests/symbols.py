@@ -11,7 +11,7 @@ from eltor.lsp.features.lookup import matching_elements, matching_requirements
 from eltor.lsp.requests.outline import ELEMENT, REQUIREMENT
 from eltor.lsp.server import Server
 from eltor.lsp.state.folder import Folder
-from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.layout import Layout, element_ref
 
 
 def register(server: Server) -> None:
@@ -33,7 +33,7 @@ def _matches(server: Server, folder: Folder, layout: Layout, query: str) -> list
         found.append((requirement, requirement.id, REQUIREMENT, requirement.wording))
     for index in matching_elements(layout.graph, query):
         element = layout.graph.elements[index]
-        found.append((element, layout.label(index), ELEMENT, element.kind))
+        found.append((element, layout.label(element_ref(index)), ELEMENT, element.kind))
     return [
         types.SymbolInformation(
             server.location(folder, end), one_line(name), kind, container_name=one_line(more, 80)

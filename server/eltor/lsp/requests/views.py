@@ -5,6 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from eltor.core.end import Ref
 from eltor.core.link import Link
 from eltor.core.suggestion import Fragment
 from eltor.lsp.connection.markup import one_line, percent
@@ -14,6 +15,7 @@ from eltor.lsp.features.fixes import requirement_fixes
 from eltor.lsp.features.lookup import matching_elements
 from eltor.lsp.requests.commands import searched
 from eltor.lsp.server import Server
+from eltor.lsp.state.layout import element_ref
 from eltor.lsp.state.trace import State, Target, TraceView, link_note, traces
 
 Json = dict[str, Any]
@@ -64,16 +66,17 @@ async def elements(server: Server, params: Any) -> Json | None:
         return None
     graph = trace.layout.graph
     found = await in_thread(lambda: matching_elements(graph, params.query))
-    return {"target": trace.target, "elements": [_element(trace, index) for index in found]}
+    return {"target": trace.target, "elements": [_element(trace, element_ref(index)) for index in found]}
 
 
 async def picture(server: Server, params: Any) -> str | None:
     from eltor.report.picture import fragment_picture
+    from eltor.workspace import element_numbers
 
     trace = await server.trace(_target(params))
     if trace is None:
         return None
-    graph, linked = trace.layout.graph, [link.element for link in trace.links if link.element is not None]
+    graph, linked = trace.layout.graph, element_numbers(trace.links)
     suggested = trace.best.elements if trace.best else ()
     return (
         await in_thread(lambda: fragment_picture(graph, linked, suggested)) if linked or suggested else None
@@ -119,31 +122,32 @@ def _place(trace: TraceView, file: str, line: int) -> Json:
     return {"uri": trace.folder.path(file).as_uri(), "line": line if trace.layout.is_text(file) else None}
 
 
-def _element(trace: TraceView, index: int) -> Json:
-    element = trace.layout.graph.elements[index]
+def _element(trace: TraceView, ref: Ref) -> Json:
+    artifacts = trace.layout.artifacts
+    element = artifacts[ref]
     return {
-        "id": element.uri,
-        "name": one_line(trace.layout.label(index)),
+        "id": artifacts.name_of(ref),
+        "name": one_line(trace.layout.label(ref)),
         "kind": one_line(element.kind),
-        "fullName": one_line(trace.layout.graph.qualified_name(index)),
+        "fullName": one_line(artifacts.index(ref.group).graph.qualified_name(ref.number)),
         "place": _place(trace, element.file, element.span.line),
     }
 
 
 def _link(trace: TraceView, link: Link) -> Json:
-    name = one_line(trace.layout.link_label(link)) if link.element_uri else "Needs no link"
-    missing = {"name": name, "kind": "", "fullName": link.element_uri, "place": None}
-    return (missing if link.element is None else _element(trace, link.element)) | {
+    name = one_line(trace.layout.link_label(link)) if link.lower_name else "Needs no link"
+    missing = {"name": name, "kind": "", "fullName": link.lower_name, "place": None}
+    return (_element(trace, link.lower) if link.lower else missing) | {
         "id": link.key,
         "status": link.status,
         "note": one_line(link_note(link)),
-        "removable": not link.owned,
+        "removable": not link.stated_in,
     }
 
 
 def _fragment(trace: TraceView, fragment: Fragment) -> Json:
     members = [
-        _element(trace, member.element)
+        _element(trace, element_ref(member.element))
         | {
             "confidence": percent(member.confidence),
             "reasons": [one_line(reason) for reason in member.reasons],

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from eltor.core.link import Link, Origin, Record
+from eltor.core.end import Side
+from eltor.core.link import Link
+from eltor.core.record import Origin, Record
 from eltor.core.source import EltorError
 from eltor.lsp.connection.markup import listed
 from eltor.lsp.state.folder import Folder
@@ -13,7 +15,7 @@ from eltor.lsp.state.layout import Layout
 from eltor.lsp.state.trace import Target, target_of
 
 if TYPE_CHECKING:
-    from eltor.workspace import Draft
+    from eltor.workspace import Transaction
 
 _UNDO_DEPTH = 200
 
@@ -40,8 +42,8 @@ class DecisionRequest:
             raise EltorError(f"{name or 'the link'} or a model changed after this was offered; look again")
         return folder.workspace.decide(self._plan, self.origin, self.why)
 
-    def _plan(self, draft: "Draft") -> None:
-        state = draft.state
+    def _plan(self, write: "Transaction") -> None:
+        state = write.state
 
         def link(key: str) -> Link:
             if key not in state.by_key:
@@ -49,20 +51,20 @@ class DecisionRequest:
             return state.by_key[key]
 
         for key in self.remove:
-            draft.remove(link(key))
+            write.remove(link(key))
         for key in self.confirm:
-            draft.confirm(link(key))
+            write.confirm(link(key))
         if not self.target.requirement:
             return
-        requirement = state.requirements.find(self.target.requirement)
+        requirement = write.artifacts.find(self.target.requirement, Side.UPPER)
         for uri in self.accept:
-            draft.accept(requirement, state.elements.find(uri))
+            write.accept(requirement, write.artifacts.find(uri, Side.LOWER))
         for uri in self.reject:
-            draft.reject(requirement, state.elements.find(uri))
+            write.reject(requirement, write.artifacts.find(uri, Side.LOWER))
         for key, uri in self.repair.items():
-            draft.repair(link(key), requirement, state.elements.find(uri) if uri else None)
+            write.repair(link(key), requirement, write.artifacts.find(uri, Side.LOWER) if uri else None)
         if self.exempt:
-            draft.needs_no_link(requirement)
+            write.needs_no_link(requirement)
 
 
 class Change(NamedTuple):
@@ -77,15 +79,14 @@ class Change(NamedTuple):
 
     @property
     def title(self) -> str:
-        ends = [record.ends for record in self.records]
         verbs = " and ".join(dict.fromkeys(record.decision.replace("-", " ") for record in self.records))
-        requirements = dict.fromkeys(end.requirement.id for end in ends if end.requirement)
-        elements = [end.element.name or end.element.kind for end in ends if end.element]
+        requirements = dict.fromkeys(record.upper.id for record in self.records if record.upper)
+        elements = [record.lower.name or record.lower.kind for record in self.records if record.lower]
         what = listed(elements, 2) if len(requirements) == 1 else f"{len(elements)} links"
         return " ".join(filter(None, [verbs, what, "for", listed(requirements, 2)]))
 
     def concerns(self, id: str) -> bool:
-        return any(record.ends.requirement and record.ends.requirement.id == id for record in self.records)
+        return any(record.upper and record.upper.id == id for record in self.records)
 
 
 class History:

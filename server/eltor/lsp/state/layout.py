@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
 from eltor.core.model import ModelGraph
@@ -22,14 +23,15 @@ class Layout:
     """Made off the event loop. What it shows never changes."""
 
     def __init__(self, snapshot: "Snapshot", previous: "Layout | None") -> None:
-        from eltor.workspace import coverage, problem_at, troubled_links
+        from eltor.workspace import coverage, problem_at, troubled_links, unadopted
 
         self.snapshot = snapshot
         self.stamp = uuid4().hex[:8]
         self.graph: ModelGraph = snapshot.graph
         self.requirements = snapshot.requirements
-        self.names = snapshot.requirement_index.names
-        self.index_of = snapshot.requirement_index.index_of
+        self.artifacts = snapshot.artifacts
+        self.names = self.artifacts.requirements.names.all
+        self.index_of = self.artifacts.requirements.names.index_of
         """Without ids that a document repeats: those get no link and no search."""
         self.coverage = coverage(snapshot)
 
@@ -38,20 +40,25 @@ class Layout:
         for file, indexes in _runs([requirement.file for requirement in self.requirements]).items():
             self.requirements_in[file] = sorted(indexes, key=spans.__getitem__)
 
-        self._models: _Models = (
-            previous._models if previous and previous.graph is self.graph else _Models(self.graph)
-        )
-        self.graph_stamp = self._models.stamp
-        self.elements_in = self._models.elements_in
+        known = previous._graphs if previous else {}
+        self._graphs: dict[str, _GraphLayout] = {}
+        for key, group in snapshot.groups.items():
+            is_same = key in known and known[key].graph is group.index.graph
+            self._graphs[key] = known[key] if is_same else _GraphLayout(group.index.graph)
+        self.graph_stamp = self._graphs[ELEMENTS].stamp
+        self.groups_stamp = "".join(graph.stamp for graph in self._graphs.values())
+        """Changes with any artifact but a requirement."""
 
-        self.problems_in = grouped((problem.file, problem) for problem in snapshot.problems)
+        self.problems_in = grouped(
+            (problem.file, problem) for problem in (*snapshot.problems, *unadopted(snapshot))
+        )
         self.orphans: list[tuple[Link, Problem]] = []
         """Links whose requirement is gone, each with its place in the link file."""
         troubled = troubled_links(snapshot)
         for link in troubled:
             problem = problem_at(snapshot, link, self._trouble(link))
             self.problems_in.setdefault(problem.file, []).append(problem)
-            if link.requirement is None:
+            if link.upper is None:
                 self.orphans.append((link, problem))
         self._broken = [link for link in troubled if link.status is Status.BROKEN]
 
@@ -64,7 +71,7 @@ class Layout:
             self._broken = []
 
     def knows(self, file: str) -> bool:
-        return file in self.requirements_in or file in self.elements_in or file in self.problems_in
+        return file in self.requirements_in or file in self.problems_in or bool(self.artifacts_in(file)[1])
 
     def is_text(self, file: str) -> bool:
         return file not in self._binary
@@ -72,10 +79,15 @@ class Layout:
     def requirement_at(self, file: str, line: int, column: int) -> int | None:
         return _at(self.requirements_in.get(file, ()), self._requirement_span, line, column)
 
-    def element_at(self, file: str, line: int, column: int) -> int | None:
-        return _at(
-            self.elements_in.get(file, ()), lambda index: self.graph.elements[index].span, line, column
-        )
+    def artifacts_in(self, file: str) -> tuple[str, range]:
+        """The group and the numbers of those that are no requirements."""
+        holders = ((key, graph.in_file[file]) for key, graph in self._graphs.items() if file in graph.in_file)
+        return next(holders, (ELEMENTS, range(0)))
+
+    def artifact_at(self, file: str, line: int, column: int) -> Ref | None:
+        group, numbers = self.artifacts_in(file)
+        number = _at(numbers, lambda number: self.artifacts[Ref(group, number)].span, line, column)
+        return None if number is None else Ref(group, number)
 
     def outwards(self, file: str, line: int) -> Iterator[int]:
         """A file's requirements from a line on: two below for each above, as readers move down."""
@@ -88,43 +100,49 @@ class Layout:
                 yield indexes[above]
             below, above = below + 2, above - 1
 
-    def label(self, element: int) -> str:
+    def label(self, ref: Ref) -> str:
         """Its name, after that of its container where others have the same: `Door.open`, `Valve.open`."""
-        own = self.graph.elements[element]
-        if own.name and own.name not in self._models.shared_names:
-            return own.name
-        return ".".join(filter(None, [self.container_name(element), own.name or own.kind]))
+        if ref.group == REQUIREMENTS:
+            return self.names[ref.number]
+        own = self.artifacts[ref]
+        if own.caption or (own.name and own.name not in self._graphs[ref.group].shared_names):
+            return own.caption or own.name
+        return ".".join(filter(None, [self.container_name(ref), own.name or own.kind]))
 
-    def container_name(self, element: int) -> str:
-        return next(
-            filter(None, (self.graph.elements[outer].name for outer in self.graph.ancestors(element))), ""
-        )
+    def container_name(self, ref: Ref) -> str:
+        return next(filter(None, reversed(self.artifacts.index(ref.group).path(ref.number))), "")
 
     def link_label(self, link: Link) -> str:
-        if link.element is not None:
-            return self.label(link.element)
-        stored = link.standing and link.standing.latest.ends.element
+        if link.lower:
+            return self.label(link.lower)
+        stored = link.standing and link.standing.latest.lower
         return (stored.name or stored.uri) if stored else "no element"
 
     def _trouble(self, link: Link) -> str:
-        subject = f"The link from {link.requirement_name} to {self.link_label(link)}"
-        if not link.element_uri:
-            subject = f"The mark that {link.requirement_name} needs no link"
-        return f"{subject} is {link.status}: {link.detail}"
+        subject = f"The link from {link.upper_name} to {self.link_label(link)}"
+        if link.is_mark:
+            subject = link.title[0].upper() + link.title[1:]
+        return f"{subject} is {link.status}{', but' if link.status is Status.REJECTED else ':'} {link.detail}"
 
     def _requirement_span(self, index: int) -> Span:
         return self.requirements[index].span
 
 
-class _Models:
-    """The part of a layout that outlives edits to documents."""
+def element_ref(number: int) -> Ref:
+    """Of a member of a suggestion."""
+    return Ref(ELEMENTS, number)
+
+
+class _GraphLayout:
+    """The part of a layout that outlives edits to other groups."""
 
     def __init__(self, graph: ModelGraph) -> None:
+        self.graph = graph
         self.stamp = uuid4().hex[:8]
         self.shared_names = {
             name for name, uses in Counter(e.name for e in graph.elements).items() if uses > 1
         }
-        self.elements_in = _runs([element.file for element in graph.elements])
+        self.in_file = _runs([element.file for element in graph.elements])
 
 
 def _runs(files: Sequence[str]) -> dict[str, range]:

@@ -6,12 +6,15 @@ from enum import StrEnum
 
 from eltor.core.link import Link, Status
 from eltor.core.suggestion import Fragment, Suggestion
+from eltor.core.wording import digest
 from eltor.lsp.connection.markup import listed, percent
 from eltor.lsp.state.folder import Folder
-from eltor.lsp.state.layout import Layout
+from eltor.lsp.state.layout import Layout, element_ref
 
 
 class State(StrEnum):
+    """The group under which a view lists a requirement."""
+
     BROKEN = "broken"
     SUSPECT = "suspect"
     SUGGESTED = "suggested"
@@ -27,17 +30,21 @@ class Target:
     root: str
     requirement: str
     stamp: str = ""
-    """Changes with the requirement's wording and with any model."""
+    """Changes with all that is watched of the requirement, and with any model."""
 
 
 def target_of(folder: Folder, layout: Layout, requirement: int | None) -> Target:
     if requirement is None:
-        return Target(folder.uri, "", layout.graph_stamp)
-    wording = layout.snapshot.requirement_index.fingerprint(requirement)
-    return Target(folder.uri, layout.names[requirement], layout.graph_stamp + wording)
+        return Target(folder.uri, "", layout.groups_stamp)
+    content = digest(
+        [layout.requirements[requirement].name, layout.artifacts.requirements.fingerprint(requirement)]
+    )
+    return Target(folder.uri, layout.names[requirement], layout.groups_stamp + content)
 
 
 class TraceView:
+    """Of one requirement in one layout."""
+
     def __init__(self, folder: Folder, layout: Layout, index: int) -> None:
         self.folder = folder
         self.layout = layout
@@ -48,7 +55,7 @@ class TraceView:
         self.links = [link for link in self._decided if link.status is not Status.REJECTED]
         """With the mark of needing no link."""
         self.suggestion: Suggestion | None = folder.suggestions.of(
-            self.name, {link.element for link in self._decided}
+            self.name, layout.snapshot.decided_elements(index) if self._decided else ()
         )
         self.state = self._state()
 
@@ -85,7 +92,7 @@ class TraceView:
             troubled = (link for link in self.links if link.status == self.state.value)
             return f"{self.state.capitalize()} link: {listed(map(self.layout.link_label, troubled))}"
         if self.state is State.NEEDS_NO_LINK:
-            return "Needs no link"
+            return f"Retired: {self.requirement.retired}" if self.requirement.retired else "Needs no link"
         if self.state is State.LINKED:
             return f"✓ Linked: {listed(map(self.layout.link_label, self.links))}"
         if self.best:
@@ -98,17 +105,21 @@ class TraceView:
         """What sets an alternative apart from the best fragment comes first."""
         shared = self.best.elements if self.best else frozenset()
         elements = sorted((member.element for member in fragment.members), key=shared.__contains__)
-        return listed(map(self.layout.label, elements))
+        return listed(self.layout.label(element_ref(element)) for element in elements)
 
     def _state(self) -> State:
-        if not self.links:
-            return State.SUGGESTED if self.suggestion and self.suggestion.best else State.UNTRACED
         statuses = {link.status for link in self.links}
         if Status.BROKEN in statuses:
             return State.BROKEN
         if Status.SUSPECT in statuses:
             return State.SUSPECT
-        return State.LINKED if any(link.element_uri for link in self.links) else State.NEEDS_NO_LINK
+        if self.requirement.retired:
+            return State.NEEDS_NO_LINK
+        if any(not link.is_mark and (link.covers or not link.traces) for link in self.links):
+            return State.LINKED
+        if any(link.is_mark for link in self.links):
+            return State.NEEDS_NO_LINK
+        return State.SUGGESTED if self.suggestion and self.suggestion.best else State.UNTRACED
 
 
 def traces(folder: Folder, layout: Layout, indexes: Iterable[int]) -> Iterable[TraceView]:
@@ -119,10 +130,11 @@ def link_note(link: Link) -> str:
     """Why a link is in trouble, or else who made it."""
     if link.detail:
         return f"{link.status}: {link.detail}"
-    if link.standing is None or link.owned:
+    if link.standing is None or link.stated_in:
         return f"a {link.type} relation in the model"
     record = link.standing.confirmed or link.standing.decided
     verb = "confirmed" if link.standing.confirmed else "marked" if link.exempts else "accepted"
+    verb += "" if link.covers or link.is_mark else f' as "{link.type}"'
     note = f"{verb}{'' if link.reviewed else ' in bulk'} by {record.who} on {record.when[:10]}"
     why = record.why or link.standing.decided.why
     return f"{note}: {why}" if why else note

@@ -10,9 +10,10 @@ from pathlib import Path
 from eltor.cache import Cache
 from eltor.core.commit import Commit
 from eltor.core.model import NO_PARENT, ModelGraph
+from eltor.core.wording import digest
 from eltor.formats.models import ModelFile, build_graph, read_model
 from eltor.git.repository import blob_sizes, read_blobs
-from eltor.links.fingerprints import ElementFingerprints, digest
+from eltor.links.ends.version1 import Version1
 
 _CHANGES = Cache("element-changes", 1)
 
@@ -53,9 +54,10 @@ def element_changes(
             return set()
         [data] = read_blobs(root, [blob])
         models = build_graph([read_model(path, data or b"")], metamodels)
-        graph, fingerprints = models.graph, ElementFingerprints(models)
+        # These cover an element and its contents, and are the quickest to make for a whole model.
+        graph, fingerprint = models.graph, Version1(models.graph, models).fingerprint
         return {
-            (identity(graph, i), element.name, fingerprints[i]) for i, element in enumerate(graph.elements)
+            (identity(graph, i), element.name, fingerprint(i)) for i, element in enumerate(graph.elements)
         }
 
     compared, changes = {}, defaultdict(list)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from eltor.commits.keys import Keys
 from eltor.core.commit import Commit
+from eltor.core.end import End, commit_end, issue_end
 from eltor.core.issue import Issue
-from eltor.core.link import CommitEnd, Decision, IssueEnd
+from eltor.core.record import Decision
 from eltor.core.source import EltorError
 from eltor.git.repository import commit_named, subject_of
 from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, issue_id
@@ -15,8 +16,10 @@ from eltor.workspace.workspace import Workspace, Written
 
 
 class CommitLink(NamedTuple):
-    issue: IssueEnd
-    commit: CommitEnd
+    """A row of `eltor commits list`."""
+
+    issue: End
+    commit: End
     status: str
     """`named` by the message, `accepted`, `rejected`, or `missing`: accepted, and not in this history."""
     who: str = ""
@@ -31,7 +34,7 @@ def commit_links(snapshot: Snapshot, issues: Sequence[Issue], commits: Sequence[
     keys, titles = Keys(issues), {issue.id: issue.title for issue in issues}
     links = {
         (key, commit.hash): CommitLink(
-            IssueEnd(key, titles.get(key, "")), CommitEnd(commit.hash, commit.subject), "named"
+            issue_end(key, titles.get(key, "")), commit_end(commit.hash, commit.subject), "named"
         )
         for commit in commits
         for key in keys.stated_by(commit)
@@ -39,12 +42,12 @@ def commit_links(snapshot: Snapshot, issues: Sequence[Issue], commits: Sequence[
     present = {commit.hash for commit in commits}
     for standing in snapshot.commit_links:
         record = standing.decided
-        issue, commit = record.ends.issue, record.ends.commit
+        issue, commit = record.upper, record.lower
         if issue and commit:
-            accepted = "accepted" if commit.hash in present else "missing"
+            accepted = "accepted" if commit.id in present else "missing"
             status = "rejected" if record.decision is Decision.REJECT else accepted
-            issue = IssueEnd(issue.id, titles.get(issue.id, issue.title))
-            links[issue.id, commit.hash] = CommitLink(issue, commit, status, record.who, record.why)
+            issue = issue_end(issue.id, titles.get(issue.id, issue.name))
+            links[issue.id, commit.id] = CommitLink(issue, commit, status, record.who, record.why)
     return list(links.values())
 
 
@@ -60,22 +63,22 @@ def decide_on_commits(
     titles = {issue.id: issue.title for issue in issues}
     if key not in titles:
         raise EltorError(f"the exported issues do not include {name}" if issues else NO_ISSUES)
-    pairs = [(IssueEnd(key, titles[key]), _end(tracker, revision)) for revision in revisions]
+    pairs = [(issue_end(key, titles[key]), _end(tracker, revision)) for revision in revisions]
     return workspace.decide_commits(decision, pairs, why=why)
 
 
-def _end(tracker: Tracker, revision: str) -> CommitEnd:
+def _end(tracker: Tracker, revision: str) -> End:
     full = commit_named(tracker.root, revision)
-    return CommitEnd(full, subject_of(tracker.root, full))
+    return commit_end(full, subject_of(tracker.root, full))
 
 
-def _stored(snapshot: Snapshot, tracker: Tracker, key: str, revision: str) -> tuple[IssueEnd, CommitEnd]:
-    ends = (standing.decided.ends for standing in snapshot.commit_links)
-    pairs = [(end.issue, end.commit) for end in ends if end.issue and end.commit and end.issue.id == key]
-    found = [pair for pair in pairs if len(revision) >= 4 and pair[1].hash.startswith(revision.lower())]
+def _stored(snapshot: Snapshot, tracker: Tracker, key: str, revision: str) -> tuple[End, End]:
+    records = (standing.decided for standing in snapshot.commit_links)
+    pairs = [(r.upper, r.lower) for r in records if r.upper and r.lower and r.upper.id == key]
+    found = [pair for pair in pairs if len(revision) >= 4 and pair[1].id.startswith(revision.lower())]
     if len(found) != 1:
         full = commit_named(tracker.root, revision)
-        found = [pair for pair in pairs if pair[1].hash == full]
+        found = [pair for pair in pairs if pair[1].id == full]
     if not found:
         raise EltorError(
             f"there is no decision on {key} and {revision}; `reject` overrules a key in a message"

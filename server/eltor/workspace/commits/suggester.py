@@ -16,8 +16,8 @@ from eltor.commits.training.adapting import MIN_LINKS as MIN_LINKS
 from eltor.commits.training.adapting import AdaptedRanker, adapt
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue
-from eltor.core.link import Decision
 from eltor.core.progress import Progress, silent
+from eltor.core.record import Decision
 from eltor.core.source import EltorError
 from eltor.git.history import branch_name, staged_commit
 from eltor.git.repository import commit_named, head_commit
@@ -68,8 +68,8 @@ class CommitSuggester:
             index = read_index(self.root, head, export, snapshot.settings.language, notify, progress)
             decided: dict[Decision, list[tuple[str, str]]] = {Decision.ACCEPT: [], Decision.REJECT: []}
             for record in (standing.decided for standing in snapshot.commit_links):
-                if record.ends.issue and record.ends.commit:
-                    decided[record.decision].append((record.ends.issue.id, record.ends.commit.hash))
+                if record.upper and record.lower:
+                    decided[record.decision].append((record.upper.id, record.lower.id))
             self._known, self._inputs = KnownLinks.of(index, *decided.values()), inputs
         return self._known
 

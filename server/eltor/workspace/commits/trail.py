@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from eltor.core.commit import Commit
+from eltor.core.end import End
 from eltor.core.grouping import grouped
-from eltor.core.link import IssueEnd
 from eltor.core.source import EltorError
 from eltor.formats.models import ModelFile, read_model
 from eltor.git.repository import head_commit, repository_of
@@ -19,7 +19,7 @@ from eltor.workspace.commits.links import commit_links
 from eltor.workspace.commits.tracker import Tracker
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.paths import relative_name
-from eltor.workspace.loading.snapshot import Snapshot
+from eltor.workspace.loading.snapshot import Snapshot, element_numbers
 
 _WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 # An id that is a plain word, a number or a version would be found in messages that do not mean it.
@@ -27,9 +27,11 @@ _DISTINCTIVE = re.compile(r"(?=.*[^\W\d_]).*[\d_.-].*|\d+(?:\.\w+){3,}")
 
 
 class Step(NamedTuple):
+    """A commit that concerns a requirement."""
+
     commit: Commit
     reason: str
-    issues: Sequence[IssueEnd]
+    issues: Sequence[End]
 
     @property
     def date(self) -> str:
@@ -42,7 +44,7 @@ class Trail:
 
     by_word: Mapping[str, Sequence[Commit]] = field(default_factory=dict)
     by_file: Mapping[str, Mapping[str, Sequence[Commit]]] = field(default_factory=dict)
-    issues: Mapping[str, Sequence[IssueEnd]] = field(default_factory=dict)
+    issues: Mapping[str, Sequence[End]] = field(default_factory=dict)
     """By the commit's hash."""
     gaps: Sequence[str] = ()
     """Sentences on what could not be looked at."""
@@ -52,11 +54,10 @@ class Trail:
         graph, reasons = snapshot.graph, defaultdict(list)
         for commit in self.by_word.get(snapshot.requirements[requirement].id, ()):
             reasons[commit].append("names it")
-        for link in snapshot.links_of(requirement):
-            if link.traces and link.element is not None:
-                element = graph.elements[link.element]
-                for commit in self.by_file.get(element.file, {}).get(identity(graph, link.element), ()):
-                    reasons[commit].append(f"changed {element.label}")
+        for number in element_numbers(link for link in snapshot.links_of(requirement) if link.traces):
+            element = graph.elements[number]
+            for commit in self.by_file.get(element.file, {}).get(identity(graph, number), ()):
+                reasons[commit].append(f"changed {element.label}")
         newest_first = sorted(reasons, key=lambda commit: -commit.committed)
         return [
             Step(commit, ", ".join(reasons[commit]), self.issues.get(commit.hash, ()))
@@ -95,13 +96,13 @@ def read_trail(snapshot: Snapshot, tracker: Tracker) -> Trail:
     return Trail(
         grouped((word, commit) for word, commit in words if len(word) < 100 and _DISTINCTIVE.fullmatch(word)),
         by_file,
-        grouped((link.commit.hash, link.issue) for link in links if link.holds),
+        grouped((link.commit.id, link.issue) for link in links if link.holds),
         gaps,
     )
 
 
 def _linked_files(snapshot: Snapshot) -> list[str]:
-    linked = (link.element for link in snapshot.links if link.traces and link.element is not None)
+    linked = element_numbers(link for link in snapshot.links if link.traces)
     return sorted({snapshot.graph.elements[element].file for element in linked})
 
 

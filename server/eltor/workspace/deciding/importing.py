@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eltor.core.cells import unguarded
-from eltor.core.link import Decision, Link, Origin, Status
+from eltor.core.end import Side
+from eltor.core.link import Link, Status
+from eltor.core.record import Decision, Origin, Record
 from eltor.core.source import EltorError
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
-from eltor.links.draft import Draft
-from eltor.links.state import Pair
+from eltor.links.file.records import IMPORTED_SUSPECT
+from eltor.links.judging import Pair
+from eltor.links.transaction import Transaction
+from eltor.workspace.deciding.precedence import Precedence
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.workspace import Workspace, Written
 
@@ -22,8 +26,11 @@ _COLUMNS = {
     "why": ("why", "rationale"),
     "origin": ("origin",),
     "confidence": ("confidence",),
+    "when": ("when",),
+    "wording": ("wording",),
 }
 _NAMED_MISTAKES = 50
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
 
 class _Row(NamedTuple):
@@ -35,61 +42,80 @@ class _Row(NamedTuple):
     why: str
     origin: str
     confidence: str
+    when: str
+    wording: str
 
 
-def import_links(workspace: Workspace, path: Path, reviewed: bool = False) -> Written:
+class Imported(NamedTuple):
+    """What an import did."""
+
+    written: Written
+    kept: list[tuple[str, Record]]
+    """The place of each row that was passed over, with the later decision that it would have overruled."""
+
+
+def import_links(
+    workspace: Workspace, path: Path, reviewed: bool = False, overrule: bool = False
+) -> Imported:
     """Rows with a confidence are suggestions, and count as accepted in bulk unless they were `reviewed`."""
-    rows = _read_rows(path)
+    rows, kept = _read_rows(path), []
 
-    def plan(draft: Draft) -> None:
-        listed = {
-            (link.requirement_name, link.element_uri, str(link.status)): link for link in draft.state.links
-        }
+    def plan(write: Transaction) -> None:
+        listed = {(link.upper_name, link.lower_name, str(link.status)): link for link in write.state.links}
         wanted: dict[Pair, tuple[Decision, _Row]] = {}
-        mistakes = {}
+        mistakes: dict[_Row, EltorError] = {}
         for row in rows:
             try:
                 link = listed.get((row.requirement, row.element, row.status))
                 if link is None or _amends(row, link):
-                    _want(draft, row, wanted)
+                    _want(write, row, wanted)
             except EltorError as error:
-                mistakes[row] = str(error)
+                mistakes[row] = error
         linked = {pair[0]: row for pair, (decision, row) in wanted.items() if decision is Decision.ACCEPT}
+        precedence = Precedence(write.state)
         for pair, (decision, row) in wanted.items():
             unreviewed = not reviewed and (row.confidence or row.origin == Origin.BULK)
-            draft.origin, draft.why = Origin.BULK if unreviewed else Origin.IMPORT, row.why
+            write.origin, write.why = Origin.BULK if unreviewed else Origin.IMPORT, row.why
             try:
                 if decision is Decision.NEEDS_NO_LINK and pair[0] in linked:
                     raise EltorError(
                         f"the element is empty, but {linked[pair[0]].place} links {row.requirement}"
                     )
-                _decide(draft, decision, pair, row)
+                if not overrule and (
+                    later := precedence.later_decision(decision, pair, row.when, (row.type, row.why))
+                ):
+                    kept.append((row.place, later))
+                else:
+                    _decide(write, decision, pair, row)
             except EltorError as error:
-                mistakes[row] = str(error)
+                mistakes[row] = error
         if mistakes:
-            named = [f"{row.place}: {mistakes[row]}" for row in rows if row in mistakes]
-            more = [f"and {len(named) - _NAMED_MISTAKES} more"] if len(named) > _NAMED_MISTAKES else []
-            raise EltorError(
-                "\n".join(["nothing was imported, because of:", *named[:_NAMED_MISTAKES], *more])
-            )
+            wrong = [row for row in rows if row in mistakes]
+            named = [f"{row.place}: {mistakes[row]}" for row in wrong[:_NAMED_MISTAKES]]
+            more = [f"and {len(wrong) - len(named)} more"] if len(wrong) > len(named) else []
+            raise EltorError("\n".join(["nothing was imported, because of:", *named, *more]))
 
-    return workspace.decide(plan)
+    return Imported(workspace.decide(plan), kept)
 
 
 def _amends(row: _Row, link: Link) -> bool:
     """Whether an exported row came back with another type or reason. A workbook alters some characters."""
     stored = (link.type, link.standing.decided.why if link.standing else "")
     return link.status is Status.ACCEPTED and any(
-        written and re.findall(r"\w+", written) != re.findall(r"\w+", kept)
+        written and _words(written) != _words(kept)
         for written, kept in zip((row.type, row.why), stored, strict=True)
     )
 
 
-def _want(draft: Draft, row: _Row, wanted: dict[Pair, tuple[Decision, _Row]]) -> None:
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text)
+
+
+def _want(write: Transaction, row: _Row, wanted: dict[Pair, tuple[Decision, _Row]]) -> None:
     if not row.requirement:
         raise EltorError("the requirement is empty")
-    requirement = draft.state.requirements.find(row.requirement)
-    pair = requirement, draft.state.elements.find(row.element) if row.element else None
+    upper = write.artifacts.find(row.requirement, Side.UPPER)
+    pair = upper, write.artifacts.find(row.element, Side.LOWER) if row.element else None
     decision = _decision(row)
     earlier, earlier_row = wanted.setdefault(pair, (decision, row))
     if earlier is not decision:
@@ -110,15 +136,19 @@ def _decision(row: _Row) -> Decision:
     )
 
 
-def _decide(draft: Draft, decision: Decision, pair: Pair, row: _Row) -> None:
-    requirement, element = pair
-    draft.in_doubt = row.status == Status.SUSPECT
-    if element is None:
-        draft.needs_no_link(requirement)
+def _decide(write: Transaction, decision: Decision, pair: Pair, row: _Row) -> None:
+    upper, lower = pair
+    assert upper
+    write.doubt = IMPORTED_SUSPECT if row.status == Status.SUSPECT else ""
+    if row.when and row.wording and _words(row.wording) != _words(write.artifacts[upper].wording):
+        write.doubt = f'when it was exported, the requirement said "{row.wording}"'
+    if lower is None:
+        write.needs_no_link(upper)
     elif decision is Decision.REJECT:
-        draft.reject(requirement, element)
+        write.doubt = ""
+        write.reject(upper, lower)
     else:
-        draft.accept(requirement, element, row.type or None)
+        write.accept(upper, lower, row.type or None)
 
 
 def _read_rows(path: Path) -> list[_Row]:
@@ -136,5 +166,6 @@ def _read_rows(path: Path) -> list[_Row]:
             assert header
             cells = {name: unguarded(row.cell(header.columns.get(name))) for name in _COLUMNS}
             cells["status"] = "-".join(cells["status"].lower().split())
+            cells["when"] = cells["when"] if _TIME.fullmatch(cells["when"]) else ""
             rows.append(_Row(f"{path}{sheet}:{row.line + 1}", **cells))
     return rows

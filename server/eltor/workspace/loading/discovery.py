@@ -3,152 +3,187 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from pathspec import GitIgnoreSpec
 
-from eltor.formats import documents as requirements
-from eltor.formats import models
+from eltor.core.grouping import grouped
+from eltor.core.source import Code, Problem
+from eltor.formats.registry import READERS
+from eltor.workspace.loading import sorting
 from eltor.workspace.loading.files import FileCache
-from eltor.workspace.loading.paths import is_passed_over, matching_files
+from eltor.workspace.loading.paths import matching_files
 from eltor.workspace.loading.settings import Settings
+from eltor.workspace.loading.sorting import DOCUMENT, FOREIGN, HEAD_BYTES, MODEL, OUTPUT, sort_of
+from eltor.workspace.loading.walking import Listing, Walker
 
-_HEAD_BYTES = 4096
-# A model may have any suffix, so discovery looks into every file but these, which fill most repositories.
-_CODE = re.compile(r"\.(?:[ch](?:pp)?|cc|cs|java|class|jar|o|py[ci]?|[jt]s|ad[bs]|rs|png|jpg)$")
-# Read back, eltor's own listings and exports would repeat every id.
-_OWN_OUTPUT = re.compile(
-    rb"\A\W*(?:id,file,line,text|requirement,element,(?:status|confidence))\b"
-    rb"|<SOURCE-TOOL-ID>eltor</|=\"urn:eltor:trace:"
-)
-
-_Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
-"""Each `.gitignore` on the way down, after the folder that it governs."""
+_BYTES_SEARCHED = 1 << 20
 
 
 @dataclass(frozen=True)
 class Sources:
+    """The files of a workspace, by who reads them."""
+
     documents: Sequence[str] = ()
     models: Sequence[str] = ()
     metamodels: Sequence[str] = ()
+    others: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By the group of their reader."""
     documents_are_named: bool = False
     unmatched: Sequence[tuple[str, str]] = ()
     """Each setting with a glob that matches no file, and that glob."""
+    problems: Sequence[Problem] = ()
+    """What was passed over and may matter."""
+    linked_folders: Sequence[str] = ()
+    """Symbolic links that discovery did not follow."""
+
+    @cached_property
+    def files(self) -> Collection[str]:
+        others = (file for files in self.others.values() for file in files)
+        return dict.fromkeys([*self.documents, *self.models, *self.metamodels, *others])
 
 
 class Discovery:
+    """Looks into a file again only when it has changed."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._sorts = FileCache(root, _sort_of, lambda file, error: _sort_of(file, b""), _HEAD_BYTES)
-        self._ignores = FileCache(root, _ignore_spec, lambda file, error: _ignore_spec(file, b""))
+        self._walker = Walker(root)
+        self._sorts = FileCache(root, sort_of, lambda file, error: sort_of(file, b""), HEAD_BYTES)
+        self._normative = FileCache(root, sorting.states_requirements, lambda *_: False, _BYTES_SEARCHED)
 
-    def sources(self, settings: Settings) -> Sources:
+    def sources(self, settings: Settings, has_links: Callable[[str], bool] = lambda file: False) -> Sources:
         excluded = GitIgnoreSpec.from_lines(settings.exclude)
-        present = sorted(self._walk("", (("", excluded),)))
-        unmatched = []
+        listing, unmatched = self._walker.walk(excluded), []
+        model_sorts = {MODEL, *(reader.group for reader in READERS if reader.is_discovered)}
 
-        def expand(setting: str, patterns: Sequence[str], sort: str) -> list[str]:
+        def expand(setting: str, patterns: Sequence[str] | None, sorts: Collection[str]) -> set[str]:
+            if patterns is None:
+                return {file for file in listing.files if self._sorts.get(file) in sorts}
             found: set[str] = set()
             for pattern in patterns:
-                matches = self._matches(pattern, lambda file: self._sorts.get(file) == sort)
+                matches = self._matches(pattern, sorts)
                 found.update(file for file in matches if not excluded.match_file(file))
-                if not matches:
-                    unmatched.append((setting, pattern))
-            return sorted(found)
+                unmatched.extend([] if matches else [(setting, pattern)])
+            return found
 
-        if settings.models is None:
-            model_files = [file for file in present if self._sorts.get(file) == "model"]
-        else:
-            model_files = expand("models", settings.models, "model")
-        if settings.requirements is None:
-            issues = {file for pattern in settings.issues for file in matching_files(self._root, pattern)}
-            documents = [
-                file for file in present if self._sorts.get(file) == "document" and file not in issues
-            ]
-        else:
-            documents = expand("requirements", settings.requirements, "document")
-            # Requirements kept in a model come with the model.
-            model_files = sorted({*model_files, *(f for f in documents if self._sorts.get(f) == "model")})
-        metamodels = {*filter(_is_ecore, present), *expand("metamodels", settings.metamodels, "model")}
-        metamodels.update(self._ecores_beside([file for file in model_files if file.startswith("../")]))
-        taken = set(model_files)
+        is_named = settings.requirements is not None
+        documents = expand("requirements", settings.requirements, {DOCUMENT, FOREIGN})
+        if not is_named:
+            documents -= {file for pattern in settings.issues for file in matching_files(self._root, pattern)}
+        # A reader is given a foreign file only where a setting asks for it by its suffix, and then says why not.
+        asked = {file for pattern in settings.requirements or () for file in self._asked_for(pattern)}
+        foreign = {file for file in documents - asked if self._sorts.get(file) == FOREIGN}
+        groups = {reader.group for reader in READERS}
+        models = expand("models", settings.models, model_sorts)
+        # Requirements kept in a model come with the model.
+        models |= {file for file in documents if self._sorts.get(file) in {MODEL, *groups}}
+        documents -= foreign | models
+        metamodels = {*filter(_is_ecore, listing.files), *expand("metamodels", settings.metamodels, {MODEL})}
+        metamodels.update(self._ecores_beside([file for file in models if file.startswith("../")]))
+        read = {normalize("NFC", file) for file in documents} if settings.sheets else set()
+        unmatched += [("sheets", file) for file in settings.sheets if file not in read]
         # Files come and go in a long session.
-        self._sorts.keep({*present, *documents, *taken, *metamodels})
+        self._sorts.keep({*listing.files, *documents, *foreign, *models, *metamodels})
+        self._normative.keep(foreign)
+        by_reader = self._by_reader(self._each_once(models, has_links))
         return Sources(
-            [file for file in documents if file not in taken],
-            model_files,
-            sorted(metamodels - taken),
-            settings.requirements is not None,
+            self._each_once(documents, has_links),
+            by_reader.pop(MODEL, []),
+            sorted(metamodels - models),
+            by_reader,
+            is_named,
             unmatched,
+            [*self._foreign(foreign, documents, is_named), *_passed_over(listing, settings)],
+            listing.linked,
         )
 
     def chosen(self, files: Sequence[str], settings: Settings) -> Sources:
         """Only these files, with the workspace's metamodels and those that lie beside them."""
-        files = list(dict.fromkeys(files))
-        model_files = [file for file in files if self._sorts.get(file) == "model"]
-        metamodels = self._ecores_beside(model_files)
-        if model_files:
+        files, sorts = list(dict.fromkeys(files)), {MODEL, *(reader.group for reader in READERS)}
+        documents = [file for file in files if self._sorts.get(file) not in sorts]
+        by_reader = self._by_reader([file for file in files if file not in documents])
+        models = by_reader.pop(MODEL, [])
+        metamodels = self._ecores_beside(models)
+        if models:
             known = self.sources(settings)
             metamodels.update(known.metamodels, filter(_is_ecore, known.models))
-        documents = [file for file in files if file not in model_files]
-        return Sources(documents, model_files, sorted(metamodels.difference(model_files)), True)
+        return Sources(documents, models, sorted(metamodels.difference(models)), by_reader, True)
 
-    def _ecores_beside(self, files: Sequence[str]) -> set[str]:
+    def _by_reader(self, files: Sequence[str]) -> dict[str, list[str]]:
+        groups = {reader.group for reader in READERS}
+        return grouped((sort if (sort := self._sorts.get(file)) in groups else MODEL, file) for file in files)
+
+    def _each_once(self, files: Collection[str], has_links: Callable[[str], bool]) -> list[str]:
+        """Of the names of one file, the one that its links use, else its own."""
+
+        def inode(file: str) -> object:
+            try:
+                return os.stat(f"{self._root}/{file}").st_ino  # noqa: PTH116
+            except OSError:
+                return file
+
+        kept = []
+        for names in grouped((inode(file), file) for file in sorted(files)).values():
+            real = grouped(((self._root / name).resolve(), name) for name in names) if names[1:] else {}
+            kept += [
+                max(same, key=lambda name: (has_links(name), self._root / name == path))
+                for path, same in real.items()
+            ] or names
+        return sorted(kept)
+
+    def _foreign(
+        self, files: Collection[str], documents: Collection[str], is_named: bool
+    ) -> Iterator[Problem]:
+        stems = {PurePosixPath(file).stem for file in documents} if files else set()
+        for file in sorted(files):
+            path = PurePosixPath(file)
+            # One with the name of a document is a print of it.
+            if path.stem not in stems and (
+                sorting.may_be_a_specification(file, is_named) or self._normative.get(file)
+            ):
+                message = (
+                    f"this may be a specification, and {path.suffix} files are not read; save it as .docx"
+                )
+                yield Problem(Code.SKIPPED, file, message, subject=path.name)
+
+    def _ecores_beside(self, files: Collection[str]) -> set[str]:
         folders = {glob.escape(str(PurePosixPath(file).parent)) for file in files}
         return {ecore for folder in folders for ecore in matching_files(self._root, f"{folder}/*.ecore")}
 
-    def _matches(self, pattern: str, is_wanted: Callable[[str], bool]) -> list[str]:
-        files = matching_files(self._root, pattern)
-        if pattern.endswith("*") or (self._root / pattern).is_dir():
-            return list(filter(is_wanted, files))
-        return [file for file in files if not glob.has_magic(pattern) or self._sorts.get(file) != "output"]
+    def _matches(self, pattern: str, sorts: Collection[str]) -> list[str]:
+        if self._is_open_ended(pattern):
+            return [file for file in matching_files(self._root, pattern) if self._sorts.get(file) in sorts]
+        return self._asked_for(pattern)
 
-    def _walk(self, folder: str, ignores: _Ignores) -> Iterator[str]:
-        try:
-            with os.scandir(self._root / folder) as listing:
-                entries = {entry.name: entry for entry in listing}
-        except OSError:
-            return
-        if folder and ("pyvenv.cfg" in entries or "conda-meta" in entries):
-            return
-        if ".gitignore" in entries:
-            ignores = (*ignores[:-1], (folder, self._ignores.get(f"{folder}.gitignore")), ignores[-1])
-        for name, entry in entries.items():
-            if is_passed_over(name) or (_CODE.search(name) and not entry.is_dir(follow_symlinks=False)):
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                if not _is_ignored(f"{folder}{name}/", ignores):
-                    yield from self._walk(f"{folder}{name}/", ignores)
-            elif os.path.isfile(entry) and not _is_ignored(folder + name, ignores):  # noqa: PTH113
-                yield folder + name
+    def _asked_for(self, pattern: str) -> list[str]:
+        files = [] if self._is_open_ended(pattern) else matching_files(self._root, pattern)
+        return [file for file in files if not glob.has_magic(pattern) or self._sorts.get(file) != OUTPUT]
+
+    def _is_open_ended(self, pattern: str) -> bool:
+        return pattern.endswith("*") or os.path.isdir(self._root / pattern)  # noqa: PTH112
 
 
-def _sort_of(file: str, head: bytes) -> str:
-    if _OWN_OUTPUT.search(head):
-        return "output"
-    if models.is_model(file, head):
-        return "model"
-    return "document" if PurePosixPath(file).suffix.lower() in requirements.SUFFIXES else "other"
+def _passed_over(listing: Listing, settings: Settings) -> Iterator[Problem]:
+    patterns = [*(("",) if settings.requirements is None else settings.requirements)]
+    patterns += ("",) if settings.models is None else settings.models
+    starts = [re.split(r"[*?[]", pattern)[0].removeprefix("./") for pattern in patterns]
+    for folder, cause in sorted(listing.unreadable.items()):
+        if any(folder.startswith(start) or start.startswith(folder) for start in starts):
+            yield Problem(
+                Code.UNREADABLE, folder, f"the folder cannot be read: {cause}; mend that, or exclude it"
+            )
+    for marker in listing.workspaces:
+        folder = marker.rpartition("/")[0]
+        message = (
+            f"{folder} is a workspace of its own, whose links are not checked from here; run eltor there"
+        )
+        yield Problem(Code.SKIPPED, marker, message, subject=f"the workspace {folder}")
 
 
 def _is_ecore(file: str) -> bool:
     return file.lower().endswith(".ecore")
-
-
-def _ignore_spec(file: str, data: bytes) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec.from_lines([])
-    for line in data.decode("utf-8-sig", errors="replace").splitlines():
-        try:
-            spec += GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):  # Git too passes over a pattern that is not valid.
-            continue
-    return spec
-
-
-def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        if (verdict := spec.check_file(path[len(folder) :]).include) is not None:
-            return verdict
-    return False

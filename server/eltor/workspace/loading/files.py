@@ -16,6 +16,16 @@ _Value = TypeVar("_Value")
 _SETTLING_NS = 2 * 10**9
 
 
+class UnfetchedError(UnreadableError):
+    """The content was not looked at, so nothing says whether it matters."""
+
+
+def refuse_lfs_pointer(data: bytes) -> bytes:
+    if data.startswith(b"version https://git-lfs.github.com/spec/"):
+        raise UnfetchedError("the file is only a Git LFS pointer; run `git lfs pull`")
+    return data
+
+
 def read_bytes(path: Path, size: int = -1) -> bytes:
     """Raises `UnreadableError`."""
     try:
@@ -23,11 +33,18 @@ def read_bytes(path: Path, size: int = -1) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError("not a regular file")
         if size < 0:
-            limits.check_size(status.st_size)
+            _refuse_size(status.st_size)
         with path.open("rb") as file:
             return file.read(size)
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
+
+
+def _refuse_size(size: int) -> None:
+    try:
+        limits.check_size(size)
+    except UnreadableError as error:
+        raise UnfetchedError(str(error)) from error
 
 
 def stamp(path: Path) -> Hashable:
@@ -71,13 +88,12 @@ class FileCache(Generic[_Value]):
         try:
             # The byte order mark overrules an encoding that the text declares.
             data = read_bytes(self._root / file, self._size) if buffer is None else _encode(buffer)
+            digest = sha256(data.removeprefix(_BOM)).digest()
+            value = known.value if known and known.digest == digest else self._interpret(file, data)
         except UnreadableError as error:
             digest = str(error).encode()
             value = known.value if known and known.digest == digest else self._failure(file, error)
             now = object()
-        else:
-            digest = sha256(data.removeprefix(_BOM)).digest()
-            value = known.value if known and known.digest == digest else self._interpret(file, data)
         self._entries[file] = _Entry(now, digest, value)
         return value
 

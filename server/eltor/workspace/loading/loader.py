@@ -1,49 +1,53 @@
 """From files to snapshots, reading again only what changed."""
 
-import glob
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from eltor.core.document import Document
+from eltor.core.end import ELEMENTS
+from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, Problem, Span
-from eltor.formats.documents import DocumentReader, ReadOptions
 from eltor.formats.models import ModelFile, build_graph, read_model
+from eltor.formats.registry import READERS
 from eltor.formats.text import decode
 from eltor.formats.unreadable import UnreadableError
-from eltor.links.elements import ElementIndex
-from eltor.links.log import LINK_FILE, Log
-from eltor.links.store import read_log
+from eltor.links.ends.catalogue import Group
+from eltor.links.ends.index import ArtifactIndex, Watchable
+from eltor.links.file.log import Log
+from eltor.links.file.store import read_log
 from eltor.workspace.loading.discovery import Discovery, Sources
-from eltor.workspace.loading.files import FileCache, read_bytes, stamp
+from eltor.workspace.loading.documents import DocumentFiles
+from eltor.workspace.loading.files import FileCache, read_bytes, refuse_lfs_pointer, stamp
+from eltor.workspace.loading.readers import ReaderFiles
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings, line_of_setting, parse_settings
 from eltor.workspace.loading.snapshot import Snapshot
 
-_WATCHED = ("settings_problem", "sources", "source_problems", "settings", "models", "log")
+_WATCHED = ("settings_problem", "sources", "source_problems", "settings", "groups", "log")
 
 
 class Loader:
+    """For one thread at a time."""
+
     def __init__(self, root: Path, only: Sequence[str] | None = None) -> None:
         self._root = root
         self._only = only
         self._discovery = Discovery(root)
+        self._documents = DocumentFiles(root)
         self._models = FileCache(
-            root, read_model, lambda file, error: ModelFile(file, (error.problem(file),))
+            root,
+            lambda file, data: read_model(file, refuse_lfs_pointer(data)),
+            lambda file, error: ModelFile(file, (error.problem(file),)),
         )
-        self._options = ReadOptions()
-        self._documents = self._document_caches()
-        self._siblings: dict[str, bytes | None] = {}
+        self._readers = {reader.group: ReaderFiles(root, reader) for reader in READERS}
         self._graph_inputs: object = None
         self._log_stamp: Hashable = None
         self._settings_text = ""
-        nothing = build_graph([])
-        self._last = Snapshot(
-            root, Settings(), None, Sources(), [], [], nothing, ElementIndex(nothing), Log()
-        )
+        self._last = Snapshot(root, Settings(), None, Sources(), [], [], build_graph([]), {}, {}, Log())
 
     def from_disk(self, buffers: Mapping[str, str]) -> Snapshot:
         """The previous snapshot itself, if nothing changed."""
-        last = self._last
+        last, log = self._last, self._read_log()
         try:
             settings, problem = self._read_settings(), None
         except UnreadableError as error:
@@ -51,27 +55,16 @@ class Loader:
         if problem and last.sources == Sources():
             sources = last.sources
         elif self._only is None:
-            sources = self._discovery.sources(settings)
+            sources = self._discovery.sources(settings, log.mentions)
         else:
             sources = self._discovery.chosen(self._only, settings)
-        options = settings.read_options()
-        if options != self._options or any(self._sibling(f) != data for f, data in self._siblings.items()):
-            self._options, self._siblings = options, {}
-            self._documents = self._document_caches()
-        for cache in self._documents.values():
-            cache.keep(set(sources.documents))
-        log = self._read_log()
+        self._documents.prepare(sources.documents, settings)
         self._models.keep({*sources.models, *sources.metamodels})
+        documents = [self._document(file, buffers.get(file), sources, log) for file in sources.documents]
         snapshot = replace(
-            last,
-            settings=settings,
-            settings_problem=problem,
-            sources=sources,
-            source_problems=self._source_problems(sources),
-            documents=[self._document(file, buffers.get(file), sources, log) for file in sources.documents],
-            log=log,
+            last, settings=settings, settings_problem=problem, sources=sources, documents=documents, log=log
         )
-        return self._publish(self._with_models(snapshot, buffers))
+        return self._publish(self._with_groups(snapshot, buffers))
 
     def after_edit(self, file: str, buffers: Mapping[str, str]) -> Snapshot:
         last = self._last
@@ -80,9 +73,7 @@ class Loader:
             return self._publish(
                 replace(last, documents=[edited if d.file == file else d for d in last.documents])
             )
-        if file in last.sources.models or file in last.sources.metamodels:
-            return self._publish(self._with_models(last, buffers))
-        return last
+        return self._publish(self._with_groups(last, buffers)) if file in last.sources.files else last
 
     def with_log(self, log: Log) -> Snapshot:
         self._log_stamp = object()
@@ -93,19 +84,39 @@ class Loader:
         if any(getattr(snapshot, name) != getattr(last, name) for name in _WATCHED) or not all(
             new is old for new, old in zip(snapshot.documents, last.documents, strict=True)
         ):
-            earlier = last.latest_link_state if snapshot.models is last.models else None
-            self._last = replace(snapshot, earlier=earlier)
+            earlier = last.latest_link_state if snapshot.groups == last.groups else None
+            self._last = replace(snapshot, earlier=earlier, included=self._documents.included)
         return self._last
 
-    def _with_models(self, snapshot: Snapshot, buffers: Mapping[str, str]) -> Snapshot:
-        files = [self._models.get(file, buffers.get(file)) for file in snapshot.sources.models]
-        metamodels = [self._models.get(file, buffers.get(file)) for file in snapshot.sources.metamodels]
-        inputs = (files, metamodels, snapshot.settings.kinds)
-        if inputs == self._graph_inputs:
-            return snapshot
-        models = build_graph(*inputs)
+    def _with_groups(self, snapshot: Snapshot, buffers: Mapping[str, str]) -> Snapshot:
+        sources, settings = snapshot.sources, snapshot.settings
+        files = [self._models.get(file, buffers.get(file)) for file in sources.models]
+        metamodels = [self._models.get(file, buffers.get(file)) for file in sources.metamodels]
+        inputs = (files, metamodels, settings.kinds)
+        models = snapshot.models if inputs == self._graph_inputs else build_graph(*inputs)
         self._graph_inputs = inputs
-        return replace(snapshot, model_files=files, models=models, element_index=ElementIndex(models))
+        contents, problems = {}, [*self._unmatched(sources), *sources.problems]
+        for group, reader in self._readers.items():
+            contents[group], unopened = reader.read(sources.others.get(group, ()), buffers)
+            problems += unopened
+
+        def group_of(key: str, source: Watchable) -> Group:
+            known = snapshot.groups.get(key)
+            if known and known.index.source is source and known.index.unwatched == settings.unwatched:
+                return known
+            return Group(ArtifactIndex(key, source, settings.unwatched))
+
+        groups = {ELEMENTS: group_of(ELEMENTS, models)} | {
+            key: group_of(key, read) for key, read in contents.items()
+        }
+        return replace(
+            snapshot,
+            model_files=files,
+            models=models,
+            contents=contents,
+            groups=groups,
+            source_problems=problems,
+        )
 
     def _read_settings(self) -> Settings:
         path = self._root / SETTINGS_FILE
@@ -114,19 +125,12 @@ class Loader:
         self._settings_text = decode(data)
         return settings
 
-    def _source_problems(self, sources: Sources) -> list[Problem]:
-        """A glob may match nothing yet. A missing file, or a setting with none, must not pass unseen."""
-        found = {
-            "requirements": sources.documents,
-            "models": sources.models,
-            "metamodels": sources.metamodels,
-        }
+    def _unmatched(self, sources: Sources) -> list[Problem]:
         problems = []
         for setting, pattern in sources.unmatched:
-            if not glob.has_magic(pattern) or not found[setting]:
-                line = line_of_setting(self._settings_text, setting)
-                message = f'"{pattern}" in {setting} matches no file'
-                problems.append(Problem(Code.UNREADABLE, SETTINGS_FILE, message, Span(line, 0, line + 1, 0)))
+            line = line_of_setting(self._settings_text, setting)
+            message = f'"{pattern}" in {setting} matches no file; mend it or take it out'
+            problems.append(Problem(Code.UNREADABLE, SETTINGS_FILE, message, Span(line, 0, line + 1, 0)))
         return problems
 
     def _read_log(self) -> Log:
@@ -137,30 +141,4 @@ class Loader:
         return read_log(self._root, self._last.log)
 
     def _document(self, file: str, buffer: str | None, sources: Sources, log: Log) -> Document:
-        document = self._documents[sources.documents_are_named].get(file, buffer)
-        # A discovered file has to look like a specification. One with links has proved that it is one.
-        if not document.requirements and file in log.documents:
-            return self._documents[True].get(file, buffer)
-        return document
-
-    def _document_caches(self) -> dict[bool, FileCache[Document]]:
-        """For files that are named, and for those that are not."""
-        return {named: self._document_cache(replace(self._options, named=named)) for named in (False, True)}
-
-    def _document_cache(self, options: ReadOptions) -> FileCache[Document]:
-        return FileCache(
-            self._root,
-            DocumentReader(options, self._note_sibling).read,
-            lambda file, error: Document(file, problems=(error.problem(file),)),
-        )
-
-    def _note_sibling(self, file: str) -> bytes | None:
-        if file not in self._siblings:
-            self._siblings[file] = self._sibling(file)
-        return self._siblings[file]
-
-    def _sibling(self, file: str) -> bytes | None:
-        try:
-            return read_bytes(self._root / file)
-        except UnreadableError:
-            return None
+        return self._documents.read(file, buffer, sources.documents_are_named, log.mentions(file))

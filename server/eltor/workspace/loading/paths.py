@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 _FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 
@@ -21,13 +22,29 @@ def is_passed_over(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _FOREIGN_FOLDERS
 
 
+def is_foreign(file: str) -> bool:
+    return not _FOREIGN_FOLDERS.isdisjoint(file.split("/"))
+
+
 def matching_files(root: Path, pattern: str) -> list[str]:
     """The files that a glob of the settings names. A folder stands for all that it holds."""
-    literal = root / pattern
-    if literal.is_file():
-        return [relative_name(root, literal)]
-    paths = _expand(literal, ("**",)) if literal.is_dir() else _expand(root, Path(pattern).parts)
-    return sorted({relative_name(root, path) for path in paths if path.is_file()})
+    found: set[str] = set()
+    # macOS decomposes the accents in file names, and other systems do not.
+    for spelling in dict.fromkeys([pattern, normalize("NFC", pattern), normalize("NFD", pattern)]):
+        if os.path.isfile(root / spelling):  # noqa: PTH113
+            return [relative_name(root, root / spelling)]
+        if os.path.isdir(root / spelling):  # noqa: PTH112
+            return sorted(set(files_below(root, spelling)))
+        found = found or set(_files(root, _expand(root, Path(spelling).parts)))
+    return sorted(found)
+
+
+def files_below(root: Path, folder: str) -> Iterator[str]:
+    return _files(root, _expand(root / folder, ("**",)))
+
+
+def _files(root: Path, paths: Iterator[Path]) -> Iterator[str]:
+    return (relative_name(root, path) for path in paths if os.path.isfile(path))  # noqa: PTH113
 
 
 def _expand(folder: Path, parts: tuple[str, ...]) -> Iterator[Path]:

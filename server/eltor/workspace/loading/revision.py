@@ -2,16 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from eltor.core.record import LINK_FILE
 from eltor.core.source import EltorError
 from eltor.formats import documents as requirements
 from eltor.formats import models
+from eltor.formats.registry import READERS
 from eltor.git.repository import commit_named, read_blobs, repository_of, tree_of
-from eltor.links.log import LINK_FILE
 from eltor.workspace.loading.paths import relative_name
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
@@ -19,6 +20,8 @@ from eltor.workspace.workspace import Workspace
 
 
 class Revision(NamedTuple):
+    """A workspace of the past."""
+
     snapshot: Snapshot
     """Its root no longer exists."""
     unversioned: list[str]
@@ -30,8 +33,7 @@ def read_revision(now: Snapshot, revision: str) -> Revision:
     if repository is None:
         raise EltorError(f"{now.root} is not in a git repository")
     tree = dict(_tree(repository, revision))
-    sources = (*now.sources.documents, *now.sources.models, *now.sources.metamodels)
-    paths = {file: Path(os.path.normpath(now.root / file)) for file in sources}
+    paths = {file: _plain(now.root / file) for file in now.sources.files}
     others = {path for path, blob in tree.items() if blob is None}
     unversioned = [
         file
@@ -42,6 +44,7 @@ def read_revision(now: Snapshot, revision: str) -> Revision:
         *models.SUFFIXES,
         *requirements.SUFFIXES,
         ".xml",
+        *(suffix for reader in READERS if reader.is_discovered for suffix in reader.suffixes),
         *(path.suffix.lower() for path in paths.values()),
     }
     used = set(paths.values())
@@ -59,22 +62,41 @@ def read_revision(now: Snapshot, revision: str) -> Revision:
             copy.parent.mkdir(parents=True, exist_ok=True)
             return copy
 
-        for path, data in zip(wanted, read_blobs(repository, list(wanted.values())), strict=True):
-            if data is None:
-                raise EltorError(f"this clone lacks the earlier content of {relative_name(repository, path)}")
-            mirrored(path).write_bytes(data)
+        def copy(blobs: Mapping[Path, str]) -> None:
+            for path, data in zip(blobs, read_blobs(repository, list(blobs.values())), strict=True):
+                if data is None:
+                    raise EltorError(
+                        f"this clone lacks the earlier content of {relative_name(repository, path)}"
+                    )
+                mirrored(path).write_bytes(data)
+
+        copy(wanted)
         current = [paths[file] for file in unversioned]
         current += [] if now.root / SETTINGS_FILE in wanted else [now.root / SETTINGS_FILE]
         for path in filter(Path.is_file, current):
             shutil.copyfile(path, mirrored(path))
-        snapshot = Workspace(mirrored(now.root / SETTINGS_FILE).parent).snapshot
+        workspace = Workspace(mirrored(now.root / SETTINGS_FILE).parent)
+        # Only reading a document tells which pictures and other files it includes.
+        while True:
+            snapshot = workspace.refresh()
+            included = (_plain(now.root / file) for file in snapshot.included)
+            if not (
+                more := {path: blob for path in included if path not in wanted and (blob := tree.get(path))}
+            ):
+                break
+            copy(more)
+            wanted |= more
     if snapshot.settings_problem:
         raise EltorError(f"at {revision}, {snapshot.settings_problem}")
     return Revision(snapshot, unversioned)
 
 
+def _plain(path: Path) -> Path:
+    return Path(os.path.normpath(path))
+
+
 def _tree(repository: Path, revision: str) -> Iterator[tuple[Path, str | None]]:
     for name, blob in tree_of(repository, commit_named(repository, revision)):
-        path = Path(os.path.normpath(repository / name))
+        path = _plain(repository / name)
         if path.is_relative_to(repository):
             yield path, blob

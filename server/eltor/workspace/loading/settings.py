@@ -6,9 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 import Stemmer
 
+from eltor.core.end import STATEMENT
 from eltor.formats.documents import ReadOptions
 from eltor.formats.text import decode, split_lines
 from eltor.formats.unreadable import UnreadableError
@@ -28,6 +30,8 @@ _COLUMNS = ("id", "text", "title")
 
 @dataclass(frozen=True)
 class Settings:
+    """docs/settings.md explains each."""
+
     requirements: tuple[str, ...] | None = None
     """Globs from the root. None leaves the files to discovery."""
     models: tuple[str, ...] | None = None
@@ -46,6 +50,11 @@ class Settings:
     columns: Mapping[str, str] = field(default_factory=dict)
     minimum_coverage: float = 0.0
     """In percent."""
+    unwatched: frozenset[str] = frozenset()
+    """Case-folded."""
+    link_types: tuple[str, ...] = ()
+    sheets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By the name of the workbook, in Unicode form NFC."""
 
     def read_options(self) -> ReadOptions:
         id_column, text_column, title_column = map(self.columns.get, _COLUMNS)
@@ -120,7 +129,7 @@ def _glossary(name: str, value: object) -> dict[str, tuple[str, ...]]:
     # TOML makes every line below a table's heading an entry of it. Yet "encoder" is a word of the trade too.
     for term, words in entries.items():
         is_word_list = isinstance(words, list) and not any(set("./*") & set(str(word)) for word in words)
-        if term in _READERS and (term == "kinds" or not is_word_list):
+        if term in _READERS and (term in ("kinds", "unwatched", "link_types") or not is_word_list):
             raise ValueError(f"{term} is a setting; move it above [{name}]")
     return {term: _texts(f"{name}.{term}", synonyms) for term, synonyms in entries.items()}
 
@@ -144,6 +153,26 @@ def _pattern(name: str, value: object) -> str:
     return pattern.pattern
 
 
+def _sheets(name: str, value: object) -> dict[str, tuple[str, ...]]:
+    entries = _table(name, value)
+    for file, sheets in entries.items():
+        if file in _READERS:
+            raise ValueError(f"{file} is a setting; move it above [{name}]")
+        if isinstance(sheets, dict):
+            raise ValueError(f'put the workbook in quotes, as in "{file}.xlsx" = ["Sheet1"]')
+    return {
+        normalize("NFC", file.replace("\\", "/").removeprefix("./")): _texts(f"{name}.{file}", sheets)
+        for file, sheets in entries.items()
+    }
+
+
+def _unwatched(name: str, value: object) -> frozenset[str]:
+    names = frozenset(text.strip().casefold() for text in _texts(name, value))
+    if STATEMENT in names:
+        raise ValueError(f"{name} names attributes; a requirement's {STATEMENT} is always watched")
+    return names
+
+
 def _percentage(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not (value == 0 or 1 < value <= 100):
         # 0.8 meant as 80% would make a gate that never closes.
@@ -164,4 +193,7 @@ _READERS: dict[str, Callable[[str, object], Any]] = {
     "id_pattern": _pattern,
     "columns": _columns,
     "minimum_coverage": _percentage,
+    "unwatched": _unwatched,
+    "link_types": _texts,
+    "sheets": _sheets,
 }

@@ -5,19 +5,27 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 from eltor.core.artifact import Artifact
 from eltor.core.document import Document
+from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref, Side
 from eltor.core.grouping import grouped
-from eltor.core.link import Link, Standing, Status, Successor
+from eltor.core.link import Link, Status, Successor
 from eltor.core.model import ModelGraph
 from eltor.core.project import Evidence, Project
+from eltor.core.record import LINK_FILE, Record, Standing
 from eltor.core.source import Code, EltorError, Problem
+from eltor.core.stated import StatedLink
 from eltor.formats.models import ModelFile, ModelSet
-from eltor.links.elements import ElementIndex
+from eltor.formats.reader import Contents
+from eltor.links import stated
+from eltor.links.dismissals import Dismissals
+from eltor.links.ends.catalogue import Catalogue, Group, Hop
+from eltor.links.ends.naming import repetitions
+from eltor.links.ends.requirements import RequirementsIndex
+from eltor.links.file.log import Log
 from eltor.links.judging import Judge
-from eltor.links.log import LINK_FILE, Log
-from eltor.links.requirements import RequirementIndex
 from eltor.links.state import LinkState
 from eltor.workspace.loading.discovery import Sources
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings
@@ -25,6 +33,8 @@ from eltor.workspace.loading.settings import SETTINGS_FILE, Settings
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """Links name artifacts by `Ref`. Recovery, and the methods here that take a number, count within one group."""
+
     root: Path
     settings: Settings
     settings_problem: Problem | None
@@ -34,12 +44,17 @@ class Snapshot:
     """Those without requirements too. Requirements kept in models are in none of them."""
     model_files: Sequence[ModelFile]
     models: ModelSet
-    element_index: ElementIndex
+    contents: Mapping[str, Contents]
+    """What each reader of `formats.registry` gave, by its group."""
+    groups: Mapping[str, Group]
+    """Of `models` and `contents`. Each is the same object until one of its own files changes."""
     log: Log
     source_problems: Sequence[Problem] = ()
-    """Settings that name no file."""
+    """Settings that name no file, and what discovery passed over."""
+    included: Sequence[str] = ()
+    """The pictures and other files that documents refer to, whether they exist or not."""
     earlier: LinkState | None = None
-    """Of an earlier snapshot of the same models. It only saves time."""
+    """Of an earlier snapshot of the same groups. It only saves time."""
 
     def with_valid_settings(self) -> "Snapshot":
         """Itself, for callers that cannot go on with earlier settings. Raises `EltorError`."""
@@ -53,43 +68,60 @@ class Snapshot:
 
     @cached_property
     def requirements(self) -> Sequence[Artifact]:
-        return (*chain.from_iterable(d.requirements for d in self.documents), *self.models.requirements)
+        return tuple(chain.from_iterable(read.requirements for read in (*self.documents, *self._joined)))
+
+    @property
+    def hops(self) -> frozenset[Hop]:
+        """What may be linked to what."""
+        return frozenset((REQUIREMENTS, group) for group in self.groups)
 
     @cached_property
-    def requirement_index(self) -> RequirementIndex:
-        return RequirementIndex(self.requirements, self.earlier.requirements if self.earlier else None)
+    def artifacts(self) -> Catalogue:
+        earlier = self.earlier.artifacts if self.earlier else None
+        requirements = RequirementsIndex(
+            self.requirements,
+            self.settings.unwatched,
+            self.dismissals.repeated_ids,
+            earlier.requirements if earlier else None,
+        )
+        return Catalogue(requirements, self.groups, self.hops, earlier)
 
     def name_of(self, requirement: int) -> str:
         """Its id, or `file#id` where two documents use the same one."""
-        return self.requirement_index.name_of(requirement)
+        return self.artifacts.requirements.names.of(requirement)
 
     def find_requirement(self, name: str) -> int:
         """Raises `EltorError` where the name is unknown or ambiguous."""
-        return self.requirement_index.find(name)
+        return self.artifacts.find(name, Side.UPPER, REQUIREMENTS).number
 
     def find_element(self, uri: str) -> int:
         """Raises `EltorError` where the URI is unknown."""
-        return self.element_index.find(uri)
+        return self.artifacts.find(uri, Side.LOWER, ELEMENTS).number
+
+    @cached_property
+    def dismissals(self) -> Dismissals:
+        return Dismissals(self.log.dismissals, self.sources.files)
 
     @cached_property
     def problems(self) -> Sequence[Problem]:
-        """Unreadable files and repeated ids. `workspace.checking` adds what is wrong with the links."""
-        return [*self._reading_problems, *self.requirement_index.duplicates(), *self.log.problems]
+        """What is wrong with the files, and not dismissed. `workspace.checking` adds what is wrong with links."""
+        return [problem for problem in self._all_problems if not self.dismissals.of(problem)]
+
+    @property
+    def dismissed(self) -> list[tuple[Problem, Record]]:
+        return [
+            (problem, record) for problem in self._all_problems if (record := self.dismissals.of(problem))
+        ]
 
     @cached_property
     def link_state(self) -> LinkState:
-        owned = {}
-        for link in self.models.stated_links:
-            found = self.requirement_index.namesakes_in_file(link.upper.id, link.upper.file)
-            element = self.models.find(f"{link.lower.file}#{link.lower.id}")
-            if len(found) == 1 and element is not None:
-                owned[found[0], element] = link.type
-        damaged = {problem.file for problem in self._reading_problems if problem.code is Code.UNREADABLE}
+        # A problem with a subject is a doubt about a file that was read whole.
+        damaged = {p.file for p in self._reading_problems if p.code is Code.UNREADABLE and not p.subject}
         if self.settings_problem and self.sources == Sources():
-            ends = (end for standing in self.log.standing.values() for end in standing.latest.ends[:2])
-            damaged.update(end.file for end in ends if end)
-        judge = Judge(self.requirement_index, self.element_index, owned, frozenset(damaged))
-        return LinkState(self.log, judge, self.earlier)
+            damaged.update(end.file for standing in self.log.in_files for end in standing.latest.ends)
+        placed, ambiguous = stated.resolve(self.artifacts, self._stated_links())
+        judge = Judge(self.artifacts, placed, frozenset(normalize("NFC", file) for file in damaged))
+        return LinkState(self.log, judge, ambiguous, self.earlier)
 
     @property
     def latest_link_state(self) -> LinkState | None:
@@ -102,40 +134,42 @@ class Snapshot:
         return self.link_state.links
 
     def links_of(self, requirement: int) -> Sequence[Link]:
-        return self.link_state.by_requirement.get(requirement, ())
+        return self.link_state.below(Ref(REQUIREMENTS, requirement))
 
-    def links_to(self, element: int) -> Sequence[Link]:
-        return self._by_element.get(element, ())
+    def decided_elements(self, requirement: int) -> set[int]:
+        """Those that it is linked to, or that were rejected for it."""
+        return set(element_numbers(self.links_of(requirement)))
 
-    def links_named(self, name: str, uris: Sequence[str] = (), broken_first: bool = True) -> list[Link]:
-        """A requirement's links to these elements, or all of them. Missing ends go by their stored names.
+    def links_named(self, name: str, lowers: Sequence[str] = (), broken_first: bool = True) -> list[Link]:
+        """An artifact's links to these below it, or all of them. Missing ends go by their stored names.
 
         A position that a broken link stores may be that of another linked element by now. `broken_first`
         says which of the two is meant. Raises `EltorError` where there is no such link.
         """
-        links = [link for link in self.links if link.requirement is None and link.requirement_name == name]
+        links = [*self._orphans.get(name, ())]
         try:
-            links += self.links_of(self.find_requirement(name))
+            links += self.link_state.below(self.artifacts.find(name, Side.UPPER))
         except EltorError:
             if not links:
                 raise
-        if not uris:
+        if not lowers:
             return links
         links.sort(key=lambda link: (link.status is Status.BROKEN) != broken_first)
-        return [self._link_to(links, name, uri) for uri in dict.fromkeys(uris)]
+        return [self._link_to(links, name, lower) for lower in dict.fromkeys(lowers)]
 
     def is_untraced(self, requirement: int) -> bool:
         """Whether it has no link and needs one."""
-        return requirement not in self.link_state.traced and requirement not in self.link_state.exempt
+        ref, state = (REQUIREMENTS, requirement), self.link_state
+        return not (ref in state.traced or ref in state.exempt or self.requirements[requirement].retired)
 
     def successors(self, link: Link) -> Sequence[Successor]:
         """Where a broken link may belong now, the likeliest first."""
         return self.link_state.successors(link)
 
-    @cached_property
+    @property
     def commit_links(self) -> Sequence[Standing]:
         """Accepted and rejected links between issues and commits."""
-        return [standing for standing in self.log.standing.values() if standing.decided.ends.issue]
+        return self.log.on_commits
 
     @cached_property
     def project(self) -> Project:
@@ -151,46 +185,72 @@ class Snapshot:
 
     def own_paths(self) -> list[Path]:
         """The files that no command may write over."""
-        sources = self.sources
-        documents = [
-            document.file for document in self.documents if document.requirements or document.problems
+        empty = {
+            document.file for document in self.documents if not (document.requirements or document.problems)
+        }
+        return [
+            self.root / file for file in (SETTINGS_FILE, LINK_FILE, *self.sources.files) if file not in empty
         ]
-        files = (SETTINGS_FILE, LINK_FILE, *documents, *sources.models, *sources.metamodels)
-        return [self.root / file for file in files]
 
-    def _link_to(self, links: Sequence[Link], name: str, uri: str) -> Link:
-        found = [link for link in links if link.element_uri == uri]
-        if uri and not found:
-            element = self.find_element(uri)
-            found = [link for link in links if link.element == element]
+    def _link_to(self, links: Sequence[Link], name: str, lower: str) -> Link:
+        found = [link for link in links if link.lower_name == lower]
+        if lower and not found:
+            ref = self.artifacts.find(lower, Side.LOWER)
+            found = [link for link in links if link.lower == ref]
         if not found:
-            missing = f"has no link to {uri}" if uri else "is not marked as needing no link; name an element"
+            missing = (
+                f"has no link to {lower}" if lower else "is not marked as needing no link; name an element"
+            )
             raise EltorError(f"{name} {missing}")
         return found[0]
 
+    def _stated_links(self) -> Iterable[StatedLink]:
+        # Those of documents are many, and would be looked up after each keystroke.
+        of_documents = self.documents if (REQUIREMENTS, REQUIREMENTS) in self.hops else ()
+        return chain(
+            *(read.stated_links for read in self._joined), *(document.links for document in of_documents)
+        )
+
     def _evidence(self) -> Evidence:
         def by_requirement(links: Iterable[Link]) -> dict[int, frozenset[int]]:
-            pairs = ((link.requirement, link.element) for link in links)
-            placed = grouped((one, other) for one, other in pairs if one is not None and other is not None)
-            return {requirement: frozenset(elements) for requirement, elements in placed.items()}
+            placed = grouped((link.upper.number, link) for link in links if link.upper)
+            numbers = {requirement: frozenset(element_numbers(own)) for requirement, own in placed.items()}
+            return {requirement: elements for requirement, elements in numbers.items() if elements}
 
-        tracing = grouped((link.owned or link.reviewed, link) for link in self.links if link.traces)
+        links = [link for link in self.links if link.upper and link.upper.group == REQUIREMENTS]
+        tracing = grouped(
+            (link.covers and bool(link.stated_in or link.reviewed), link) for link in links if link.traces
+        )
         return Evidence(
             by_requirement(tracing.get(True, ())),
             by_requirement(tracing.get(False, ())),
-            by_requirement(link for link in self.links if link.status is Status.REJECTED),
-            frozenset(self.link_state.exempt),
+            by_requirement(link for link in links if link.status is Status.REJECTED),
+            frozenset(ref.number for ref in self.link_state.exempt if ref.group == REQUIREMENTS),
         )
+
+    @property
+    def _joined(self) -> list[ModelSet | Contents]:
+        return [self.models, *self.contents.values()]
 
     @cached_property
     def _reading_problems(self) -> Sequence[Problem]:
-        return [
-            *filter(None, [self.settings_problem]),
-            *self.source_problems,
-            *chain.from_iterable(document.problems for document in self.documents),
-            *self.models.problems,
-        ]
+        read: list[Document | ModelSet | Contents] = [*self.documents, *self._joined]
+        problems = chain.from_iterable(one.problems for one in read)
+        return [*filter(None, [self.settings_problem]), *self.source_problems, *problems]
 
     @cached_property
-    def _by_element(self) -> Mapping[int, Sequence[Link]]:
-        return grouped((link.element, link) for link in self.links if link.element is not None)
+    def _all_problems(self) -> Sequence[Problem]:
+        repeated = repetitions(self.requirements, self.artifacts.requirements.names)
+        return [*self._reading_problems, *repeated, *self.log.problems]
+
+    @cached_property
+    def _orphans(self) -> Mapping[str, Sequence[Link]]:
+        """The links whose upper end is not found, by its stored name."""
+        return grouped(
+            (link.upper_name, link) for link in self.links if link.upper is None and link.upper_name
+        )
+
+
+def element_numbers(links: Iterable[Link]) -> list[int]:
+    """Of the lower ends that are in `Snapshot.graph`."""
+    return [link.lower.number for link in links if link.lower and link.lower.group == ELEMENTS]

@@ -4,12 +4,9 @@ import glob
 import json
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
-from eltor.links.log import LINK_FILE
 from eltor.workspace.loading.snapshot import Snapshot
-
-MERGE_RULE = f"{LINK_FILE} merge=union"
 
 _MOST_NAMED_FILES = 8
 _MOST_NAMED_KINDS = 10
@@ -40,6 +37,12 @@ _TEMPLATE = """\
 # `eltor check` fails while fewer requirements than this percentage are traced.
 # minimum_coverage = 80
 
+# Attributes whose change makes no link suspect.
+# unwatched = ["Owner"]
+
+# Link types besides realises, derives, refines and verifies.
+# link_types = ["mitigates"]
+
 # "none" works without sentence embeddings, and a folder supplies them offline.
 # encoder = "none"
 
@@ -47,6 +50,10 @@ _TEMPLATE = """\
 # [columns]
 # id = "Number"
 # text = "Statement"
+
+# The sheets to read of a workbook, in place of those that look like requirements.
+# [sheets]
+# "docs/system.xlsx" = ["Doors", "Brakes"]
 
 # In-house words with their synonyms.
 # [glossary]
@@ -63,20 +70,6 @@ def settings_text(snapshot: Snapshot) -> str:
         models=_toml(_globs(snapshot.sources.models) or ["model/*.xmi"]),
         kinds=_toml([kind for kind, _ in kinds.most_common(_MOST_NAMED_KINDS)] or ["Component"]),
     )
-
-
-def add_merge_rule(root: Path) -> bool:
-    """Whether `.gitattributes` lacked it."""
-    path = root / ".gitattributes"
-    data = path.read_bytes() if path.exists() else b""
-    if any(
-        {LINK_FILE.encode(), b"merge=union"} <= set(line.split()) and line[:1] != b"#"
-        for line in data.splitlines()
-    ):
-        return False
-    with path.open("ab") as file:
-        file.write((b"\n" if data and not data.endswith(b"\n") else b"") + MERGE_RULE.encode() + b"\n")
-    return True
 
 
 def _globs(files: Sequence[str]) -> list[str]:

@@ -71,7 +71,7 @@ class Published:
         work = partial(solver(method, self.subject, learnt).suggest, seed=seed)
         found = each_requirement(work, requirements, "Searching", progress)
         for requirement, suggestion in zip(requirements, found, strict=True):
-            yield _without(suggestion, {link.element for link in self.snapshot.links_of(requirement)})
+            yield _without(suggestion, self.snapshot.decided_elements(requirement))
 
     def train(self, method: MethodSpec, progress: Progress = silent) -> tuple[int, list[tuple[str, float]]]:
         """Learns anew. Gives the number of requirements learnt from, and named figures on the result."""

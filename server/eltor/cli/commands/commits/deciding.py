@@ -8,7 +8,7 @@ from eltor.cli.commands.commits.shared import (
 )
 from eltor.cli.commands.links.shared import why_option
 from eltor.cli.output import format_option, print_rows, progress_bar, say, tell
-from eltor.core.link import Decision
+from eltor.core.record import Decision
 
 
 @click.command("list")
@@ -28,12 +28,12 @@ def list_links(names: tuple[str, ...], format: str) -> None:
     rows = [
         (
             issue.id,
-            commit.hash[: SHORT_HASH if format == "text" else None],
+            commit.id[: SHORT_HASH if format == "text" else None],
             status,
             who,
             why,
-            issue.title,
-            commit.subject,
+            issue.name,
+            commit.name,
         )
         for issue, commit, status, who, why in links
         if not wanted or issue.id in wanted
@@ -53,9 +53,8 @@ def _decision_command(decision: Decision, done: str, summary: str) -> click.Comm
         from eltor.workspace import decide_on_commits
 
         written = decide_on_commits(open_links(), decision, name, revisions, why)
-        for _, _, issue, commit in (record.ends for record in written):
-            assert issue and commit
-            say(f"{done} {issue.id}  {commit.hash[:SHORT_HASH]}  {commit.subject}")
+        for issue, commit in (record.ends for record in written):
+            say(f"{done} {issue.id}  {commit.id[:SHORT_HASH]}  {commit.name}")
         if not written:
             tell("Nothing changed.")
 

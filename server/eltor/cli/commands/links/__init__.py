@@ -1,6 +1,6 @@
 import click
 
-from eltor.cli.commands.links import deciding, exchange, mending, records
+from eltor.cli.commands.links import deciding, exchange, mending, records, upkeep
 
 
 @click.group(
@@ -18,6 +18,8 @@ from eltor.cli.commands.links import deciding, exchange, mending, records
         exchange.list_links,
         exchange.import_,
         exchange.export,
+        upkeep.upgrade,
+        upkeep.merge,
     ],
 )
 def command() -> None:

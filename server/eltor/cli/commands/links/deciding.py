@@ -6,11 +6,13 @@ from eltor.cli.commands.links.shared import (
     ids_argument,
     links_of,
     optional_elements_argument,
+    optional_id_argument,
     print_outcome,
     print_written,
     why_option,
 )
-from eltor.cli.output import format_option, open_workspace, print_rows
+from eltor.cli.output import format_option, open_workspace, print_rows, tell
+from eltor.core.link import Status
 
 _id_argument = click.argument("name", metavar="ID")
 _elements_argument = click.argument("uris", metavar="ELEMENT...", nargs=-1, required=True)
@@ -19,7 +21,11 @@ _elements_argument = click.argument("uris", metavar="ELEMENT...", nargs=-1, requ
 @click.command()
 @_id_argument
 @_elements_argument
-@click.option("--type", metavar="NAME", help="The link type.  [default: realises]")
+@click.option(
+    "--type",
+    metavar="NAME",
+    help="realises, derives, refines, verifies, or one of link_types.  [default: realises]",
+)
 @why_option
 @format_option
 def accept(name: str, uris: tuple[str, ...], type: str | None, why: str, format: str) -> None:
@@ -28,6 +34,8 @@ def accept(name: str, uris: tuple[str, ...], type: str | None, why: str, format:
     written = workspace.accept([(name, uri) for uri in uris], why=why, type=type)
     links = workspace.snapshot.links_named(name, uris, broken_first=False)
     print_outcome(workspace.snapshot, links, written, format)
+    for link in [link for link in links if link.traces and not link.covers][:1]:
+        tell(f"A link that {link.type} a requirement is watched, but does not count as realising it.")
 
 
 @click.command()
@@ -56,16 +64,23 @@ def needs_no_link(names: tuple[str, ...], why: str, format: str) -> None:
 
 
 @click.command()
-@_id_argument
+@optional_id_argument
 @optional_elements_argument
+@click.option("--broken", is_flag=True, help="Every broken link of ID, or of the workspace.")
 @why_option
 @format_option
-def remove(name: str, uris: tuple[str, ...], why: str, format: str) -> None:
+def remove(name: str | None, uris: tuple[str, ...], broken: bool, why: str, format: str) -> None:
     """Withdraw links or rejections; without ELEMENT, the mark of needing no link."""
+    if uris if broken else name is None:
+        raise click.UsageError("Give ID and ELEMENT, or --broken.")
     workspace = open_workspace()
-    links = workspace.snapshot.links_named(name, uris or [""])
+    if broken or name is None:
+        every = links_of(workspace.snapshot, [name] if name else [])
+        links = [link for link in every if link.status is Status.BROKEN and not link.stated_in]
+    else:
+        links = workspace.snapshot.links_named(name, uris or [""])
     workspace.remove(links, why)
-    rows = [(link.requirement_name, link.element_uri, "removed") for link in links]
+    rows = [(link.upper_name, link.lower_name, "removed") for link in links]
     print_rows(("requirement", "element", "status"), rows, format)
 
 
@@ -74,7 +89,7 @@ def remove(name: str, uris: tuple[str, ...], why: str, format: str) -> None:
 @why_option
 @format_option
 def adopt(names: tuple[str, ...], why: str, format: str) -> None:
-    """Fingerprint the links that models own, so that they can become suspect."""
+    """Start watching the links that models state, with their ends as they are now."""
     workspace = open_workspace()
-    written = workspace.adopt([link for link in links_of(workspace.snapshot, names) if link.owned], why)
+    written = workspace.adopt(links_of(workspace.snapshot, names), why)
     print_written(workspace.snapshot, written, format)

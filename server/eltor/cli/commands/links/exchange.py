@@ -10,7 +10,8 @@ from eltor.cli.commands.links.shared import (
     print_links,
     print_written,
 )
-from eltor.cli.output import FORMATS, format_option, open_workspace, tell
+from eltor.cli.output import FORMATS, counted, format_option, open_workspace, tell
+from eltor.cli.saving import force_option, refuse_foreign, save
 from eltor.core.link import Status
 from eltor.core.shipped import SHIPPED
 from eltor.core.source import EltorError
@@ -36,8 +37,11 @@ def list_links(names: tuple[str, ...], statuses: tuple[str, ...], format: str) -
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--reviewed", is_flag=True, help="The rows of `eltor suggest` in FILE were checked one by one.")
+@click.option(
+    "--overrule", is_flag=True, help="Let the rows overrule rejections, removals and other later decisions."
+)
 @format_option
-def import_(file: Path, reviewed: bool, format: str) -> None:
+def import_(file: Path, reviewed: bool, overrule: bool, format: str) -> None:
     """Add the links of a CSV or Excel file with the columns `requirement` and `element`.
 
     An empty element says that the requirement needs no link. If any row is wrong, nothing changes.
@@ -45,8 +49,17 @@ def import_(file: Path, reviewed: bool, format: str) -> None:
     from eltor.workspace import import_links
 
     workspace = open_workspace()
-    written = import_links(workspace, file, reviewed)
+    written, kept = import_links(workspace, file, reviewed, overrule)
     print_written(workspace.snapshot, written, format)
+    for place, record in kept:
+        why = f' ("{record.why}")' if record.why else ""
+        tell(
+            f"{place}: passed over, since {record.who} decided on {record.when[:10]}: {record.decision}{why}"
+        )
+    if kept:
+        tell(
+            f"Kept what was decided here against {counted(len(kept), 'row')}; --overrule takes the rows instead."
+        )
 
 
 @click.command()
@@ -57,9 +70,9 @@ def import_(file: Path, reviewed: bool, format: str) -> None:
     type=click.Choice((*FORMATS, *_FILE_FORMATS)),
     help="[default: by the suffix of FILE, else csv]",
 )
-def export(file: Path | None, output: Path | None, format: str | None) -> None:
+@force_option
+def export(file: Path | None, output: Path | None, format: str | None, force: bool) -> None:
     """Write all links to FILE or standard output: CSV, JSON, Excel, XMI or ReqIF."""
-    from eltor.cli.saving import save
     from eltor.report.exports import export_links
 
     file = file or output
@@ -74,6 +87,7 @@ def export(file: Path | None, output: Path | None, format: str | None) -> None:
     if snapshot.log.problems:
         raise EltorError("the link file cannot be read whole, so an export would lack links")
     if file:
+        refuse_foreign(file, force)
         save(snapshot, file, export_links(snapshot, format, file.resolve().parent))
         if format == "xmi":
             tell(f"Its metamodel is {SHIPPED / 'trace.ecore'}.")

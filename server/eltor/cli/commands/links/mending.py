@@ -4,18 +4,18 @@ import click
 
 from eltor.cli.commands.links.shared import (
     optional_elements_argument,
+    optional_id_argument,
     print_outcome,
     tell_suspects,
     why_option,
 )
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, tell
-from eltor.core.link import Origin, Status
-
-_optional_id_argument = click.argument("name", metavar="[ID]", required=False)
+from eltor.core.link import Status
+from eltor.core.record import Origin
 
 
 @click.command()
-@_optional_id_argument
+@optional_id_argument
 @optional_elements_argument
 @click.option("--all", "everything", is_flag=True, help="Every suspect link of the workspace.")
 @why_option
@@ -27,13 +27,13 @@ def confirm(name: str | None, uris: tuple[str, ...], everything: bool, why: str,
     workspace = open_workspace()
     links = workspace.snapshot.links if name is None else workspace.snapshot.links_named(name, uris)
     if not uris:
-        links = [link for link in links if link.status is Status.SUSPECT]
+        links = [link for link in links if link.detail and link.status in (Status.SUSPECT, Status.REJECTED)]
     written = workspace.confirm(links, Origin.BULK if everything else Origin.HAND, why)
     print_outcome(workspace.snapshot, links, written, format)
 
 
 @click.command()
-@_optional_id_argument
+@optional_id_argument
 @optional_elements_argument
 @click.option("--to", "new_uri", metavar="ELEMENT", help="Move the one named link to this element.")
 @click.option("--to-requirement", "new_name", metavar="ID", help="Move the named links to this requirement.")
@@ -52,7 +52,8 @@ def repair(
     """Move broken links to the successors of their missing ends.
 
     Without arguments, only links with a certain successor move, and the others are listed with their
-    likeliest. A link that is named with ID and ELEMENT moves to its likeliest successor.
+    likeliest. A link that is named with ID and ELEMENT moves to its likeliest successor. It is suspect
+    afterwards, unless the successor is proven to be the same artifact or was named with --to.
     """
     from eltor.workspace import plan_repairs
 
@@ -63,24 +64,22 @@ def repair(
     movable = (Status.BROKEN, Status.SUSPECT) if new_name else (Status.BROKEN,)
     links = [link for link in links if uris or link.status in movable]
     plan = plan_repairs(workspace.snapshot, links, bool(uris), new_name, new_uri)
-    moves = [(step.link, step.name, step.uri) for step in plan if step.decided and not dry_run]
+    moves = [step.move for step in plan if step.decided and not dry_run]
     workspace.repair(moves, Origin.HAND if name else Origin.SUGGESTION, why)
     rows = []
-    for step in plan:
-        now = workspace.snapshot.link_state.by_key.get(step.link.key)
+    for (link, upper, lower, _), likeness, _ in plan:
+        now = workspace.snapshot.link_state.by_key.get(link.key)
         status = "broken" if now and now.status is Status.BROKEN else "repaired"
-        rows.append(
-            (step.link.requirement_name, step.link.element_uri, status, step.name, step.uri, step.likeness)
-        )
+        rows.append((link.upper_name, link.lower_name, status, upper, lower, likeness))
     print_rows(
         ("requirement", "element", "status", "new_requirement", "new_element", "likeness"), rows, format
     )
     if not plan:
         tell("No link is broken.")
-    elif len(moves) < len(plan) and not dry_run:
+    elif not dry_run and (left := sum(row[2] == "broken" for row in rows)):
         tell(
-            f"Still broken: {counted(len(plan) - len(moves), 'link')}. `eltor links repair ID ELEMENT` takes "
+            f"Still broken: {counted(left, 'link')}. `eltor links repair ID ELEMENT` takes "
             "the successor shown, `--to ELEMENT` another, and `eltor links remove ID ELEMENT` drops the link."
         )
-    repaired = (workspace.snapshot.link_state.by_key.get(link.key) for link, _, _ in moves)
+    repaired = (workspace.snapshot.link_state.by_key.get(move.link.key) for move in moves)
     tell_suspects([link for link in repaired if link])

@@ -8,7 +8,7 @@ from eltor.cli.commands.links.shared import (
     ids_argument,
 )
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, tell
-from eltor.core.link import Record
+from eltor.core.record import Record
 from eltor.core.source import EltorError
 
 
@@ -18,13 +18,10 @@ from eltor.core.source import EltorError
 def history(names: tuple[str, ...], format: str) -> None:
     """Show every decision ever made, or those on each requirement or issue, oldest first."""
     snapshot = open_workspace().snapshot
-    keys = {link.key for link in snapshot.links if link.requirement_name in names}
-    known = {link.requirement_name for link in snapshot.links}
+    keys = {link.key for link in snapshot.links if link.upper_name in names}
+    known = {link.upper_name for link in snapshot.links}
     for record in snapshot.log.records:
-        requirement, _, issue, _ = record.ends
-        own = (
-            {requirement.id, f"{requirement.file}#{requirement.id}"} if requirement else {issue and issue.id}
-        )
+        own = {record.upper.id, record.upper.uri} if record.upper else set()
         if named := own.intersection(names):
             keys.add(record.link)
             known.update(filter(None, named))
@@ -56,9 +53,8 @@ def undo(record_ids: tuple[str, ...], format: str) -> None:
 def _print_records(records: Sequence[Record], format: str) -> None:
     rows = []
     for record in records:
-        requirement, element, issue, commit = record.ends
-        source = requirement.id if requirement else issue.id if issue else ""
-        target = element.uri if element else commit.hash if commit else ""
+        source = record.upper.id if record.upper else record.finding.file if record.finding else ""
+        target = record.lower.uri if record.lower else record.finding.text if record.finding else ""
         decision, origin = str(record.decision), str(record.origin)
         rows.append(
             (record.id, record.when, record.who, decision, source, target, origin, record.why, record.undoes)

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from eltor.cli.output import counted, print_rows, tell
-from eltor.core.link import Decision, Link, Record, Status
+from eltor.core.link import Link, Status
+from eltor.core.record import Decision, Record
 
 if TYPE_CHECKING:
     from eltor.workspace import Snapshot
 
 ids_argument = click.argument("names", metavar="[ID]...", nargs=-1)
+optional_id_argument = click.argument("name", metavar="[ID]", required=False)
 optional_elements_argument = click.argument("uris", metavar="[ELEMENT]...", nargs=-1)
 why_option = click.option("--why", default="", metavar="TEXT", help="The reason, kept with the decision.")
 

@@ -3,14 +3,15 @@
 import os
 import shutil
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from eltor.core.link import Record
+from eltor.core.record import LINK_FILE, Record
 from eltor.core.source import Code, EltorError, Problem
-from eltor.links.log import LINK_FILE, Log
-from eltor.links.records import to_line
+from eltor.links.file.log import Log
+from eltor.links.file.placement import Placement
+from eltor.links.file.records import to_lines
 
 WORK_FOLDER = ".eltor"
 _LOCK_SECONDS = 60
@@ -30,23 +31,38 @@ def append(
     root: Path, previous: Log, plan: Callable[[Log], Sequence[Record]]
 ) -> tuple[tuple[Record, ...], Log]:
     """Store all the records that `plan` makes of the newest log, or none. They are on disk at the return."""
+    with _locked(root) as (path, folder):
+        log = read_log(root, previous)
+        _refuse_unwritable(path, log)
+        records = tuple(plan(log))
+        if records:
+            placement = Placement(folder)
+            data = _extended(log.data, placement.line(log), records)
+            # Git and editors take no lock, and a large plan takes seconds.
+            if read_log(root, log).data != log.data:
+                raise EltorError(f"{LINK_FILE}: another program changed the file just now; try again")
+            _replace(path, folder / "links.new", data)
+            placement.remember(records[-1].id)
+            log = log.reread(data)
+        return records, log
+
+
+def rewrite(root: Path, change: Callable[[bytes], bytes]) -> None:
+    """Only for settling a merge."""
+    with _locked(root) as (path, folder):
+        _replace(path, folder / "links.new", change(path.read_bytes() if path.exists() else b""))
+
+
+@contextmanager
+def _locked(root: Path) -> Iterator[tuple[Path, Path]]:
+    """The link file and the work folder."""
     from filelock import FileLock, Timeout
 
     path = (root / LINK_FILE).resolve()
     try:
         folder = _work_folder(path.parent)
         with FileLock(folder / "links.lock", timeout=_LOCK_SECONDS):
-            log = read_log(root, previous)
-            _refuse_unwritable(path, log)
-            records = tuple(plan(log))
-            if records:
-                # Git and editors take no lock, and a large plan takes seconds.
-                if read_log(root, log).data != log.data:
-                    raise EltorError(f"{LINK_FILE}: another program changed the file just now; try again")
-                data = _extended(log.data, records)
-                _replace(path, folder / "links.new", data)
-                log = log.reread(data)
-            return records, log
+            yield path, folder
     except Timeout as error:
         raise EltorError(f"{LINK_FILE}: another program holds its lock; nothing was changed") from error
     except OSError as error:
@@ -72,11 +88,15 @@ def _refuse_unwritable(path: Path, log: Log) -> None:
         raise EltorError(f"{LINK_FILE}: the file is not in UTF-8; save it as UTF-8. Nothing was changed")
 
 
-def _extended(data: bytes, records: Sequence[Record]) -> bytes:
+def _extended(data: bytes, line: int, records: Sequence[Record]) -> bytes:
     line_end = b"\r\n" if data.endswith(b"\r\n") else b"\n"
+    old = data.splitlines(keepends=True)
+    before, after = (
+        (b"".join(old[:line]), old[line:]) if line and b"".join(old[line:]).strip() else (data, [])
+    )
     # Half a surrogate pair, as in an undecodable file name, becomes the JSON escape that stands for it.
-    lines = [to_line(record).encode(errors="backslashreplace") + line_end for record in records]
-    return b"".join([data, line_end if data and not data.endswith(b"\n") else b"", *lines])
+    new = [text.encode(errors="backslashreplace") + line_end for text in to_lines(records)]
+    return b"".join([before, line_end if before and not before.endswith(b"\n") else b"", *new, *after])
 
 
 def _replace(path: Path, draft: Path, data: bytes) -> None:

@@ -1,0 +1,102 @@
+"""All the artifacts of a snapshot, whatever their group."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from eltor.core.artifact import Artifact
+from eltor.core.end import ELEMENTS, REQUIREMENTS, End, Ref, Side
+from eltor.core.source import EltorError
+from eltor.core.stated import Mention
+from eltor.links.ends.index import ArtifactIndex
+from eltor.links.ends.locating import Locator
+from eltor.links.ends.naming import UnknownNameError, repetition
+from eltor.links.ends.requirements import RequirementsIndex
+from eltor.links.ends.successors import Successors
+
+Hop = tuple[str, str]
+"""The groups of an upper and a lower end that may be linked."""
+
+
+class Group:
+    """An index with all that has been worked out from it."""
+
+    def __init__(self, index: ArtifactIndex) -> None:
+        self.index = index
+        self.locator = Locator(index)
+        self.successors = Successors(self.locator)
+
+
+class Catalogue:
+    """Finds artifacts by `Ref`, by name, and by how files mention them."""
+
+    def __init__(
+        self,
+        requirements: RequirementsIndex,
+        others: Mapping[str, Group],
+        hops: Collection[Hop],
+        earlier: "Catalogue | None" = None,
+    ) -> None:
+        """`earlier` only saves time, and is not kept."""
+        self.requirements, self.others, self.hops = requirements, others, hops
+        self.groups = {REQUIREMENTS: Group(requirements), **others}
+        if earlier and (edited := requirements.edited_since(earlier.requirements)) is not None:
+            self.groups[REQUIREMENTS].successors.take_over(earlier.groups[REQUIREMENTS].successors, edited)
+
+    def __getitem__(self, ref: Ref) -> Artifact:
+        return self.groups[ref.group].index.artifacts[ref.number]
+
+    def index(self, group: str) -> ArtifactIndex:
+        return self.groups[group].index
+
+    def name_of(self, ref: Ref) -> str:
+        return self.groups[ref.group].index.names.of(ref.number)
+
+    def describe(self, ref: Ref) -> End:
+        return self.groups[ref.group].locator.describe(ref.number)
+
+    def is_unchanged(self, ref: Ref, end: End) -> bool:
+        return ref.group == end.group and self.groups[ref.group].index.is_unchanged(ref.number, end)
+
+    def locate(self, end: End) -> Ref | None:
+        """The likeliest holder, if its id is repeated."""
+        group = self.groups.get(end.group)
+        found = group.locator.locate(end).found if group else ()
+        return Ref(end.group, group.locator.among(end, found)) if group and found else None
+
+    def edited_since(self, earlier: "Catalogue") -> set[Ref] | None:
+        """None if more changed than the content of a few requirements."""
+        edited = (
+            self.requirements.edited_since(earlier.requirements) if self.others == earlier.others else None
+        )
+        return None if edited is None else {Ref(REQUIREMENTS, at) for at in edited}
+
+    def find(self, name: str, side: Side, group: str = "") -> Ref:
+        """Raises `EltorError` unless exactly one artifact that may be at that side has the name."""
+        wanted = {group} if group else {hop[side is Side.LOWER] for hop in self.hops}
+        indexes = [self.index(key) for key in self.groups if key in wanted]
+        for index in indexes:
+            if len(found := index.names.lookup(name)) == 1:
+                return Ref(index.group, found[0])
+            names = list(dict.fromkeys(map(index.names.of, found)))
+            if len(names) > 1:
+                raise EltorError(f"several requirements have the id {name}; write {' or '.join(names)}")
+            if found:
+                raise EltorError(repetition(index.artifacts, found))
+        raise UnknownNameError(
+            f"no {side} is named {name}", lambda: _first(index.names.hint(name) for index in indexes)
+        )
+
+    def mentioned(self, mention: Mention) -> list[Ref]:
+        """More than one where an id is repeated. A requirement goes before the element that holds it."""
+        for key, group in self.groups.items():
+            names = group.index.names
+            if mention.file:
+                found = names.in_file(mention.file, mention.id)
+            else:
+                found = [] if key == ELEMENTS else names.with_id.get(mention.id, [])
+            if found:
+                return [Ref(key, at) for at in found]
+        return []
+
+
+def _first(hints: Iterable[str]) -> str:
+    return next(filter(None, hints), "")

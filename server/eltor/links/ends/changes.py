@@ -1,0 +1,71 @@
+"""What changed at an end of a link, in full and in a few words."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from eltor.core.artifact import Part
+from eltor.core.end import REQUIREMENTS, STATEMENT, End
+from eltor.core.link import Difference
+from eltor.core.wording import canonical
+from eltor.links.ends.fingerprints import fingerprint, part_line, without
+from eltor.links.ends.index import ArtifactIndex
+
+_SHOWN_CHANGES = 3
+_QUOTED_LENGTH = 60
+
+
+def differences(end: End, index: ArtifactIndex, at: int) -> tuple[Difference, ...]:
+    artifact = index.artifacts[at]
+    old, new = [*end.parts], [*index.parts(at, end.version)]
+    if end.version > 1 and fingerprint(end.parts) != end.fingerprint:
+        old = new = []
+    if end.group != REQUIREMENTS:
+        old.append(Part("name", end.name))
+        new = [*new, Part("name", artifact.name)]
+        if end.version == 1:
+            old.append(Part("kind", end.kind))
+            new.append(Part("kind", artifact.kind))
+    elif end.version > 1:
+        old, new = [Part("its title", end.name), *old], [Part("its title", artifact.name), *new]
+    before, after = ({part.name: part for part in without(parts, index.unwatched)} for parts in (old, new))
+    pairs = ((before.get(name, Part(name, "")), after.get(name, Part(name, ""))) for name in before | after)
+    return tuple(
+        Difference(was.name, was.text, now.text) for was, now in pairs if part_line(was) != part_line(now)
+    )
+
+
+# Every edit of a document asks again about all suspect links.
+@lru_cache(maxsize=1 << 12)
+def summary(changed: Sequence[Difference]) -> str:
+    """Each part that changed is named, however many edits the first has."""
+    edits = [
+        (part, _edits(before, after) or ["something inside it differs"]) for part, before, after in changed
+    ]
+    shown: list[str] = []
+    hidden = 0
+    for part, own in edits:
+        room = max(_SHOWN_CHANGES - len(shown), 1)
+        shown += [edit if part == STATEMENT else f"{part}: {edit}" for edit in own[:room]]
+        hidden += len(own[room:])
+    return ", ".join(shown) + (f" and {hidden} more" if hidden else "") or "something inside it differs"
+
+
+def _edits(before: str, after: str) -> list[str]:
+    old, new = before.split(), after.split()
+    matcher = SequenceMatcher(None, list(map(canonical, old)), list(map(canonical, new)))
+    edits = []
+    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        was, now = " ".join(old[old_start:old_end]), " ".join(new[new_start:new_end])
+        if canonical(was) != canonical(now):
+            if was.rstrip(",}") != now.rstrip(",}"):
+                was, now = was.rstrip(",}") or was, now.rstrip(",}") or now
+            was, now = _quoted(was), _quoted(now)
+            edits.append(
+                {"replace": f"{was} is now {now}", "delete": f"{was} removed", "insert": f"{now} added"}[tag]
+            )
+    return edits
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= _QUOTED_LENGTH else f'"{text[:_QUOTED_LENGTH]}..."'

@@ -1,0 +1,138 @@
+"""The artifacts of one group, with what is watched of each."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Protocol
+from unicodedata import normalize
+
+from eltor.core.artifact import Artifact, Part
+from eltor.core.end import End
+from eltor.core.model import NO_PARENT, ModelGraph
+from eltor.formats.models import CONTAINER, ModelSet
+from eltor.links.ends.fingerprints import fingerprint, same_text, without
+from eltor.links.ends.naming import Names
+from eltor.links.ends.version1 import Version1
+
+_NOTHING: frozenset[str] = frozenset()
+
+
+class Watchable(Protocol):
+    """What readers give: `formats.reader.Contents`, or a `ModelSet`."""
+
+    @property
+    def graph(self) -> ModelGraph: ...
+
+    def find(self, uri: str) -> int | None: ...
+
+    def parts(self, index: int, unwatched: frozenset[str] = ...) -> Sequence[Part]: ...
+
+    def fingerprint_by_id(self, index: int, unwatched: frozenset[str] = ...) -> str: ...
+
+
+class ArtifactIndex:
+    """It lasts as long as its group's files stay the same, so an edit elsewhere redoes none of its work."""
+
+    def __init__(
+        self, group: str, source: Watchable, unwatched: frozenset[str], names: Names | None = None
+    ) -> None:
+        """`unwatched` has case-folded names of parts."""
+        self.group = group
+        self.graph = source.graph
+        self.artifacts = source.graph.elements
+        self.names = names or Names(self.artifacts, source.find)
+        self.unwatched = unwatched
+        self.source = source
+        self._fingerprints: dict[int, str] = {}
+        self._contents: dict[int, str] = {}
+
+    def parts(self, at: int, version: int = 2) -> Sequence[Part]:
+        return self._version1.parts(at) if version == 1 else self._placeless(at, self.source.parts(at))
+
+    def fingerprint(self, at: int, version: int = 2) -> str:
+        if version == 1:
+            return self._version1.fingerprint(at)
+        if at not in self._fingerprints:
+            self._fingerprints[at] = fingerprint(self.parts(at))
+        return self._fingerprints[at]
+
+    def content(self, at: int) -> str:
+        """Its fingerprint wherever it stands."""
+        if at not in self._contents:
+            self._contents[at] = fingerprint(without(self.parts(at), [CONTAINER]))
+        return self._contents[at]
+
+    def is_unchanged(self, at: int, end: End) -> bool:
+        artifact = self.artifacts[at]
+        same_name = same_text(artifact.name, end.name) or (end.version == 1 and self._version1.covers_name)
+        return same_name and same_sort(artifact, end) and self._has_parts(at, end, self.unwatched)
+
+    def has_content(self, at: int, end: End) -> bool:
+        """Whether nothing differs but its name and its container."""
+        return self._has_parts(at, end, self.unwatched | {CONTAINER})
+
+    def describe(self, at: int) -> End:
+        """Without what tells it from other artifacts, which `Locator.describe` adds."""
+        artifact = self.artifacts[at]
+        return End(
+            self.group,
+            normalize("NFC", artifact.file),
+            artifact.id,
+            artifact.name,
+            artifact.kind,
+            self.fingerprint(at),
+            tuple(self.parts(at)),
+            tuple(sorted(self._equivalents(at) - {self.fingerprint(at)})),
+            artifact.role,
+            self.path(at),
+            self.neighbours(at),
+        )
+
+    def path(self, at: int) -> tuple[str, ...]:
+        return tuple([self.artifacts[outer].name for outer in reversed(self.graph.ancestors(at))])
+
+    def neighbours(self, at: int) -> tuple[str, ...]:
+        """Empty if none of them has a name."""
+        parents, names = self.graph.parents, []
+        for inner in (at, parents[at]):
+            is_contained = inner != NO_PARENT and parents[inner] != NO_PARENT
+            siblings = self.graph.children[parents[inner]] if is_contained else []
+            rank = bisect_left(siblings, inner)
+            for other in (rank - 1, rank + 1):
+                names.append(self.artifacts[siblings[other]].name if 0 <= other < len(siblings) else "")
+        return tuple(names) if any(names) else ()
+
+    def _placeless(self, at: int, parts: Sequence[Part]) -> Sequence[Part]:
+        """An id that is a path says where its artifact stands, and `Positions` judges a change of that."""
+        artifact = self.artifacts[at]
+        if not artifact.id.startswith("/"):
+            return parts
+        return [Part(CONTAINER, artifact.role) if part.name == CONTAINER else part for part in parts]
+
+    def _has_parts(self, at: int, end: End, ignored: Collection[str]) -> bool:
+        if self.fingerprint(at, end.version) == end.fingerprint:
+            return True
+        if end.version == 1:
+            return False
+        if not self._equivalents(at).isdisjoint((end.fingerprint, *end.equivalents)):
+            return True
+        # A line that was merged or edited by hand may lack its parts.
+        return fingerprint(end.parts) == end.fingerprint and (
+            fingerprint(without(end.parts, ignored)) == fingerprint(without(self.parts(at), ignored))
+        )
+
+    def _equivalents(self, at: int) -> set[str]:
+        found = {self.source.fingerprint_by_id(at, unwatched) for unwatched in {_NOTHING, self.unwatched}}
+        if self.unwatched:
+            parts = self._placeless(at, self.source.parts(at, self.unwatched))
+            found.add(fingerprint(without(parts, self.unwatched)))
+        return found - {""}
+
+    @cached_property
+    def _version1(self) -> Version1:
+        return Version1(self.graph, self.source if isinstance(self.source, ModelSet) else None)
+
+
+def same_sort(artifact: Artifact, end: End) -> bool:
+    """The kind alone also changes when a metamodel comes or goes, and the role alone with a move."""
+    return artifact.kind == end.kind or artifact.role == end.role

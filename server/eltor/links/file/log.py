@@ -1,0 +1,111 @@
+"""The text of the link file as records, and the decisions that stand after all of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from unicodedata import normalize
+
+from eltor.core.end import ISSUES
+from eltor.core.grouping import grouped
+from eltor.core.record import LINK_FILE, Record, Standing
+from eltor.core.source import Code, Problem, Span
+from eltor.formats.text import decode, split_lines
+from eltor.formats.unreadable import UnreadableError
+from eltor.links.file.records import PartsByFingerprint, from_line, with_known_parts
+from eltor.links.file.replay import order, replay
+
+CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_CONFLICT = "git left a merge conflict mark here; run `eltor links merge`"
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """One version of the link file."""
+
+    data: bytes = b""
+    lines: Sequence[tuple[int, Record]] = ()
+    """Each record with its zero-based line."""
+    problems: Sequence[Problem] = ()
+    """While there is one, the readable records count and nothing is written."""
+    _parsed: Mapping[str, Record] = field(default_factory=dict)
+    """By the text of its line."""
+
+    def reread(self, data: bytes) -> "Log":
+        """The log that `data` holds. Only the lines that this one lacks are parsed."""
+        if data == self.data and not self.problems:
+            return self
+        parts: PartsByFingerprint = {}
+        parsed: dict[str, Record] = {}
+        numbered, problems = [], []
+        for number, text in enumerate(split_lines(_text(data))):
+            try:
+                # A merge can leave one side's byte order mark in the middle of the file.
+                if line := text.strip(" \t\ufeff"):
+                    parsed[line] = self._parsed.get(line) or from_line(line, parts)
+                    numbered.append((number, line))
+            except ValueError as error:
+                message = _CONFLICT if text.startswith(CONFLICT_MARKS) else str(error)
+                problems.append(
+                    Problem(Code.UNREADABLE, LINK_FILE, message, Span(number, 0, number, len(text)))
+                )
+        for line, record in parsed.items() if parts else ():
+            if (record.upper and not record.upper.parts) or (record.lower and not record.lower.parts):
+                parsed[line] = with_known_parts(record, parts)
+        return Log(data, [(number, parsed[line]) for number, line in numbered], problems, parsed)
+
+    @cached_property
+    def records(self) -> Sequence[Record]:
+        """Each once, oldest first."""
+        records = sorted([record for _, record in self.lines], key=order)
+        return records if len(self.line_of) == len(records) else list(dict.fromkeys(records))
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Record]:
+        return {record.id: record for record in self.records}
+
+    @cached_property
+    def history(self) -> Mapping[str, Sequence[Record]]:
+        """The records of each link, oldest first."""
+        return grouped((record.link, record) for record in self.records)
+
+    @cached_property
+    def standing(self) -> Mapping[str, Standing]:
+        return {link: found for link, records in self.history.items() if (found := replay(records))}
+
+    @cached_property
+    def in_files(self) -> Sequence[Standing]:
+        """The decisions on artifacts of the workspace's files, oldest first."""
+        standings = [
+            s for s in self.standing.values() if (end := s.latest.upper or s.latest.lower) and end.file
+        ]
+        return sorted(standings, key=lambda standing: order(standing.decided))
+
+    @cached_property
+    def on_commits(self) -> Sequence[Standing]:
+        return [s for s in self.standing.values() if s.latest.upper and s.latest.upper.group == ISSUES]
+
+    @cached_property
+    def dismissals(self) -> Sequence[Record]:
+        return [standing.decided for standing in self.standing.values() if standing.decided.finding]
+
+    def mentions(self, file: str) -> bool:
+        """Whether a decision was ever made on an artifact of that file."""
+        return normalize("NFC", file) in self._files
+
+    @cached_property
+    def line_of(self) -> Mapping[str, int]:
+        """By record id."""
+        return {record.id: number for number, record in self.lines}
+
+    @cached_property
+    def _files(self) -> frozenset[str]:
+        files = {end.file for _, record in self.lines for end in (record.upper, record.lower) if end}
+        return frozenset(normalize("NFC", file) for file in files)
+
+
+def _text(data: bytes) -> str:
+    try:
+        return decode(data)
+    except UnreadableError:
+        # A line that is torn inside a character must not hide the others.
+        return data.decode(errors="replace")

@@ -1,0 +1,78 @@
+"""Reading requirement documents, again only when they, or the files that they include, have changed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from unicodedata import normalize
+
+from eltor.core.document import Document
+from eltor.formats.documents import DocumentReader, ReadOptions, names_requirements
+from eltor.formats.unreadable import UnreadableError
+from eltor.workspace.loading.files import FileCache, UnfetchedError, refuse_lfs_pointer
+from eltor.workspace.loading.settings import Settings
+
+_DATA_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".yml", ".yaml"})
+"""Most files of these kinds are no specification."""
+
+
+class DocumentFiles:
+    """While nothing changes, `read` gives the very same document."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._options = ReadOptions()
+        self._sheets: Mapping[str, tuple[str, ...]] = {}
+        self._caches: dict[tuple[bool, tuple[str, ...]], FileCache[Document]] = {}
+        """By whether a file is named, and by the sheets to read."""
+        self._siblings: FileCache[bytes | None] = FileCache(root, lambda _, data: data, lambda *_: None)
+        self._included: dict[str, bytes | None] = {}
+
+    @property
+    def included(self) -> Sequence[str]:
+        return list(self._included)
+
+    def prepare(self, files: Sequence[str], settings: Settings) -> None:
+        """Before each look at the disk."""
+        options, self._sheets = settings.read_options(), settings.sheets
+        if options != self._options or any(
+            self._siblings.get(f) != data for f, data in self._included.items()
+        ):
+            self._siblings.keep(set(self._included))
+            self._options, self._included, self._caches = options, {}, {}
+        for cache in self._caches.values():
+            cache.keep(set(files))
+
+    def read(self, file: str, buffer: str | None, is_named: bool, has_links: bool) -> Document:
+        sheets = self._sheets.get(normalize("NFC", file), ())
+        document = self._cache(is_named or bool(sheets), sheets).get(file, buffer)
+        # A discovered file has to look like a specification. One with links has proved that it is one.
+        return (
+            self._cache(True, sheets).get(file, buffer)
+            if has_links and not document.requirements
+            else document
+        )
+
+    def _cache(self, is_named: bool, sheets: tuple[str, ...]) -> FileCache[Document]:
+        if (is_named, sheets) not in self._caches:
+            self._caches[is_named, sheets] = self._new_cache(
+                replace(self._options, named=is_named, sheets=sheets)
+            )
+        return self._caches[is_named, sheets]
+
+    def _new_cache(self, options: ReadOptions) -> FileCache[Document]:
+        def failure(file: str, error: UnreadableError) -> Document:
+            path = PurePosixPath(file)
+            is_data = path.suffix.lower() in _DATA_SUFFIXES and not (
+                options.named or names_requirements(file)
+            )
+            if is_data and isinstance(error, UnfetchedError):
+                return Document(file, why_empty=str(error))
+            return Document(file, problems=(error.problem(file),))
+
+        reader = DocumentReader(options, self._sibling)
+        return FileCache(self._root, lambda file, data: reader.read(file, refuse_lfs_pointer(data)), failure)
+
+    def _sibling(self, file: str) -> bytes | None:
+        if file not in self._included:
+            self._included[file] = self._siblings.get(file)
+        return self._included[file]
