@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.links.bench import DOCUMENT, DOOR, OPEN
 
 
@@ -14,6 +16,22 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "pyecore", "docx", "jinja2", "rich", "pygls", "openpyxl", "eltor.workspace"} & set(
         words
     )
+
+
+@pytest.mark.parametrize("module", ["click", "eltor.cli.commands.check", "eltor.workspace"])
+def test_an_interrupt_during_start_up_prints_nothing(module):
+    script = f"""
+import sys
+sys.addaudithook(lambda event, details: event == "exec" and is_aimed_at(details[0]) and interrupt())
+def is_aimed_at(code):
+    return {module.replace(".", "/")!r} in getattr(code, "co_filename", "").replace("\\\\", "/")
+def interrupt():
+    raise KeyboardInterrupt
+from eltor.cli import main
+main(["check"])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 def test_listings(bench):

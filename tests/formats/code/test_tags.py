@@ -140,7 +140,10 @@ def test_a_tag_may_cover_the_code_that_another_names_and_excuse_code():
 
 @pytest.mark.parametrize(
     ("project", "suffix", "tag"),
-    [("strictdoc", "py", r"SDOC-[A-Z]+-\d+"), ("openfasttrace", "java", r"(?://|\*) \[\w+ ?-> ?([\w.~-]+)\]")],
+    [
+        ("strictdoc", "py", r"SDOC-[A-Z]+-\d+"),
+        ("openfasttrace", "java", r"(?://|\*) \[\w+ ?-> ?([\w.~-]+)\]"),
+    ],
 )
 def test_the_samples_give_what_a_plain_search_finds(shared, project, suffix, tag):
     found, searched = set(), set()
