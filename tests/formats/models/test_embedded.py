@@ -6,7 +6,9 @@ from tests.formats.models.samples import linkable, load, uml
 
 def links(models):
     names = {element.id: element.name for element in models.graph.elements}
-    return [(link.upper.id, link.type, names[link.lower.id]) for link in models.stated_links]
+    return [
+        (link.upper.id, link.type, names.get(link.lower.id, link.lower.id)) for link in models.stated_links
+    ]
 
 
 @pytest.mark.parametrize(
@@ -15,7 +17,12 @@ def links(models):
         (
             samples.PAPYRUS,
             [("R-1", "Interlock", "Doors stay shut."), ("R-1.1", "Obstacle", "Doors reopen on contact.")],
-            [("R-1", "satisfy", "Door"), ("R-1.1", "allocate", "width")],
+            [
+                ("R-1", "satisfy", "Door"),
+                ("R-1.1", "allocate", "width"),
+                ("R-1", "verifies", "Trial"),
+                ("R-1", "trace", "R-1.1"),
+            ],
         ),
         (samples.MAGICDRAW, [("1.2", "Interlock", "Doors stay shut.")], [("1.2", "satisfy", "Door")]),
         (
@@ -27,7 +34,11 @@ def links(models):
         (
             samples.CAPELLA,
             [("SYS-1", "Interlock", "Doors stay shut."), ("U-2", "Access", "Doors open.")],
-            [("SYS-1", "satisfy", "Lock doors"), ("U-2", "trace", "Open doors")],
+            [
+                ("SYS-1", "satisfy", "Lock doors"),
+                ("SYS-1", "verifies", "Open doors"),
+                ("U-2", "trace", "Open doors"),
+            ],
         ),
     ],
     ids=["Papyrus", "MagicDraw", "Enterprise Architect", "XMI 1.1", "Capella"],

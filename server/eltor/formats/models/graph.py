@@ -100,12 +100,7 @@ def build_graph(
         Parts(model_index, requirements.link_elements),
         (*unreadable, *_repeated_ids(resources, chosen), *requirements.problems()),
         requirements.artifacts(model_index),
-        tuple(
-            link
-            for link in requirements.links
-            if link.type in ("satisfy", "allocate", "trace")
-            and f"{link.lower.file}#{link.lower.id}" in graph.index_of
-        ),
+        requirements.links,
         {resource.model.file: resource for resource in resources},
     )
 
