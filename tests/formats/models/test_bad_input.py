@@ -159,3 +159,6 @@ def test_mutated_files_raise_nothing_and_give_a_sound_graph(file):
         assert [models.find(each.uri) for each in graph.elements] == list(range(len(graph.elements)))
         assert all(parent < child for child, parent in enumerate(graph.parents))
         assert all(0 <= end < len(graph.elements) for found in graph.references for end in found[::2])
+        for index in range(sum(len(other.ids) for other in others), len(graph.elements)):
+            names = [part.name for part in models.parts(index)]
+            assert len(set(names)) == len(names)

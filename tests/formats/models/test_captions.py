@@ -79,3 +79,10 @@ def test_a_gateway_goes_by_its_neighbours():
 
 def test_elements_that_stand_for_each_other_end():
     assert linkable(load(uml('<ownedRule xmi:id="x" specification="x"/>'))) == []
+
+
+def test_an_abstraction_is_no_action():
+    body = (
+        '<packagedElement xmi:type="uml:Abstraction" xmi:id="x"><ownedComment body="Why."/></packagedElement>'
+    )
+    assert element(load(uml(body)), "x").label == "x"

@@ -45,7 +45,7 @@ NOT_WATCHED = {
     r"|/owned\w+@(sid|review|status|visibleIn\w+)$|@(__EAStereoName|customNumberingData|modified)$",
     "repeated elsewhere": r"[/@](incoming|outgoing|coveredBy|association|owningAssociation|clientDependency"
     r"|supplierDependency)(@|$)|/appliedStereotypeInstance[/@]|@(base_\w+|modelElement)$"
-    r"|Extension/.*/(element|attribute|operation|parameter|connector)@(name|xmi:idref)$",
+    r"|Extension/.*/(element|attribute|operation|parameter|connector|source|target)@(name|xmi:idref)$",
 }
 _UNSEEN_IN_TEXT = re.compile(
     r"&lt;(head|style)\b.*?&lt;/\1(>|&gt;)|^tns:|&lt;/?[a-zA-Z].*?(>|&gt;)|&(amp;)?#?\w+;|<!\[CDATA\[|\$(XID|CLT)=.*?;",

@@ -265,3 +265,14 @@ def test_capella_relations(kind, more, expected):
     assert links(capella(f'{TYPES}{module(body)}<ownedRelations xsi:type="r:{kind}" id="x" {more}/>')) == [
         expected
     ]
+
+
+def test_stereotypes_may_be_applied_inside_the_model():
+    text = uml("""<packagedElement xmi:type="uml:Class" xmi:id="r" name="Shut"/><packagedElement xmi:type="uml:Class" xmi:id="door" name="Door"/>
+    <packagedElement xmi:type="uml:Dependency" xmi:id="a" client="door" supplier="r"/>
+    <SysML:requirement base_Class="r" id="R-1" text="Shut."/><SysML:satisfy base_Dependency="a"/><Team:critical base_Class="door" asil="D"/>""")
+    models = load(text)
+    assert (only(text).text, links(text)) == ("Shut.", [("R-1", "satisfy", "door")])
+    assert {("asil", "D"), ("stereotype", "critical")} <= {
+        part[:2] for part in models.parts(models.find("m#door"))
+    }

@@ -64,7 +64,9 @@ def _attach_generic_types(assembly: Assembly) -> None:
 def _attach_stereotypes(assembly: Assembly) -> None:
     for base, applications in assembly.applications.items():
         for application in applications:
-            _add_value(assembly, base, STEREOTYPE, assembly.elements[application].kind)
+            # Fingerprints of format 1 do not cover those that Enterprise Architect puts inside the model.
+            if not assembly.elements[application].role:
+                _add_value(assembly, base, STEREOTYPE, assembly.elements[application].kind)
 
 
 def _add_value(assembly: Assembly, index: int, feature: str, value: str) -> None:

@@ -27,7 +27,7 @@ _BODIES = ("body", "bodies", "value", "text", "expression", "script")
 _DELEGATES = (
     *("specification", "ownedSpecification", "expression", "expr", "changeExpression", "when", "event"),
     *("signal", "operation", "behavior", "trigger", "instance", "structuralFeature", "variable", "role"),
-    *("covered", "represents", "refersTo", "type", "min", "max"),
+    *("covered", "represents", "refersTo", "type", "min", "max", "action"),
 )
 _STATE_BEHAVIOURS = {"entry": "entry", "exit": "exit", "doActivity": "do"}
 
@@ -58,10 +58,10 @@ class _Captions:
             r"^(connector|connection)s?$": self._connector,
             r"^(time|duration)?constraint$|^stateinvariant$": self._constraint,
             r"^combinedfragment$": self._combined_fragment,
-            r"(opaque|function)behavior$|^activity$|action$|^interactionuse$": self._behaviour,
+            r"(opaque|function)behavior$|^activity$|^actions?$|(?-i:Action)$|^interactionuse$": self._behaviour,
             r"gateway$|(start|end|catch|throw|boundary)event$|task$|^decisionnode$": self._node,
         }
-        return next((form for pattern, form in forms.items() if re.search(pattern, kind.lower())), None)
+        return next((form for pattern, form in forms.items() if re.search(pattern, kind, re.I)), None)
 
     def name(self, index: int) -> str:
         element = self._elements[index]

@@ -14,6 +14,7 @@ from eltor.formats.models.resolving.assembly import Assembly
 ID_ATTRIBUTES = ("IE PUID", "PUID", "ID", "ReqIF.ForeignID")
 
 _GENERATED_ID = re.compile(r"_|(rmf-)?[\da-f]{8}-[\da-f]{4}-", re.IGNORECASE)
+_REQUIREMENT_RELATIONS = ("IncomingRelation", "OutgoingRelation", "InternalRelation", "RequirementsTrace")
 _KIND_ATTRIBUTES = ("IE Object Type", "Object Type")
 # The name of a relation is free text, such as "Test of the doors", unless it is just a verb.
 _VERB = re.compile(r"(?i)(is )?\w+( (by|from|to))?")
@@ -48,10 +49,9 @@ def statements(assembly: Assembly) -> Iterator[ModelStatement]:
         )
 
 
-def relations(assembly: Assembly) -> Iterator[Relation]:
-    for index, element in assembly.of_kinds(
-        CAPELLA, lambda kind: kind.endswith(("Relation", "Trace", "Allocation"))
-    ):
+def relations(assembly: Assembly, *, has_requirements: bool) -> Iterator[Relation]:
+    kinds = ("Relation", "Trace", "Allocation") if has_requirements else _REQUIREMENT_RELATIONS
+    for index, element in assembly.of_kinds(CAPELLA, lambda kind: kind.endswith(kinds)):
         types = [
             *_names(assembly, index, "relationType"),
             dict(element.attributes).get("relationTypeProxy", ""),
@@ -68,8 +68,10 @@ def relations(assembly: Assembly) -> Iterator[Relation]:
         targets = ends(assembly, index, "targetElement" if is_traced else "target")
         if sources == [End(None)]:
             sources = [End(assembly.parents[index])]
+        # An incoming relation starts at its requirement, whatever it is called.
+        is_upward = is_upward and not element.kind.endswith("IncomingRelation")
         uppers, lowers = (targets, sources) if is_upward else (sources, targets)
-        needs_requirement = element.kind.endswith(("ingRelation", "InternalRelation", "RequirementsTrace"))
+        needs_requirement = element.kind.endswith(_REQUIREMENT_RELATIONS)
         yield Relation(index, type, uppers, lowers, needs_requirement, is_directed=False)
 
 

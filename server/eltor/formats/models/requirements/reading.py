@@ -40,7 +40,7 @@ class ModelRequirements:
         self.elements = {statement.element for statement in statements}
         """With the headings and notes among the requirements."""
         self._sysml_relations = list(sysml.relations(assembly))
-        relations = [*self._sysml_relations, *capella.relations(assembly)]
+        relations = [*self._sysml_relations, *capella.relations(assembly, has_requirements=bool(statements))]
         related = {end.element for relation in relations for end in (*relation.uppers, *relation.lowers)}
         groups = {assembly.parents[statement.element] for statement in statements}
         self._statements: list[ModelStatement] = []

@@ -26,7 +26,7 @@ def statements(assembly: Assembly) -> Iterator[ModelStatement]:
         values = _values(assembly, index)
         # A team's own stereotype inherits these two from SysML's, whatever its name.
         is_specialised = "id" in values and "text" in values
-        stereotypes = dict(element.attributes).get(STEREOTYPE, "")
+        stereotypes = _stereotypes(assembly, index)
         if is_specialised or element.kind == "Requirement" or _REQUIREMENT_STEREOTYPE.search(stereotypes):
             text = statement_text(values.get("text", "")) or _notes(assembly, index)
             yield ModelStatement(index, values.get("id") or values.get("alias", ""), text)
@@ -42,9 +42,7 @@ def overlooked(
     for index in sorted({*_stereotyped(assembly), *filter(None, satisfied)} - known):
         element = assembly.elements[index]
         texts = [_values(assembly, index).get("text", "")]
-        if index in satisfied or _SOUNDS_LIKE_REQUIREMENT.search(
-            dict(element.attributes).get(STEREOTYPE, "")
-        ):
+        if index in satisfied or _SOUNDS_LIKE_REQUIREMENT.search(_stereotypes(assembly, index)):
             texts += [*_values(assembly, index).values(), element.text, element.name]
         if text := next(filter(is_binding, map(plain_text, texts)), ""):
             yield index, text, f"is in {element.label}, which has no requirement stereotype; give it one"
@@ -61,7 +59,7 @@ def overlooked(
 def relations(assembly: Assembly) -> Iterator[Relation]:
     for index in sorted({*assembly.having(UML, "client"), *assembly.having(UML, "supplier")}):
         element = assembly.elements[index]
-        written = dict(element.attributes).get(STEREOTYPE) or element.kind
+        written = _stereotypes(assembly, index) or element.kind
         others = (type for type, pattern in _OTHER_TYPES.items() if re.search(pattern, written))
         if type := realising_type(written) or next(others, ""):
             clients, suppliers = ends(assembly, index, "client"), ends(assembly, index, "supplier")
@@ -75,6 +73,12 @@ def relations(assembly: Assembly) -> Iterator[Relation]:
 
 def _stereotyped(assembly: Assembly) -> set[int]:
     return {*assembly.applications, *assembly.having(UML, STEREOTYPE)}
+
+
+def _stereotypes(assembly: Assembly, index: int) -> str:
+    """One on each line."""
+    applied = (assembly.elements[application].kind for application in assembly.applications.get(index, ()))
+    return "\n".join(filter(None, [dict(assembly.elements[index].attributes).get(STEREOTYPE), *applied]))
 
 
 def _values(assembly: Assembly, index: int) -> dict[str, str]:

@@ -86,11 +86,14 @@ class Assembly:
     @cached_property
     def applications(self) -> dict[int, list[int]]:
         """The applications of stereotypes, by the element that they extend."""
+        features = {
+            name for each in self.resources for name in each.model.features if name.startswith("base_")
+        }
         pairs = (
             (target, index)
-            for index, _ in self.in_roles(UML, ("",))
+            for index in sorted({index for feature in features for index in self.having(UML, feature)})
             for _, feature, target in self.outgoing.get(index, ())
-            if feature.startswith("base_")
+            if feature in features
         )
         return grouped(dict.fromkeys(pairs))
 

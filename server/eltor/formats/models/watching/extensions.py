@@ -50,7 +50,8 @@ class _Reader:
         self._open: list[str] = []
         self._skipped = 0
         """How deep inside a tag that is left out."""
-        self._writes_defaults = False
+        self._is_verbose = False
+        """Enterprise Architect writes every value and empty tag, and repeats the ends of a connector."""
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name = local_name(tag)
@@ -58,13 +59,13 @@ class _Reader:
         if self._skipped or _LAYOUT_TAGS.fullmatch(name) or (is_subject and self._open):
             self._skipped += 1
             return
-        self._writes_defaults |= is_subject
+        self._is_verbose |= is_subject
         self._open.append(name)
         values = {
             local_name(key): value
             for key, value in sorted(attributes.items())
             if not key.startswith(("xmlns", "xmi:", "xmi.", "xsi:"))
-            or (key == "xmi:idref" and not is_subject)
+            or (key == "xmi:idref" and not self._is_verbose)
         }
         if name in ("lowerValue", "upperValue") and values.keys() <= {"value", "name", "visibility"}:
             self.values.append((name, values.get("value", "0")))
@@ -109,11 +110,11 @@ class _Reader:
             for key, value in values.items()
             if value
             and not _LAYOUT_AND_BOOKKEEPING.fullmatch(f"{tag}.{key}")
-            and not (self._writes_defaults and value in ("0", "false"))
+            and not (self._is_verbose and value in ("0", "false"))
         ]
-        # An empty tag can be a switch, but Enterprise Architect writes one for whatever it lacks.
+        # An empty tag can be a switch.
         is_wrapper = tag in ("extensionElements", "Extension", "modelExtension")
-        if kept or not (values or is_wrapper or self._writes_defaults):
+        if kept or not (values or is_wrapper or self._is_verbose):
             self._add(" ".join(kept))
 
     def _add(self, text: str) -> None:

@@ -121,7 +121,9 @@ class Facts:
     def _path(self, source: int, target: int) -> str:
         return self.paths.target(source, self.index.base_of(target))
 
-    def _references(self, index: int, subject: int, reach: int, *, without_ends: bool = False) -> list[Fact]:
+    def _references(
+        self, index: int, subject: int, reach: int, *, without_ends: bool = False, without: str = ""
+    ) -> list[Fact]:
         file, kind = self.index.file_of(index), self.index.type_of(index)
         facts = []
         for reference in self.index.outgoing.get(index, ()):
@@ -129,6 +131,7 @@ class Facts:
             rule = file.rule(kind, feature)
             if (
                 rule.is_derived
+                or feature == without
                 or rule.is_bookkeeping
                 or (feature.startswith("base_") and index != subject)
                 or (without_ends and self.index.is_end(reference))
@@ -154,6 +157,8 @@ class Facts:
         facts = []
         for application in self.index.applications(index):
             facts += self._values(application, index) + self._references(application, index, reach)
+            if self._tree.role(application):
+                facts.append(Fact(STEREOTYPE, self._elements[application].kind))
             if name := on_one_line(self._elements[application].name):
                 facts.append(Fact(f"{STEREOTYPE} name", name))
             for child in self._tree.children(application) if reach else ():
@@ -183,17 +188,16 @@ class Facts:
             if self._is_left_out(child):
                 continue
             role = self._tree.role(child)
+            place = place if file.is_ordered(index, kind, role) else 0
+            may_be_value = role in _VALUE_ROLES.get(file.dialect, ()) or file.dialect is BPMN
+            if may_be_value and (values := self._as_values(child, role, reach)) is not None:
+                rows += [(role, place, fact) for fact in values]
+                continue
             if without_ends and self.index.is_end_element(child) and not self.index.is_end_element(index):
                 summary = _summarised(self.of(child, reach, without_ends=True))
             else:
                 summary = self._summary(child, reach)
-            place = place if file.is_ordered(index, kind, role) else 0
-            may_be_value = role in _VALUE_ROLES.get(file.dialect, ()) or file.dialect is BPMN
-            values = self._as_values(child, role, summary) if may_be_value else None
-            if values is None:
-                rows.append((role, place, self._as_content(child, role, summary)))
-            else:
-                rows += [(role, place, fact) for fact in values]
+            rows.append((role, place, self._as_content(child, role, summary)))
         return [fact for _, _, fact in sorted(rows)]
 
     def _is_left_out(self, child: int) -> bool:
@@ -208,26 +212,19 @@ class Facts:
         text, inside = self._named(child, summary)
         return Fact(CONTENTS, text if self.index.type_of(child) == role else f"{role}: {text}", inside)
 
-    def _as_values(self, child: int, role: str, summary: Summary) -> list[Fact] | None:
+    def _as_values(self, child: int, role: str, reach: int) -> list[Fact] | None:
         """A child that only holds a value counts as that value, as other tools and versions write it."""
         element, dialect = self._elements[child], self.index.file_of(child).dialect
         if dialect is CAPELLA:
-            return self._property_value(child, summary)
-        feature, _, value = summary.text.partition(": ")
-        is_single = not (element.name or summary.digest or "; " in summary.text)
+            return self._property_value(child, reach)
         if role == "details":
             return self._documentation_entry(child)
         if role == "eAnnotations":
-            facts = self.of(child, 0)
-            notes = [fact for fact in facts if fact.name == DOCUMENTATION]
-            rest = [fact for fact in facts if fact.name != DOCUMENTATION]
-            if not notes:
-                return None
-            return (
-                notes if rest == [_GENMODEL] else [*notes, self._as_content(child, role, _summarised(rest))]
-            )
-        if not is_single:
+            return self._annotation(child)
+        text, inside = self._summary(child, reach)
+        if element.name or inside or "; " in text:
             return None
+        feature, _, value = text.partition(": ")
         if dialect is BPMN:
             return [Fact(role, value)] if feature == "text" else None
         if dialect is ECORE:
@@ -235,19 +232,31 @@ class Facts:
         is_literal = feature in ("", "value") and element.kind.startswith("Literal")
         return _bound(role, value or "0") if is_literal else None
 
+    def _annotation(self, annotation: int) -> list[Fact] | None:
+        entries = map(self._elements.__getitem__, self._tree.children(annotation))
+        if not any(map(is_documentation_entry, entries)):
+            return None
+        facts = self.of(annotation, 0)
+        notes = [fact for fact in facts if fact.name == DOCUMENTATION]
+        rest = [fact for fact in facts if fact.name != DOCUMENTATION]
+        if rest == [_GENMODEL]:
+            return notes
+        return [*notes, self._as_content(annotation, "eAnnotations", _summarised(rest))]
+
     def _documentation_entry(self, entry: int) -> list[Fact] | None:
         if not is_documentation_entry(self._elements[entry]):
             return None
         value = dict(self._elements[entry].attributes).get("value", "")
         return [Fact(DOCUMENTATION, self._spelled(value, DOCUMENTATION, entry, entry))]
 
-    def _property_value(self, child: int, summary: Summary) -> list[Fact] | None:
+    def _property_value(self, child: int, reach: int) -> list[Fact] | None:
         if not (name := self.index.name_of_value(child)):
             return None
-        shown = [fact for fact in self.of(child, 0) if fact.name not in ("definition", "key")]
-        if all(fact.name in ("value", "values") for fact in shown):
-            return [Fact(name, ", ".join(fact.text for fact in shown))]
-        return [Fact(name, *summary)]
+        if not self._tree.children(child):
+            facts = self._values(child, child) + self._references(child, child, 0, without="definition")
+            if all(fact.name in ("value", "values", "key") for fact in facts):
+                return [Fact(name, ", ".join(fact.text for fact in facts if fact.name != "key"))]
+        return [Fact(name, *self._summary(child, reach))]
 
     def _relationships(self, index: int) -> list[Fact]:
         """The flows, connectors, allocations and groups that define the element from outside."""

@@ -70,17 +70,13 @@ class ModelIndex:
 
     def base_of(self, index: int) -> int:
         """The element that a stereotype application extends; any other element itself."""
-        if self.graph.parents[index] != NO_PARENT:
+        if self.graph.elements[index].name:
             return index
         bases = (target for _, feature, target in self.outgoing.get(index, ()) if feature.startswith("base_"))
         return next(bases, index)
 
     def applications(self, index: int) -> set[int]:
-        return {
-            source
-            for source, feature, _ in self.incoming.get(index, ())
-            if feature.startswith("base_") and self.graph.parents[source] == NO_PARENT
-        }
+        return {source for source, feature, _ in self.incoming.get(index, ()) if feature.startswith("base_")}
 
     def comments(self, index: int) -> set[int]:
         elements = self.graph.elements
