@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress
+from operator import itemgetter
 
 from eltor.core.artifact import Artifact
 from eltor.core.model import NO_PARENT
@@ -22,6 +23,7 @@ _TARGETS = ("target", "targetRef", "dst", "to", "destination", "targetState", "i
 _TRIGGERS = ("trigger", "triggers", "triggerDescription", "event", "conveyed", "signature", "specification")
 _GUARDS = ("guard", "condition", "conditionExpression", "cond")
 _EFFECTS = ("effect", "effects", "action", "actions")
+_INSCRIPTION = frozenset((*_TRIGGERS, *_GUARDS, *_EFFECTS))
 _BODIES = ("body", "bodies", "value", "text", "expression", "script")
 # What an element without words of its own stands for.
 _DELEGATES = (
@@ -34,14 +36,13 @@ _STATE_BEHAVIOURS = {"entry": "entry", "exit": "exit", "doActivity": "do"}
 
 def add_captions(assembly: Assembly) -> None:
     captions = _Captions(assembly)
-    form_of = cache(captions.form_of)
     for resource in assembly.resources:
         if resource.model.dialect is ECORE:
             continue
-        forms = {kind: form for kind in set(resource.kinds) if (form := form_of(kind))}
+        forms = {kind: form for kind in set(resource.kinds) if (form := _form_of(kind))}
         for index in compress(resource.indexes, map(forms.__contains__, resource.kinds)) if forms else ():
             element = assembly.elements[index]
-            if not captions.name(index) and (caption := forms[element.kind](index)):
+            if not captions.name(index) and (caption := forms[element.kind](captions, index)):
                 assembly.elements[index] = tuple.__new__(
                     Artifact, (*element[:_CAPTION], caption, *element[_CAPTION + 1 :])
                 )
@@ -52,17 +53,6 @@ class _Captions:
         self._assembly = assembly
         self._elements = assembly.elements
 
-    def form_of(self, kind: str) -> Callable[[int], str] | None:
-        forms = {
-            r"transitions?$|(control|object|information|sequence|message)flow$|^message$|edge$": self._arrow,
-            r"^(connector|connection)s?$": self._connector,
-            r"^(time|duration)?constraint$|^stateinvariant$": self._constraint,
-            r"^combinedfragment$": self._combined_fragment,
-            r"(opaque|function)behavior$|^activity$|^actions?$|(?-i:Action)$|^interactionuse$": self._behaviour,
-            r"gateway$|(start|end|catch|throw|boundary)event$|task$|^decisionnode$": self._node,
-        }
-        return next((form for pattern, form in forms.items() if re.search(pattern, kind, re.I)), None)
-
     def name(self, index: int) -> str:
         element = self._elements[index]
         if not (name := element.name.strip()):
@@ -70,37 +60,43 @@ class _Captions:
         made_up = _MADE_UP_NAME.fullmatch(name)
         return "" if made_up and made_up["kind"] in (element.kind, None) else name
 
-    def _arrow(self, index: int) -> str:
+    def arrow(self, index: int) -> str:
         sources = self._ends(index, _SOURCES)
         targets = self._ends(index, (*_TARGETS, "receiveEvent"))
         # Many state machine languages keep a transition inside the state that it leaves.
         if not sources and (container := self._assembly.parents[index]) != NO_PARENT:
             sources = self._end(container) if "state" in self._elements[container].kind.lower() else ""
+        ends = _spaced(sources, "→", targets) if sources or targets else ""
+        written = {
+            *dict(self._elements[index].attributes),
+            *map(itemgetter(1), self._assembly.outgoing.get(index, ())),
+        }
+        if written.isdisjoint(_INSCRIPTION) and not self._assembly.children(index):
+            return ends
         guard, effect = self._said(index, _GUARDS), self._said(index, _EFFECTS)
         guard = "" if guard.lower() == "true" else guard.removeprefix("[").removesuffix("]")
         inscription = _spaced(self._said(index, _TRIGGERS), guard and f"[{guard}]", effect and f"/ {effect}")
-        ends = _spaced(sources, "→", targets) if sources or targets else ""
         return ": ".join(filter(None, (ends, inscription)))
 
-    def _connector(self, index: int) -> str:
+    def connector(self, index: int) -> str:
         ends = [
             ".".join(filter(None, (self._said(end, ("partWithPort",)), self._said(end, ("role",)))))
             for end in self._related(index, ("end",))
         ]
-        return " — ".join(filter(None, ends)) or self._arrow(index)
+        return " — ".join(filter(None, ends)) or self.arrow(index)
 
-    def _constraint(self, index: int) -> str:
+    def constraint(self, index: int) -> str:
         phrase = self._said(index, ("invariant",)) or self._phrase(index)
         return phrase and f"{{{phrase.removeprefix('{').removesuffix('}')}}}"
 
-    def _combined_fragment(self, index: int) -> str:
+    def combined_fragment(self, index: int) -> str:
         operands = self._related(index, ("operand", "referencedOperands"))
         guards = filter(None, (self._said(operand, _GUARDS) for operand in operands))
         operator = self._said(index, ("interactionOperator", "operator")).lower() or "seq"
         shown = [f"[{guard.removeprefix('[').removesuffix(']')}]" for guard in guards]
         return _spaced(operator, *shown or [f"in {self._place(index)}"])
 
-    def _behaviour(self, index: int) -> str:
+    def behaviour(self, index: int) -> str:
         element, phrase = self._elements[index], self._phrase(index)
         if element.role in _STATE_BEHAVIOURS:
             return phrase and f"{self._place(index)}: {_STATE_BEHAVIOURS[element.role]} / {phrase}"
@@ -108,7 +104,7 @@ class _Captions:
         verb = "" if is_plain else _in_words(element.kind.removesuffix("Action"))
         return phrase and _spaced(verb, phrase)
 
-    def _node(self, index: int) -> str:
+    def node(self, index: int) -> str:
         """By its neighbours in the flow."""
         kind = _in_words(self._elements[index].kind)
         if host := self._said(index, ("attachedToRef",)):
@@ -196,6 +192,21 @@ class _Captions:
             return "…" if target is None else self._elements[target].name
 
         return _LINK_IN_TEXT.sub(name, text)
+
+
+_FORMS = {
+    r"transitions?$|(control|object|information|sequence|message)flow$|^message$|edge$": _Captions.arrow,
+    r"^(connector|connection)s?$": _Captions.connector,
+    r"^(time|duration)?constraint$|^stateinvariant$": _Captions.constraint,
+    r"^combinedfragment$": _Captions.combined_fragment,
+    r"(opaque|function)behavior$|^activity$|^actions?$|(?-i:Action)$|^interactionuse$": _Captions.behaviour,
+    r"gateway$|(start|end|catch|throw|boundary)event$|task$|^decisionnode$": _Captions.node,
+}
+
+
+@lru_cache(maxsize=1024)
+def _form_of(kind: str) -> Callable[[_Captions, int], str] | None:
+    return next((form for pattern, form in _FORMS.items() if re.search(pattern, kind, re.IGNORECASE)), None)
 
 
 def _listed(phrases: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from eltor.core.artifact import Artifact
 from eltor.formats.models.describing.annotations import STEREOTYPE
-from eltor.formats.models.dialects import GENERIC, UML
+from eltor.formats.models.dialects import GENERIC, UML, Dialect
 from eltor.formats.models.resolving.assembly import Assembly
 from eltor.formats.models.resolving.resource import Resource
 
@@ -31,12 +31,13 @@ def of_kinds(resource: Resource, elements: Iterable[Artifact], kinds: Collection
 def by_default(resource: Resource, assembly: Assembly) -> list[int]:
     dialect, kinds = resource.model.dialect, resource.kinds
     elements = assembly.elements[resource.offset : resource.offset + len(kinds)]
-    is_described = [bool(element.name or element.text) for element in elements]
+    is_described = [element.name or element.text for element in elements]
     if dialect is GENERIC and not any(is_described[1:]):
         # Some metamodels name nothing, or only the model as a whole.
         return resource.indexes
     for index in compress(count(), map(attrgetter("caption"), elements)):
-        is_described[index] = is_described[index] or _stands_alone(resource.offset + index, assembly)
+        if _stands_alone(resource.offset + index, dialect, assembly):
+            is_described[index] = elements[index].caption
     if dialect is GENERIC:
         return list(compress(resource.indexes, is_described))
     auxiliary: set[int] = set()
@@ -53,7 +54,7 @@ def by_default(resource: Resource, assembly: Assembly) -> list[int]:
     ]
 
 
-def _stands_alone(index: int, assembly: Assembly) -> bool:
+def _stands_alone(index: int, dialect: Dialect, assembly: Assembly) -> bool:
     """Whether an element without a name is worth a link of its own, rather than a detail of another."""
     element = assembly.elements[index]
     if element.role in ("guard", "effect", "invariant"):
@@ -63,7 +64,7 @@ def _stands_alone(index: int, assembly: Assembly) -> bool:
     if element.kind in ("ControlFlow", "ObjectFlow"):
         # A flow without a guard only orders its ends.
         return element.caption.endswith("]")
-    if assembly.resource_of(index).model.dialect is GENERIC:
+    if dialect is GENERIC:
         if "→" in element.caption:
             return "transition" in element.kind.lower() or ": " in element.caption
         # An action that no flow leads to is the effect of whatever holds it.
