@@ -18,6 +18,7 @@ from pathlib import Path
 
 import pytest
 
+from eltor.core.wording import canonical
 from eltor.formats.models import build_graph, read_model
 from tests.formats.models import samples, test_captions, test_parts
 from tests.formats.models.markup import Node, parse
@@ -113,7 +114,10 @@ class Sample:
     def views(self, models, fragment):
         """A link stays accepted while either is the same, so a change must show in both."""
         index = self.find(models, fragment)
-        return (None, None) if index is None else (models.parts(index), models.fingerprint_by_id(index))
+        if index is None:
+            return None, None
+        parts = [part._replace(text=canonical(part.text)) for part in models.parts(index)]
+        return parts, models.fingerprint_by_id(index)
 
     def name_of(self, models, fragment):
         return models.graph.elements[self.find(models, fragment)].name
@@ -221,6 +225,8 @@ def rewrapped(root, draw):
     for node in root.walk():
         for key in node.attributes.keys() & {"description", "summary", "body", "value", "documentation"}:
             node.attributes[key] = node.attributes[key].replace(" the ", "&#10;  the ")
+            if "&lt;" not in node.attributes[key]:
+                node.attributes[key] = re.sub(r"(?<= [a-z]{4}-)(?=[a-z])", "&#10;", node.attributes[key])
         node.contents = [
             each if isinstance(each, Node) else each.replace(" the ", "\n  the ") if each.strip() else "\r\n"
             for each in node.contents

@@ -16,7 +16,7 @@ from eltor.formats.models.describing.captions import add_captions
 from eltor.formats.models.dialects import ECORE, GENERIC
 from eltor.formats.models.parsing.file import ModelFile
 from eltor.formats.models.requirements.reading import ModelRequirements
-from eltor.formats.models.resolving.addresses import Addresses, Package
+from eltor.formats.models.resolving.addresses import Addresses, MetamodelPackage
 from eltor.formats.models.resolving.assembly import Assembly
 from eltor.formats.models.resolving.metamodel import MetaClass, Metamodels
 from eltor.formats.models.resolving.resource import Resource
@@ -110,7 +110,7 @@ def _with_offsets(files: Sequence[ModelFile]) -> Iterator[tuple[ModelFile, int]]
 
 
 def _classes(
-    packages: Mapping[ModelFile, Mapping[str, Package]], addresses: Addresses
+    packages: Mapping[ModelFile, Mapping[str, MetamodelPackage]], addresses: Addresses
 ) -> dict[ModelFile, list[MetaClass]]:
     instances = [model for model, used in packages.items() if used and model.dialect is GENERIC]
     if not instances:

@@ -7,7 +7,7 @@ from eltor.formats.documents.common.relations import REALISES, TRACE_TYPES, link
 from eltor.formats.documents.common.vocabulary import is_informative, reads_like_title
 from eltor.formats.documents.reqif.objects import is_heading
 from eltor.formats.models.dialects import CAPELLA
-from eltor.formats.models.requirements.links import TRACE, End, Relation, ends, realising_type
+from eltor.formats.models.requirements.links import TRACE, ModelRelation, RelationEnd, ends, realising_type
 from eltor.formats.models.requirements.statement import ModelStatement, statement_text
 from eltor.formats.models.resolving.assembly import Assembly
 
@@ -49,7 +49,7 @@ def statements(assembly: Assembly) -> Iterator[ModelStatement]:
         )
 
 
-def relations(assembly: Assembly, *, has_requirements: bool) -> Iterator[Relation]:
+def relations(assembly: Assembly, *, has_requirements: bool) -> Iterator[ModelRelation]:
     kinds = ("Relation", "Trace", "Allocation") if has_requirements else _REQUIREMENT_RELATIONS
     for index, element in assembly.of_kinds(CAPELLA, lambda kind: kind.endswith(kinds)):
         types = [
@@ -66,13 +66,13 @@ def relations(assembly: Assembly, *, has_requirements: bool) -> Iterator[Relatio
         is_traced = element.kind.endswith(("Trace", "Allocation"))
         sources = ends(assembly, index, "sourceElement" if is_traced else "source")
         targets = ends(assembly, index, "targetElement" if is_traced else "target")
-        if sources == [End(None)]:
-            sources = [End(assembly.parents[index])]
+        if sources == [RelationEnd(None)]:
+            sources = [RelationEnd(assembly.parents[index])]
         # An incoming relation starts at its requirement, whatever it is called.
         is_upward = is_upward and not element.kind.endswith("IncomingRelation")
         uppers, lowers = (targets, sources) if is_upward else (sources, targets)
         needs_requirement = element.kind.endswith(_REQUIREMENT_RELATIONS)
-        yield Relation(index, type, uppers, lowers, needs_requirement, is_directed=False)
+        yield ModelRelation(index, type, uppers, lowers, needs_requirement, is_directed=False)
 
 
 def _is_module(assembly: Assembly, index: int) -> bool:

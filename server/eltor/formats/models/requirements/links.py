@@ -16,7 +16,7 @@ _REALISING = {r"(?i)\b(satisf|reali[sz])": SATISFY, r"(?i)\ballocat": ALLOCATE, 
 _DELETED = "(deleted)"
 
 
-class End(NamedTuple):
+class RelationEnd(NamedTuple):
     """An end of a relation."""
 
     element: int | None
@@ -25,13 +25,13 @@ class End(NamedTuple):
     """As the relation writes an end that is in no model. Tools leave an end out when it is deleted."""
 
 
-class Relation(NamedTuple):
+class ModelRelation(NamedTuple):
     """A dependency or a trace, which is a link if it has a requirement at an end."""
 
     element: int
     type: str
-    uppers: list[End]
-    lowers: list[End]
+    uppers: list[RelationEnd]
+    lowers: list[RelationEnd]
     needs_requirement: bool
     """Whether an end that is in no model must have been a requirement."""
     is_directed: bool
@@ -42,16 +42,19 @@ def realising_type(word: str) -> str:
     return next((type for pattern, type in _REALISING.items() if re.search(pattern, word)), "")
 
 
-def ends(assembly: Assembly, relation: int, feature: str) -> list[End]:
+def ends(assembly: Assembly, relation: int, feature: str) -> list[RelationEnd]:
     outside = assembly.resource_of(relation).outside.get(feature, {}).get(relation, ())
-    found = [*map(End, assembly.targets(relation, feature)), *(End(None, address) for address in outside)]
+    found = [
+        *map(RelationEnd, assembly.targets(relation, feature)),
+        *(RelationEnd(None, address) for address in outside),
+    ]
     if not found and (unresolved := dict(assembly.elements[relation].attributes).get(feature)):
-        return [End(None, address) for address in unresolved.split()]
-    return found or [End(None)]
+        return [RelationEnd(None, address) for address in unresolved.split()]
+    return found or [RelationEnd(None)]
 
 
 def stated_links(
-    assembly: Assembly, relations: Iterable[Relation], ids: Mapping[int, str]
+    assembly: Assembly, relations: Iterable[ModelRelation], ids: Mapping[int, str]
 ) -> Iterator[tuple[int, StatedLink | None]]:
     """Each relation that is a link, with None where it repeats one. `ids` are those of the requirements."""
     seen = set()
@@ -73,7 +76,7 @@ def stated_links(
             seen.add(key)
 
 
-def _mention(assembly: Assembly, end: End, file: str, ids: Mapping[int, str]) -> Mention:
+def _mention(assembly: Assembly, end: RelationEnd, file: str, ids: Mapping[int, str]) -> Mention:
     if end.element is not None:
         element = assembly.elements[end.element]
         return Mention(ids.get(end.element, element.id), element.file)

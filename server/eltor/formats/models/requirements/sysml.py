@@ -9,7 +9,7 @@ from eltor.formats.models.describing.annotations import STEREOTYPE
 from eltor.formats.models.dialects import UML
 from eltor.formats.models.parsing.extensions import MEMO
 from eltor.formats.models.prose import plain_text
-from eltor.formats.models.requirements.links import ALLOCATE, SATISFY, Relation, ends, realising_type
+from eltor.formats.models.requirements.links import ALLOCATE, SATISFY, ModelRelation, ends, realising_type
 from eltor.formats.models.requirements.statement import ModelStatement, statement_text
 from eltor.formats.models.resolving.assembly import Assembly
 
@@ -33,7 +33,7 @@ def statements(assembly: Assembly) -> Iterator[ModelStatement]:
 
 
 def overlooked(
-    assembly: Assembly, relations: list[Relation], known: set[int]
+    assembly: Assembly, relations: list[ModelRelation], known: set[int]
 ) -> Iterator[tuple[int, str, str]]:
     """Each element that reads like a requirement and is not `known` as one, its text, and why it is none."""
     satisfied = {
@@ -56,7 +56,7 @@ def overlooked(
             )
 
 
-def relations(assembly: Assembly) -> Iterator[Relation]:
+def relations(assembly: Assembly) -> Iterator[ModelRelation]:
     for index in sorted({*assembly.having(UML, "client"), *assembly.having(UML, "supplier")}):
         element = assembly.elements[index]
         written = _stereotypes(assembly, index) or element.kind
@@ -68,7 +68,7 @@ def relations(assembly: Assembly) -> Iterator[Relation]:
             needs_requirement = type in (VERIFIES, DERIVES) or (
                 type == SATISFY and "satisf" in written.lower()
             )
-            yield Relation(index, type, uppers, lowers, needs_requirement, type in (REFINES, DERIVES))
+            yield ModelRelation(index, type, uppers, lowers, needs_requirement, type in (REFINES, DERIVES))
 
 
 def _stereotyped(assembly: Assembly) -> set[int]:

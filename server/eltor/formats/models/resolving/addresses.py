@@ -14,7 +14,7 @@ from eltor.formats.models.parsing.file import ModelFile
 _BEFORE_PATH = re.compile(r"platform:/\w+/|pathmap://[^/]*/|file:/+|/|[A-Za-z]:/|(\.\./)+")
 
 
-class Package(NamedTuple):
+class MetamodelPackage(NamedTuple):
     model: ModelFile
     element: int
 
@@ -22,12 +22,12 @@ class Package(NamedTuple):
 class Addresses:
     def __init__(self, files: Iterable[ModelFile]) -> None:
         self._namesakes: defaultdict[str, dict[str, ModelFile]] = defaultdict(dict)
-        self._packages: defaultdict[str, list[Package]] = defaultdict(list)
+        self._packages: defaultdict[str, list[MetamodelPackage]] = defaultdict(list)
         self._located: dict[tuple[str, str], ModelFile | None] = {}
         for model in files:
             self._namesakes[posixpath.basename(model.file)][model.file] = model
             for element, namespace in _namespaces(model).items():
-                self._packages[namespace].append(Package(model, element))
+                self._packages[namespace].append(MetamodelPackage(model, element))
 
     def locate(self, origin: str, address: str) -> ModelFile | None:
         """`origin` is the file that holds the address, which is a path or a metamodel's namespace."""
@@ -36,7 +36,7 @@ class Addresses:
             self._located[origin, address] = package.model if package else self._by_path(origin, address)
         return self._located[origin, address]
 
-    def packages(self, instance: ModelFile) -> dict[str, Package]:
+    def packages(self, instance: ModelFile) -> dict[str, MetamodelPackage]:
         """The EPackage that each of the instance's prefixes stands for."""
         found = {}
         for prefix, namespace in instance.namespaces.items():
@@ -48,7 +48,7 @@ class Addresses:
             if package:
                 found[prefix] = package
             elif named:
-                found[prefix] = Package(named, 0)
+                found[prefix] = MetamodelPackage(named, 0)
         return found
 
     def with_imports(self, metamodels: Iterable[ModelFile]) -> list[ModelFile]:
@@ -62,8 +62,8 @@ class Addresses:
                         found.append(imported)
         return found
 
-    def _nearest_package(self, origin: str, namespace: str) -> Package | None:
-        def shared_folders(package: Package) -> int:
+    def _nearest_package(self, origin: str, namespace: str) -> MetamodelPackage | None:
+        def shared_folders(package: MetamodelPackage) -> int:
             return posixpath.commonprefix([origin, package.model.file]).count("/")
 
         return max(self._packages.get(namespace, ()), key=shared_folders, default=None)

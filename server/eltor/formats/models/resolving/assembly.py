@@ -10,7 +10,7 @@ from eltor.core.model import NO_PARENT, Reference
 from eltor.formats.models.dialects import UML, Dialect
 from eltor.formats.models.parsing.file import Column
 from eltor.formats.models.prose import plain_text
-from eltor.formats.models.resolving.references import Resolver
+from eltor.formats.models.resolving.references import ReferenceResolver
 from eltor.formats.models.resolving.resource import Resource, resource_of
 
 _LATER_DEFAULTS = Artifact("", "", "")[Artifact._fields.index("id_span") + 1 :]
@@ -26,7 +26,7 @@ class Assembly:
         self.references: list[Reference] = []
         self._children: dict[int, list[int]] = {}
         self._written: dict[tuple[Resource, str], dict[int, str]] = {}
-        resolver = Resolver(resources)
+        resolver = ReferenceResolver(resources)
         for resource in resources:
             self._add(resource, resolver)
 
@@ -109,7 +109,7 @@ class Assembly:
     def resource_of(self, index: int) -> Resource:
         return resource_of(self.resources, index)
 
-    def _add(self, resource: Resource, resolver: Resolver) -> None:
+    def _add(self, resource: Resource, resolver: ReferenceResolver) -> None:
         model, offset = resource.model, resource.offset
         documentation = [""] * len(model.ids)
         for feature in model.dialect.documentation_features:

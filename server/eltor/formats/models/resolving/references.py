@@ -18,7 +18,7 @@ _ADDRESS = re.compile(r"#|^/\d*/|\?type=")
 _TYPE_BEFORE_ADDRESS = re.compile(r"(?<!\S)[\w.-]+:\w+\s+(?=[^\s#]*#)")
 
 
-class Resolver:
+class ReferenceResolver:
     def __init__(self, resources: Sequence[Resource]) -> None:
         self._resources = {resource.model: resource for resource in resources}
         self._addresses = Addresses(self._resources)

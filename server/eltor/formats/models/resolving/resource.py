@@ -13,7 +13,7 @@ from eltor.formats.models.dialects import GENERIC
 from eltor.formats.models.parsing.file import ModelFile, local_name
 from eltor.formats.models.resolving import naming
 from eltor.formats.models.resolving.metamodel import UNKNOWN, MetaClass
-from eltor.formats.models.resolving.walking import Walker
+from eltor.formats.models.resolving.walking import PathWalker
 
 _ID_LIKE_FEATURE = re.compile(r"(id|identifier|name|key|code|number|serial|tag|label)$", re.IGNORECASE)
 
@@ -29,7 +29,7 @@ class Resource:
         """Each element's index in the graph. A list, so that all who keep one share the same object."""
         self.classes = classes
         """Empty without a metamodel."""
-        self._walker = Walker(model)
+        self._walker = PathWalker(model)
         self.repeated_ids: dict[str, list[int]] = {}
         self.id_features: set[str] = set()
         self.outside: dict[str, dict[int, list[str]]] = {}

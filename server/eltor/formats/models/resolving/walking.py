@@ -14,7 +14,7 @@ _STEP = re.compile(r"@([^.\[]+)(?:\.(\d{1,9})|\[(.*)\])?")
 _KEY = re.compile(r"""(\w+)=(?:'([^']*)'|"([^"]*)")""")
 
 
-class Walker:
+class PathWalker:
     """Gives indexes into the file."""
 
     def __init__(self, model: ModelFile) -> None:

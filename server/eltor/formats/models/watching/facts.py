@@ -14,14 +14,14 @@ from eltor.formats.models.prose import marked_text
 from eltor.formats.models.watching.extensions import EXTENSION, STATUS
 from eltor.formats.models.watching.index import ModelIndex
 from eltor.formats.models.watching.paths import IdPaths, NamePaths
-from eltor.formats.models.watching.values import DOCUMENTATION, GENERATED_ID, on_one_line
+from eltor.formats.models.watching.values import DOCUMENTATION, GENERATED_ID, abridged, on_one_line, size
 
 CONTENTS = "contents"
 
 WHOLE = 3
 """The reach that takes in relationships. Each step to an element outside costs one, so cycles end."""
 
-_MAX_SUMMARY = 300
+_MAX_SUMMARY = 270
 _MAX_ENDS = 8
 _BOUNDS = ("lowerValue", "upperValue")
 _VALUE_ROLES = {
@@ -317,8 +317,8 @@ def _summarised(facts: Sequence[Fact]) -> Summary:
             shown.append(text if name == CONTENTS else f"{name}: {text}")
             is_complete = is_complete and not inside
     text = "; ".join(shown)
-    if len(text) > _MAX_SUMMARY:
-        return Summary(f"{text[: _MAX_SUMMARY // 3]}...", hashed(facts))
+    if size(text) > _MAX_SUMMARY:
+        return Summary(abridged(text, _MAX_SUMMARY // 3), hashed(facts))
     return Summary(text, "" if is_complete else hashed(facts))
 
 

@@ -20,7 +20,7 @@ def _defaults(false: str = "", true: str = "", **others: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Language:
+class LanguageRules:
     """The patterns match `Kind.feature` at its end."""
 
     ordered: str = _NOTHING
@@ -55,7 +55,7 @@ class Rule(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def rule_for(language: Language, kind: str, feature: str) -> Rule:
+def rule_for(language: LanguageRules, kind: str, feature: str) -> Rule:
     def matches(pattern: str) -> bool:
         return re.search(f"(?:{pattern})$", f"{kind}.{feature}") is not None
 
@@ -72,14 +72,14 @@ def rule_for(language: Language, kind: str, feature: str) -> Rule:
     )
 
 
-_GENERIC = Language(
+_GENERIC = LanguageRules(
     ordered=".",
     definitions=r"\.(trigger|event|guard|condition|effect|action)s?",
     ends=r"\.(source|target|src|dst|from|to|destination)(Ref|State)?"
     r"|(?i:transition|connection|connector|flow|edge|allocation|binding|mapping)s?\.\w+",
 )
 
-_ECORE = Language(
+_ECORE = LanguageRules(
     ordered=r"\.(eParameters|eTypeParameters|eTypeArguments|eLiterals|eKeys)",
     defaults=_defaults(
         false="abstract interface volatile transient unsettable derived iD containment",
@@ -90,7 +90,7 @@ _ECORE = Language(
     ),
 )
 
-_UML = Language(
+_UML = LanguageRules(
     ordered=r"\.(ownedParameter|parameter|fragment|operand|end|ownedLiteral|argument|result|executableNode"
     r"|qualifier|propertyPath|subExpression|loopVariable\w*|bodyOutput|replyValue)"
     r"|^(Signal|DataType)\.ownedAttribute|^Slot\.value",
@@ -126,7 +126,7 @@ _UML = Language(
     ),
 )
 
-_BPMN = Language(
+_BPMN = LanguageRules(
     definitions=r"\.(eventDefinition|message|signal|error|escalation|operation|resource|itemSubject)Refs?",
     ends=r"\.(sourceRef|targetRef|attachedToRef)",
     members=r"\.(flowNodeRefs?|processRef)",
@@ -153,7 +153,7 @@ _BPMN = Language(
     ),
 )
 
-_CAPELLA = Language(
+_CAPELLA = LanguageRules(
     ordered=r"\.(ownedInteractionFragments|ownedParameters|ownedElements|ownedLiterals|referencedOperands"
     r"|(source|target)ReferenceHierarchy)",
     definitions=r"\.(guard|condition|expression|event|sendingEnd|receivingEnd|referencedOperands"
@@ -178,7 +178,7 @@ _CAPELLA = Language(
     ),
 )
 
-_PALLADIO = Language(
+_PALLADIO = LanguageRules(
     ordered=r"\.(parameters__\w+|innerDeclaration_CompositeDataType)",
     ends=r"(Connector|AllocationContext)\.\w+",
     defaults=_defaults(componentType="BUSINESS_COMPONENT", modifier__Parameter="none"),

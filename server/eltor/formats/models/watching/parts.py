@@ -8,11 +8,13 @@ from eltor.core.artifact import Part
 from eltor.core.model import NO_PARENT
 from eltor.formats.models.watching.facts import Fact, Facts, hashed
 from eltor.formats.models.watching.index import ModelIndex
+from eltor.formats.models.watching.values import DOCUMENTATION, abridged, size
 
 CONTAINER = "container"
 TYPE = "element type"
 
-_MAX_TEXT = 1200
+_MAX_VALUE = 8000
+_MAX_LIST = 1100
 
 
 class Parts:
@@ -53,17 +55,17 @@ def as_parts(facts: Iterable[Fact]) -> Iterator[Part]:
 
 
 def _part(name: str, facts: Sequence[Fact]) -> Part:
-    if len(facts) == 1 and len(facts[0].text) <= _MAX_TEXT:
+    if len(facts) == 1 and size(facts[0].text) <= _MAX_VALUE:
         return Part(name, facts[0].text, facts[0].digest)
     lines = [fact.text for fact in facts]
-    text = "\n".join(lines)
-    if len(text) <= _MAX_TEXT and not any(fact.digest for fact in facts):
-        return Part(name, text)
-    if len(text) > _MAX_TEXT:
-        if len(lines) > 1:
-            lines = [line.partition(" {")[0] for line in lines]
-        fitting = max(1, sum(size <= _MAX_TEXT for size in accumulate(len(line) + 1 for line in lines)))
-        text = "\n".join(lines[:fitting])
-        text = text if len(text) <= _MAX_TEXT else f"{text[:_MAX_TEXT]}…"
-        text += f"\nand {len(lines) - fitting:,} more" if fitting < len(lines) else ""
-    return Part(name, text, hashed(facts))
+    most = _MAX_VALUE if len(lines) == 1 or name == DOCUMENTATION else _MAX_LIST
+    if sum(map(size, lines)) <= most:
+        return Part(name, "\n".join(lines), hashed(facts) if any(fact.digest for fact in facts) else "")
+    if most == _MAX_LIST:
+        # The names alone, without what each holds.
+        lines = [line.partition(" {")[0] for line in lines]
+    fitting = max(1, sum(total <= most for total in accumulate(map(size, lines))))
+    shown = [abridged(line, most) for line in lines[:fitting]]
+    if fitting < len(lines):
+        shown.append(f"and {len(lines) - fitting:,} more")
+    return Part(name, "\n".join(shown), hashed(facts))

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from eltor.core.model import NO_PARENT
 from eltor.core.wording import canonical, digest
 from eltor.formats.models.watching.index import ModelIndex
-from eltor.formats.models.watching.values import on_one_line
+from eltor.formats.models.watching.values import abridged, on_one_line, size
 
 # Exports that number their elements give a number to another element the next time.
 _COUNTED_ID = re.compile(r"(?i)(id)?_?\d{1,9}")
@@ -96,7 +96,7 @@ class NamePaths:
             f"{name}={value}" for name, value in values if value and name.casefold() not in self._unwatched
         )
         text = on_one_line(" ".join(["" if kind == element.role else kind, *shown]))
-        return text if len(text) <= 60 else f"{text[:40]}...{digest([canonical(text)])}"
+        return text if size(text) <= 55 else f"{abridged(text, 35)}{digest([canonical(text)])}"
 
     @cached_property
     def _roots(self) -> dict[str, list[int]]:

@@ -28,6 +28,16 @@ def on_one_line(text: str) -> str:
     return " ".join((text if text.isascii() else normalize("NFC", text)).split())
 
 
+def size(text: str) -> int:
+    """Spaces do not count, as wrapping a line after a hyphen adds one."""
+    return len(text) - text.count(" ")
+
+
+def abridged(text: str, most: int) -> str:
+    start = re.match(f"(?: *[^ ]){{{most}}}(?=.)", text, re.DOTALL) if size(text) > most else None
+    return f"{start[0]}..." if start else text
+
+
 class FileValues:
     """For the elements of one file. Methods take indexes into the graph."""
 
