@@ -337,3 +337,8 @@ def test_inline_text_agrees_with_commonmark(pieces):
     source = "".join(pieces).strip()
     tokens = MarkdownIt().parseInline(source)[0].children
     assert plain_markdown(source)[0].split() == "".join(token.content for token in tokens).split()
+
+
+def test_a_heading_that_only_groups_requirements_is_a_section(read):
+    (requirement,) = read("a.md", f"# Train\n\n## R-1 Doors\n\n### R-1.1\n\n{LOCK}\n").requirements
+    assert (requirement.id, requirement.headings) == ("R-1.1", ("Train", "R-1 Doors"))

@@ -16,6 +16,7 @@ from tests.formats.documents import (
     test_text,
     test_word,
 )
+from tests.formats.documents.watching.own_files import own_files
 
 MUTATIONS = 150
 SNIPPETS = [
@@ -67,6 +68,7 @@ def reqif():
 
 
 SEEDS = {
+    **{f"rich/{name}": lambda data=data: data for name, data in own_files().items()},
     "a.md": lambda: "---\ntitle: x\n---\n" + markup(test_markdown.STYLES),
     "a.txt": lambda: "DOORS\n\n3.1 Locks\n\n" + markup(test_text.PLAIN_STYLES),
     "srs.txt": lambda: f"3 Doors\n3.1 {TEXT}\n3.2 {TEXT}\n  a) fast\n",

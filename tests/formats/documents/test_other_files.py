@@ -34,6 +34,10 @@ FILES = {
     ".github/workflows/ci2.yml": "on: push\njobs:\n  text: {level: 1}\n",
     "broken1.yaml": "a: [",
     "~$spec.docx": "lock",
+    "tools/README.md": "# SRS-Analysis\n\nScripts that analyse a specification.\n\n## Usage\n\nYou must run them.\n",
+    "docs/columns.md": "| REQ_ID | REQ_Text |\n|---|---|\n| a number | some words |\n",
+    "texts.csv": "T_Id,T_Text\n1,Press the button\n2,Wait a moment\n",
+    "pairs.csv": "REQ_ID,REQ_Text,T_ID,T_Text\n",
     "empty.md": "",
     "picture.txt": b"\x89PNG\r\n\x1a\n\0\0\0\r\x81\x8d",
 }

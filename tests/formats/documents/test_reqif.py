@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -142,3 +143,36 @@ def test_refusals(read, source, cause, line):
     (problem,) = read("a.reqif", source).problems
     assert cause in problem.message
     assert problem.span.line == line
+
+
+def test_a_default_value_stands_in(statements):
+    source = reqif({"_a": {"documentKey": "R-1"}}).replace(
+        "</SPEC-TYPES>",
+        '<SPEC-OBJECT-TYPE IDENTIFIER="t"><SPEC-ATTRIBUTES>'
+        '<ATTRIBUTE-DEFINITION-STRING IDENTIFIER="d" LONG-NAME="Text">'
+        f"<DEFAULT-VALUE>{value('d', LOCK)}</DEFAULT-VALUE></ATTRIBUTE-DEFINITION-STRING>"
+        "</SPEC-ATTRIBUTES></SPEC-OBJECT-TYPE></SPEC-TYPES>",
+    )
+    typed = source.replace(
+        "</SPEC-OBJECT>", "<TYPE><SPEC-OBJECT-TYPE-REF>t</SPEC-OBJECT-TYPE-REF></TYPE></SPEC-OBJECT>"
+    )
+    assert statements("a.reqif", typed) == [("R-1", LOCK)]
+
+
+def test_a_value_that_names_its_definition_in_an_attribute(statements):
+    source = re.sub(
+        r"><DEFINITION>.*?>(def-\w+)<.*?</DEFINITION>",
+        r' ATTRIBUTE-DEFINITION="\1">',
+        reqif({"_a": {"Text": LOCK}}),
+    )
+    assert statements("a.reqif", source) == [("_a", LOCK)]
+
+
+def test_folders_and_descriptions_are_no_requirements(read):
+    objects = {
+        "_a": {"Name": "Doors"},
+        "_b": {"Text": "Authors should be brief.", "Type": "Descriptive Text"},
+        "_c": {"Text": LOCK, "Type": "Requirement"},
+    }
+    document = read("a.reqif", reqif(objects, {"Train": {"_a": {"_b": {}, "_c": {}}}}))
+    assert [(r.id, r.headings) for r in document.requirements] == [("_c", ("Train", "Doors"))]

@@ -77,12 +77,27 @@ def test_a_heading_without_a_title_yet_ends_the_section(read, lengths_read):
     assert read("a.md", source.replace("\n### R-5", "## \n### R-5")).requirements[8].headings == ()
 
 
-@pytest.mark.parametrize("file", ["a.md", "a.txt", "a.rst", "srs.txt"])
+@pytest.mark.parametrize(
+    "file", ["a.md", "a.txt", "a.rst", "srs.txt", "rich/headings.md", "rich/paragraphs.md", "rich/needs.rst"]
+)
 def test_any_edit(read, lengths_read, file):
     source = SEEDS[file]()
+    source = source if isinstance(source, str) else source.decode()
     chance = random.Random(file)
     for _ in range(60):
         start = chance.randrange(len(source))
         edited = source[:start] + chance.choice(TYPED) + source[start + chance.choice([0, 0, 1, 6]) :]
         read(file, source)
         assert read(file, edited) == DocumentReader().read(file, edited.encode())
+
+
+def test_links_and_findings_move_with_their_lines(read, lengths_read):
+    source = (
+        "".join(f"## R-{n}\n\nDoor {n} shall lock.\n\nParent: S-{n}\n\n" for n in range(50))
+        + "# End\n\nIt shall stop."
+    )
+    edited = source.replace("Door 7 shall lock.", "Door 7 shall\nlock.")
+    read("a.md", source)
+    document = read("a.md", edited)
+    assert max(lengths_read[1:]) < 25
+    assert document.problems and document == DocumentReader().read("a.md", edited.encode())

@@ -1,9 +1,16 @@
 import io
+from pathlib import Path
 
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.drawing.image import Image
+from openpyxl.styles import Font
 
+from eltor.formats.tables import read_tables
 from tests.formats.documents.test_reqif import archive
+from tests.formats.documents.test_word import picture
 
 LOCK, OPEN = "The door shall lock, always.", "The door shall open."
 BOTH = [("R-1", LOCK), ("R-2", OPEN)]
@@ -123,3 +130,80 @@ def test_another_kind_of_archive_is_refused(read):
 
 def test_a_damaged_workbook_is_reported(read):
     assert "damaged" in read("srs.xlsx", workbook(A=[["x"]])[:900]).problems[0].message
+
+
+def displayed(value, number_format="General", font=None):
+    book = Workbook()
+    book.active["B2"] = value
+    book.active["B2"].number_format = number_format
+    book.active["B2"].font = font or Font()
+    book.active["C2"] = "end"
+    book.save(data := io.BytesIO())
+    return read_tables("a.xlsx", data.getvalue())[0].rows[0].cells[1]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (7, '"REQ-"000', "REQ-007"),
+        ("7a", '"REQ-"@', "REQ-7a"),
+        (3.1, "0.00", "3.10"),
+        (10203, r"00\.00\.00", "01.02.03"),
+        (0.125, "0%", "13%"),
+        (-1234.5, '#,##0.0 "V";(#,##0.0)', "(1,234.5)"),
+        (-0.04, "0.0", "0.0"),
+        (0.0000001, "0.0E+00", "1.0E-07"),
+        (2500, '[>999]0.0,"k";0', "2.5k"),
+        (0.5, "# ?/?", "0.5"),
+        ("=A1*2", "General", "=A1*2"),
+        ("#REF!", "General", "#REF!"),
+    ],
+)
+def test_cells_read_as_they_are_displayed(value, number_format, text):
+    assert displayed(value, number_format) == text
+
+
+def test_fonts_that_change_the_meaning():
+    struck, raised = (
+        TextBlock(InlineFont(strike=True), "not "),
+        TextBlock(InlineFont(vertAlign="superscript"), "6"),
+    )
+    assert displayed(CellRichText("shall ", struck, "last 10", raised)) == "shall last 10⁶"
+    assert displayed("gone", font=Font(strike=True)) == ""
+    assert (
+        displayed(CellRichText("gone ", TextBlock(InlineFont(b=True), "kept")), font=Font(strike=True))
+        == "kept"
+    )
+
+
+def test_the_binary_format_of_excel_97(read):
+    """Saved by LibreOffice. The ids are numbers with a format, and "not" is struck out."""
+    document = read("a.xls", Path(__file__).with_name("doors.xls").read_bytes())
+    assert [(r.id, r.text) for r in document.requirements] == [("REQ-001", "The door shall last 10⁶ cycles.")]
+
+
+def test_a_picture_belongs_to_the_row_that_it_starts_in(read):
+    def parts(grey):
+        book = load_workbook(io.BytesIO(workbook(A=[["ID", "Text"], ["R-1", LOCK], [], ["R-2", OPEN]])))
+        book.active.add_image(Image(picture(grey)), "B3")
+        book.save(data := io.BytesIO())
+        return [r.parts for r in read("a.xlsx", data.getvalue()).requirements]
+
+    (old, other), (new, _) = parts(0), parts(9)
+    assert (old != new, other) == (True, ())
+
+
+def test_a_sheet_that_quotes_requirements_defines_none(statements):
+    fmea = [["Source ID", "Source Text", "Failure"], ["R-1", LOCK, "Late"], ["R-1", LOCK, "Never"]]
+    assert statements("a.xlsx", workbook(FMEA=fmea, Doors=[["ID", "Text"], *BOTH])) == BOTH
+
+
+@pytest.mark.parametrize("column", ["Test ID", "Line", "Element", "Details"])
+def test_another_column_hides_nothing(statements, column):
+    other = "The supplier should provide the evidence for this"
+    assert statements("a.csv", f"ID;Description;{column}\nR-1;{LOCK};{other}\nR-2;{OPEN};T2\n") == BOTH
+
+
+def test_an_unrelated_workbook_that_cannot_be_read_is_no_problem(read):
+    assert read("budget.xlsx", b"\xd0\xcf\x11\xe0 protected").problems == ()
+    assert read("budget.xlsx", b"\xd0\xcf\x11\xe0 protected", named=True).problems

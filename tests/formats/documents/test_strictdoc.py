@@ -72,3 +72,7 @@ def test_nodes(read):
 def test_half_typed(read, old, new, line):
     source = new.join(SOURCE.rsplit(old, 1))
     assert [problem.span.line for problem in read("a.sdoc", source).problems] == [line]
+
+
+def test_an_empty_node_leaves_the_rest_readable(statements):
+    assert len(statements("a.sdoc", f"{SOURCE}\n[REQUIREMENT]\nSTATUS: Draft\n")) == 3

@@ -128,3 +128,15 @@ def test_a_half_typed_need_is_reported(read, source):
 def test_nesting_is_limited(read):
     source = "".join(f"{' ' * depth}.. note::\n\n" for depth in range(2000))
     assert "nested" in read("a.rst", source, named=True).problems[0].message
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ".. req:: Old\n   :id: R_2\n   :delete: true\n\n   It shall go.\n",
+        ".. document:: Door specification\n   :id: doc__doors\n",
+        ".. list-table::\n\n   * - Review ID\n     - Criteria\n   * - REQ_01_01\n     - Is the wording clear?\n",
+    ],
+)
+def test_needs_that_are_no_requirements(statements, source):
+    assert statements("a.rst", f"{source}\n.. req:: A\n   :id: R_1\n\n   {LOCK}\n") == [("R_1", LOCK)]

@@ -1,8 +1,14 @@
 import io
 
 import docx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 
 LOCK, OPEN = "The door shall lock.", "The door shall open."
 W = nsdecls("w")
@@ -11,6 +17,16 @@ W = nsdecls("w")
 def saved(document):
     document.save(data := io.BytesIO())
     return data.getvalue()
+
+
+def with_footnote(document, text):
+    """Saved, with the footnote whose id is 2."""
+    xml = f'<w:footnotes {W}><w:footnote w:id="2"><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:footnote></w:footnotes>'
+    part = Part(
+        PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, xml.encode(), document.part.package
+    )
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    return saved(document)
 
 
 def add_table(document, rows):
@@ -134,3 +150,80 @@ def test_automatic_clause_numbers(read):
 
 def test_a_damaged_document_is_reported(read):
     assert "damaged" in read("a.docx", saved(docx.Document())[:2000]).problems[0].message
+
+
+def body(*paragraphs):
+    document = docx.Document()
+    for xml in paragraphs:
+        document.element.body[-1].addprevious(parse_xml(f"<w:p {nsdecls('w', 'm')}>{xml}</w:p>"))
+    return document
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def test_text_reads_as_it_is_displayed(statements):
+    raised = '<w:vertAlign w:val="superscript"/>'
+    pieces = [
+        run("R-1 ", "<w:vanish/>"),
+        run("It shall "),
+        run("(ask) ", "<w:vanish/>"),
+        run("not ", '<w:rStyle w:val="Gone"/>'),
+        run("last ", '<w:rStyle w:val="Gone"/><w:strike w:val="0"/>'),
+        run("10") + run("-", raised) + run("6", raised),
+        run(" m", '<w:rFonts w:ascii="Symbol"/>') + run("s or "),
+        "<m:oMath><m:f><m:num><m:r><m:t>a+b</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>",
+    ]
+    document = body("".join(pieces))
+    document.styles.add_style("Gone", WD_STYLE_TYPE.CHARACTER).font.strike = True
+    assert statements("a.docx", saved(document)) == [("R-1", "It shall last 10⁻⁶ μs or (a+b)/2")]
+
+
+def test_a_deleted_paragraph_mark_joins_two_paragraphs(statements):
+    document = body(f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('R-1: The door shall ')}", run("lock."))
+    assert statements("a.docx", saved(document)) == [("R-1", LOCK)]
+
+
+def test_a_moved_paragraph_is_counted_where_it_went(statements):
+    document, add = numbered(("decimal", "DR-%1"))
+    for text in ("", OPEN, LOCK):
+        add(text)
+    moved = document.paragraphs[0]._p
+    moved.pPr.append(parse_xml(f"<w:rPr {W}><w:moveFrom/></w:rPr>"))
+    moved.append(parse_xml(f"<w:moveFrom {W}>{run(LOCK)}</w:moveFrom>"))
+    assert statements("a.docx", saved(document)) == [("DR-1", OPEN), ("DR-2", LOCK)]
+
+
+def test_a_level_that_never_starts_again(statements):
+    document, add = numbered(("decimal", "%1"), ("decimal", "DR-%2"))
+    document.part.numbering_part.element[0][1].append(parse_xml(f'<w:lvlRestart {W} w:val="0"/>'))
+    for heading in ("Doors", "Steps"):
+        add(heading, style="Heading 1")
+        add(LOCK, 1)
+    assert statements("a.docx", saved(document)) == [("DR-1", LOCK), ("DR-2", LOCK)]
+
+
+def test_a_requirement_in_a_text_box_is_read_once(statements):
+    box = f"<w:txbxContent><w:p>{run(f'R-2: {OPEN}')}</w:p></w:txbxContent>"
+    both = f'<c:AlternateContent xmlns:c="urn:c"><c:Choice>{box}</c:Choice><c:Fallback>{box}</c:Fallback>'
+    document = body(run(f"R-1: {LOCK}"), f"<w:r>{both}</c:AlternateContent></w:r>")
+    assert statements("a.docx", saved(document)) == [("R-1", LOCK), ("R-2", OPEN)]
+
+
+def picture(grey):
+    Image.new("L", (2, 2), grey).save(data := io.BytesIO(), "png")
+    return data
+
+
+@pytest.mark.parametrize("in_table", [False, True])
+def test_a_picture_counts_by_its_content_and_not_its_size(read, in_table):
+    def parts(grey, width):
+        document = docx.Document()
+        holder = add_table(document, [["ID", "Text"], ["R-1", LOCK]]).cell(1, 1) if in_table else document
+        if not in_table:
+            document.add_paragraph(f"R-1: {LOCK}")
+        holder.add_paragraph().add_run().add_picture(picture(grey), width)
+        return read("a.docx", saved(document)).requirements[0].parts
+
+    assert parts(0, 9000) == parts(0, 5000) != parts(9, 9000)

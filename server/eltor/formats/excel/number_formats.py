@@ -53,7 +53,8 @@ def format_number(value: float, code: str) -> str:
     tokens = tokens[: digits[-1] + 1] + tokens[after:]
     mark = next((index for index, token in enumerate(tokens) if token.lower() in ("e+", "e-")), None)
     shown_number = _decimal(number, tokens) if mark is None else _scientific(number, tokens, mark)
-    return sign + shown_number
+    is_zero = mark is None and not _rounded(number, _places(tokens)[1])
+    return shown_number if is_zero else sign + shown_number
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +74,7 @@ def _section_for(value: float, sections: list[list[str]]) -> tuple[list[str], bo
     if any(conditions):
         for section, condition in zip(sections, conditions, strict=True):
             if not condition or _COMPARISONS[condition[1]](value, float(condition[2])):
-                return section, "-" not in section
+                return section, "-" not in section and "[<0]" not in section
         return [], True
     index = 1 if value < 0 else 2 if value == 0 else 0
     return (sections[index], False) if 0 < index < len(sections) else (sections[0] if sections else [], True)

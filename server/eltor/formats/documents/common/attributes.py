@@ -21,7 +21,7 @@ _PURPOSES: dict[_Purpose, str] = {
     "person": "authors?|autor|auteur|creator|editor|bearbeiter|ersteller|reviewers?|approvers?|reporter|"
     f"assignees?|assignedto|{_EVENT}(?:by|von)",
     "position": "#|n[or]?|num|number|row|lfdnr|pos|(?:object|section|chapter|outline|paragraph)(?:number|level)"
-    "|section|chapter|kapitel|listnumbertext",
+    "|section|chapter|kapitel",
     "internal": "mid|revision|paragraphstyle",
     "set": "tags|needs|labels|keywords",
 }

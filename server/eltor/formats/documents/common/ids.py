@@ -10,6 +10,7 @@ _PREFIXES = (
     "req|reqs|rqt|rqmt|requirement|srs|ssr|sss|syrs|sysrs|swrs|sysreq|swreq|hwreq|swr|hwr|syr|sws|"
     "fr|nfr|nf|hlr|llr|fsr|tsr|urs|frs|anf|anforderung|exi|exg|exigence|rf|rnf"
 )
+_COLUMN_NAMES = "u?id|no|nr|number|text|title|name|description|type|status"
 _TAIL = r"(?:[-_./]{1,2}[^\W_]{1,40}){0,16}"
 _SHAPES = "|".join(
     (
@@ -19,7 +20,8 @@ _SHAPES = "|".join(
         + _TAIL,
         r"[a-z]?[A-Z][A-Za-z]{0,8}?[A-Z]?(?<=[A-Z])\d{1,9}[a-z]?" + _TAIL,
         rf"(?i:(?:[a-z0-9]{{1,12}}[-_])?(?:{_PREFIXES})[-_](?:[a-z]{{1,20}}[-_]){{0,4}})\d+" + _TAIL,
-        rf"(?:{_PREFIXES.upper()})[-_][^\W_]{{1,40}}" + _TAIL,
+        rf"(?:{_PREFIXES.upper()})[-_](?!(?:[A-Z]{{1,3}}_)?(?i:{_COLUMN_NAMES})(?![\w-]|\.\w))[^\W_]{{1,40}}"
+        + _TAIL,
     )
 )
 CLAUSE_NUMBER = r"(?:[A-Z]\.)?\d{1,4}(?:\.\d{1,4}){0,9}(?:\.?[a-z])?"

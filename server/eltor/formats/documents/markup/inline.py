@@ -52,7 +52,7 @@ def plain_markdown(source: str) -> InlineText:
     if _MARKUP_CHARACTER.search(rest):
         if _MARKUP.search(rest):
             return _parsed(source)
-        rest = rest.replace("\\-", "-")
+        rest = rest.replace("\\-", "-").removesuffix(" \\")
     start = " ".join(bold[1].split()) if bold else ""
     return tuple.__new__(InlineText, (" ".join((start + rest).split()), start, ()))
 

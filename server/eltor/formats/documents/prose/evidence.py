@@ -36,6 +36,7 @@ class _Series:
     def __init__(self, file: str, members: Sequence[Candidate]) -> None:
         self.members = members = members[:_SAMPLE]
         self.ids = ids = [member.draft.id for member in members]
+        self.is_readme = _is_readme(file)
         self.style = members[0].style
         self.shall = share(map(_opening, members), says_shall)
         self.obligation = share(map(_opening, members), states_obligation)
@@ -63,6 +64,9 @@ class _Series:
         if not self.is_lettered:
             return self.shall > 0.5 and not self.is_cited
         has_prefix = share(self.ids, has_requirement_prefix) > 0.5
+        # "SRS-Analysis" at the top of a README is the name of a project.
+        if self.is_readme and not (self.is_several or self.shall or re.search(r"\d", self.ids[0])):
+            return False
         if (
             self.is_other
             or self.restarts

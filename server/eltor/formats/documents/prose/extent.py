@@ -36,7 +36,17 @@ _FREE_TEXT = ("text", "title", "remark")
 class Extent:
     """Takes the blocks of one requirement in order. Only text that the statement spells is not added again."""
 
-    __slots__ = ("_draft", "_ids", "_items", "_label", "_label_level", "_stated", "is_directive", "level")
+    __slots__ = (
+        "_draft",
+        "_ids",
+        "_items",
+        "_label",
+        "_label_level",
+        "_stated",
+        "directive_end",
+        "is_directive",
+        "level",
+    )
 
     def __init__(self, draft: RequirementDraft, opening: Block | None, ids: Ids) -> None:
         self._draft = draft
@@ -49,6 +59,7 @@ class Extent:
         self._items: list[int] = []
         self.level = opening.level if opening else 0
         self.is_directive = opening is not None and opening.kind == "need"
+        self.directive_end = opening.span.end_line if opening and self.is_directive else -1
         if opening:
             self._add_opening(opening)
 

@@ -61,7 +61,7 @@ class Extents:
             if block.kind == "heading":
                 self._heading(index, block, drafts[0] if drafts else None)
             elif drafts:
-                self._start(block, drafts)
+                self._start(index, block, drafts)
             elif (
                 block.label
                 and self._open
@@ -76,12 +76,16 @@ class Extents:
         self.strays += [stray for number, stray in self._numbered if counts[number] == 1]
 
     def _heading(self, index: int, block: Block, draft: RequirementDraft | None) -> None:
+        if not draft and self._open and block.span.line < self._open[-1].directive_end:
+            self._open[-1].add(block)
+            return
         sections = self._sections
         self._introduction = ""
         while sections and sections[-1][0] >= block.level:
             sections.pop()
-        if self._open and (draft or not self._is_subsection(index, block)):
-            self._open = []
+        if self._open:
+            goes_on = not draft and self._is_subsection(index, block)
+            self._open = [extent for extent in self._open if goes_on and not extent.is_directive]
         if self._introducing and block.level < min(self._introducing.level + 1, _DEEPEST + (not draft)):
             self._introducing = None
         if draft:
@@ -112,7 +116,7 @@ class Extents:
                 return False
         return True
 
-    def _start(self, block: Block, drafts: Sequence[RequirementDraft]) -> None:
+    def _start(self, index: int, block: Block, drafts: Sequence[RequirementDraft]) -> None:
         while self._open and self._open[-1].level >= block.level:
             self._open.pop()
         if block.kind == "table":
@@ -120,6 +124,10 @@ class Extents:
         else:
             self._open.append(Extent(drafts[0], block, self._ids))
             self._open_section = self._sections[-1][0] if self._sections else -1
+            # OpenFastTrace takes the heading above an id for its title.
+            above = self._blocks[index - 1] if index and "~" in drafts[0].id else None
+            if above and above.kind == "heading" and id(above) not in self._starts:
+                drafts[0].extras.append(Extra(INTRODUCTION, without_numbering(above.text)))
         self._introduce(drafts)
 
     def _introduce(self, drafts: Sequence[RequirementDraft]) -> None:
@@ -134,13 +142,14 @@ class Extents:
         The first is the likeliest, and takes the attributes.
         """
         owners: list[Extent] = []
+        level = 0 if block.kind == "heading" else block.level
         for extent in reversed(self._open):
-            if extent.level < block.level:
+            if extent.level < level:
                 return [extent, *owners]
             if not extent.is_directive:
                 owners.insert(0, extent)
         if section:
-            owners.insert(bool(owners) and owners[0].level == block.level, section)
+            owners.insert(bool(owners) and owners[0].level == level, section)
         return owners
 
     def _content(self, index: int, block: Block) -> None:

@@ -29,6 +29,7 @@ class AttributeValue(NamedTuple):
 
     name: str
     text: str
+    definition: str = ""
     extras: Sequence[Extra] = ()
 
 
@@ -92,18 +93,16 @@ class Types:
             if (original := value.find("THE-ORIGINAL-VALUE")) is not None:
                 whole, more = read_xhtml(original)
                 extras += [Extra(OTHER_TEXT, whole)] * (whole != text) + [e for e in more if e not in extras]
-            return AttributeValue(name, text, extras)
+            return AttributeValue(name, text, definition, extras)
+        text = value.get("THE-VALUE", "")
         if value.tag.endswith("ENUMERATION"):
             choices = ((choice.text or "").strip() for choice in value.iter("ENUM-VALUE-REF"))
-            return AttributeValue(
-                name, ", ".join(sorted(self.names.get(choice, choice) for choice in choices))
-            )
-        text = value.get("THE-VALUE", "")
-        if value.tag.endswith("BOOLEAN"):
-            return AttributeValue(name, _TRUTH.get(text, text))
-        return AttributeValue(
-            name, join_paragraphs(text.split("\n")) if "\n" in text else " ".join(text.split())
-        )
+            text = ", ".join(sorted(self.names.get(choice, choice) for choice in choices))
+        elif value.tag.endswith("BOOLEAN"):
+            text = _TRUTH.get(text, text)
+        else:
+            text = join_paragraphs(text.split("\n")) if "\n" in text else " ".join(text.split())
+        return AttributeValue(name, text, definition)
 
 
 def reference(owner: Element, tag: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -197,7 +198,8 @@ def _draft(
         span,
         is_id_delimited=True,
     )
-    for name, text, extras in item.values:
+    # The order of values in the file means nothing, and two attributes may share a name.
+    for name, text, _, extras in sorted(item.values, key=itemgetter(0, 2)):
         if (name, text) in item.wording:
             draft.extras += extras
         else:

@@ -11,6 +11,7 @@ from eltor.formats.documents.common.vocabulary import (
     FieldRole,
     field_named,
     names_requirements,
+    role_named,
     says_shall,
     states_obligation,
 )
@@ -111,7 +112,10 @@ def _id_column(
         return named[0]
     # Beside a running number, a column of references holds other people's ids.
     others = [column for column in named if not column_key(names[column]).startswith(("ref", "réf"))]
-    shaped = (column for column in (*named[:1], *others, *wordy, 0) if _share(rows, column, ids.opens) > 0.5)
+    first = [] if role_named(names[0]) in ("attribute", "parent") else [0]
+    shaped = (
+        column for column in (*named[:1], *others, *wordy, *first) if _share(rows, column, ids.opens) > 0.5
+    )
     return next(chain(shaped, named), None)
 
 
