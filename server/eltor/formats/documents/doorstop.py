@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from eltor.core.source import Span
 from eltor.core.stated import Mention
 from eltor.formats import limits
+from eltor.formats.documents.common.attributes import is_watched_in_doorstop
 from eltor.formats.documents.common.draft import Reading, RequirementDraft, row_span
 from eltor.formats.documents.common.ids import ids_for
 from eltor.formats.documents.common.options import ReadOptions, ReadSibling
@@ -20,7 +21,6 @@ from eltor.formats.unreadable import UnreadableError
 _SETTINGS = ".doorstop.yml"
 _UID = re.compile(r"\w[\w.-]*(?:\d|[-_.]\w+)")
 _ITEM_KEY = re.compile(r"[\"']?(active|derived|level|links|normative|reviewed)[\"']?:")
-_BOOKKEEPING = ("active", "normative", "level", "reviewed", "doc")
 _LONGEST_ALIAS = 10_000
 _Value = str | list["_Value"] | dict[str, "_Value"]
 _FALSE = ("false", "no", "off", "0")
@@ -87,7 +87,8 @@ def read_item(file: str, lines: list[str], options: ReadOptions) -> Reading:
         if name in ("links", "references") and isinstance(value, list):
             place = min(places[name], last)
             value = _add_links(draft, name, value, row_span(place, place, lines))
-        draft.add_attribute(name, _written(value).strip(), is_watched=name not in _BOOKKEEPING)
+        written = _written(value).strip()
+        draft.add_attribute(name, written, is_watched=is_watched_in_doorstop(name, written))
     return Reading([draft])
 
 

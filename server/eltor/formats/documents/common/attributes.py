@@ -64,6 +64,7 @@ _VALUES: dict[_Purpose, re.Pattern[str]] = {
     "position": re.compile(r"[\d.-]+"),
     "internal": re.compile(r"(?!.*: ).{0,60}"),
 }
+_DOORSTOP_KEYS = ("active", "normative", "level", "reviewed", "doc")
 _SEPARATORS = re.compile(r"[,;\n]")
 
 
@@ -74,6 +75,11 @@ def judged(name: str, value: str) -> tuple[str, bool]:
     """
     purpose = _purpose(name)
     return (value, False) if purpose is None else _judged(purpose, value)
+
+
+def is_watched_in_doorstop(key: str, value: str) -> bool:
+    """Doorstop writes its own keys into each item that it saves, `derived: false` among them."""
+    return key not in _DOORSTOP_KEYS and (key, value.lower()) != ("derived", "false")
 
 
 def is_unordered(name: str) -> bool:

@@ -9,7 +9,8 @@ from eltor.formats.documents.common.vocabulary import SHALL, says_shall
 
 # In quotation marks, in a list of such words, or in a disclaimer, "shall" obliges nobody.
 _MENTION = re.compile(
-    rf"[\"“„‘'`«]\s?{SHALL}(?: not)?[.,]?\s?[\"”“’'`»]|^{SHALL}(?: not)?$|\bin no event shall\b|\b(?:words?|terms?|verbs?|uses?) {SHALL}\b"
+    rf"[\"“„‘'`«]\s?{SHALL}(?: not)?[.,]?\s?[\"”“’'`»]|^{SHALL}(?: not)?$"
+    rf"|\bin no event shall\b|\b(?:words?|terms?|verbs?|uses?) {SHALL}\b"
     rf"|\b{SHALL}(?: not)?(?=\s*[./)|…]|,? (?:and|or|is|means|indicates|denotes|statements?|should|must|may)\b)",
     re.IGNORECASE,
 )

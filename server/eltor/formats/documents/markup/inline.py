@@ -27,6 +27,7 @@ _TAG = re.compile(r"<(/?)(\w+)")
 _WELL_FORMED = re.compile(
     r"""</?\w+(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)|open|hidden|markdown|nowrap|download))*\s*/?>"""
 )
+_CLOSING_TAG = re.compile(r"</(\w+)>")
 _MEDIA_TAGS = frozenset({"img", "object", "embed", "iframe", "source", "video"})
 _TARGET = re.compile(r"""\s(?:href|src|data)\s*=\s*["']?((?<=["'])[^"']*|[^\s>]*)""", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r"""\salt\s*=\s*["']([^"']*)""", re.IGNORECASE)
@@ -68,6 +69,7 @@ def _parsed(source: str) -> InlineText:
     emphasis = struck = 0
     is_leading = True
     source = _ROLE.sub("", _SCRIPT_ROLE.sub(r"<\1>\2</\1>", source)).removesuffix("\\")
+    closed = {tag.lower() for tag in _CLOSING_TAG.findall(source)}
     for token in _parser().parseInline(source)[0].children or ():
         tag, nesting, piece = token.tag, token.nesting, token.content
         target = token.attrs.get("href") or token.attrs.get("src")
@@ -75,7 +77,7 @@ def _parsed(source: str) -> InlineText:
             match = _TAG.match(piece)
             tag, nesting = (match[2].lower(), -1 if match[1] else 1) if match else ("", 0)
             target = (found := _TARGET.search(piece)) and found[1]
-            if match and not _is_html(piece, tag, source):
+            if match and not _is_html(piece, tag, closed):
                 tag = tag if tag in _MEDIA_TAGS else ""
             else:
                 if tag == "span":
@@ -114,17 +116,11 @@ def _parsed(source: str) -> InlineText:
     return InlineText(" ".join("".join(pieces).split()), " ".join(emphasised.split()), tuple(extras))
 
 
-def _is_html(markup: str, tag: str, source: str) -> bool:
+def _is_html(markup: str, tag: str, closed: set[str]) -> bool:
     """Angle brackets also mark placeholders and comparisons, as in "within <s> seconds" or "x<a and y>3"."""
     if tag not in _TAGS or not _WELL_FORMED.fullmatch(markup):
         return False
-    return (
-        len(tag) > 1
-        or tag == "p"
-        or len(markup) > len("<s>")
-        or f"</{tag}>" in source
-        or f"</{tag.upper()}>" in source
-    )
+    return tag == "p" or len(markup) > len("<s>") or tag in closed
 
 
 @cache

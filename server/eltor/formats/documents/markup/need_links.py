@@ -10,7 +10,7 @@ from eltor.formats.documents.common.options import ReadSibling
 from eltor.formats.documents.common.relations import link_meaning, names_link
 from eltor.formats.documents.prose.blocks import Block
 
-_CONDITION = re.compile(r"\[\[.*?\]\]|(?<=\w)\[[^\[\]]*\]|\{\{.*?\}\}")
+_CONDITION = re.compile(r"\[\[[^\[\]]*\]\]|(?<=\w)\[[^\[\]]*\]|\{\{[^{}]*\}\}")
 """A function that makes ids, or a condition on the need that is linked."""
 _ID = re.compile(r"[^\s,;|\"'\[\]]+")
 _SETTINGS = ("conf.py", "ubproject.toml")

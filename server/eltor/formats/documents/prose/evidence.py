@@ -134,7 +134,7 @@ def is_normative(candidates: Sequence[Candidate]) -> bool:
 
 def is_specification(file: str, title: str, options: ReadOptions) -> bool:
     """Whether each "shall" in a file without requirements was meant as one."""
-    is_announced = not options.id_pattern and (options.named or names_requirements(f"{file} {title[:200]}"))
+    is_announced = options.named or names_requirements(f"{file} {title[:200]}")
     return (
         is_announced
         and not cites_requirements(file)

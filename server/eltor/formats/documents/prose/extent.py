@@ -23,7 +23,7 @@ from eltor.formats.documents.strictdoc.relations import add_listed_relation
 from eltor.formats.extras import Extra
 
 _FIELD = re.compile(r"([^\W\d][\w./-]*(?: [\w./()-]+){0,3}) ?:(?:\s+|$)")
-_NEXT_FIELD = re.compile(r"[ ,;|·•\\]+(?=[A-Z]\w*(?: [a-z]\w*){0,2}: )")
+_NEXT_FIELD = re.compile(r"(?<![ ,;|·•\\])[ ,;|·•\\]++(?=[A-Z]\w*(?: [a-z]\w*){0,2}: )")
 _ID_FURNITURE = re.compile(
     r"^\W*(?:[xX]\] )?(?:\d+(?:\.\d+)*\.?\s)?\W*(?i:(?:requirement|req|anforderung|exigence)?\W?(?:u?id|identifier)?\b)"
 )
@@ -36,18 +36,6 @@ _FREE_TEXT = ("text", "title", "remark")
 class Extent:
     """Takes the blocks of one requirement in order. Only text that the statement spells is not added again."""
 
-    __slots__ = (
-        "_draft",
-        "_ids",
-        "_items",
-        "_label",
-        "_label_level",
-        "_stated",
-        "directive_end",
-        "is_directive",
-        "level",
-    )
-
     def __init__(self, draft: RequirementDraft, opening: Block | None, ids: Ids) -> None:
         self._draft = draft
         self._ids = ids
@@ -55,8 +43,12 @@ class Extent:
         """How much of the statement the blocks so far have spelt."""
         self._label = ""
         """A field whose value is still to come, or goes on in a list."""
-        self._label_level: int | None = None
-        self._items: list[int] = []
+        self._label_level = 0
+        self._awaits_value = False
+        self._announces_list = ":\n" in draft.text
+        self._items = 0
+        self._levels: tuple[int, ...] = ()
+        """Of the latest list item and those around it."""
         self.level = opening.level if opening else 0
         self.is_directive = opening is not None and opening.kind == "need"
         self.directive_end = opening.span.end_line if opening and self.is_directive else -1
@@ -134,28 +126,26 @@ class Extent:
 
     def _add_item(self, level: int) -> None:
         """Notes each change of depth. A flat list adds nothing."""
-        levels = self._items
-        if levels and level != levels[-1]:
-            step = "in" if level > levels[-1] else f"out {sum(open > level for open in set(levels[-9:]))}"
-            self._draft.extras.append(Extra(extras.INDENTATION, f"item {len(levels) + 1}: {step}"))
-        levels.append(level)
+        before, self._levels = self._levels, (*(outer for outer in self._levels if outer < level), level)
+        self._items += 1
+        if before and len(before) != len(self._levels):
+            self._draft.extras.append(
+                Extra(extras.INDENTATION, f"item {self._items} at depth {len(self._levels)};")
+            )
 
     def _continues_field(self, block: Block, label: str) -> bool:
         """A label without a value is followed by one paragraph, or by a list."""
-        if block.text and block.kind in ("paragraph", "item") and not block.is_aside:
-            if self._label_level is None and not label:
-                self._label_level = block.level - (block.kind == "item")
-                return True
-            if block.level > (self.level if self._label_level is None else self._label_level) and (
-                not label or self._label.lower() == "relations"
-            ):
-                return True
-        self._label = ""
-        return False
+        is_first, self._awaits_value = self._awaits_value, False
+        is_value = not label or self._label.lower() == "relations"
+        is_text = block.text and block.kind in ("paragraph", "item") and not block.is_aside
+        if not (is_text and is_value and ((is_first and not label) or block.level > self._label_level)):
+            self._label = ""
+        return bool(self._label)
 
     def _start_field(self, block: Block, label: str, value: str) -> None:
         if not value and not block.label:
-            self._label, self._label_level = label, None
+            self._label, self._awaits_value = label, True
+            self._label_level = 0 if block.kind == "heading" else block.level
         more: list[str] = []
         if ": " in value and not block.label and role_named(label) not in _FREE_TEXT:
             value, *more = _NEXT_FIELD.split(value)
@@ -169,7 +159,7 @@ class Extent:
         if block.label:
             if not _is_wording(label):
                 self._draft.extras.append(Extra(extras.OTHER_TEXT, label))
-        elif not states_obligation(value) and (block.kind != "item" or ":\n" not in self._draft.text):
+        elif not states_obligation(value) and (block.kind != "item" or not self._announces_list):
             self._draft.add_attribute(label, value, is_watched=False)
             self._add_links(label, value, block.span)
 

@@ -76,7 +76,8 @@ def read_reqif_archive(data: bytes, options: ReadOptions) -> Reading:
                 earlier.extras += [extra for extra in draft.extras if extra not in earlier.extras]
             else:
                 whole.drafts.append(draft)
-        seen = {(draft.id, draft.text): draft for draft in whole.drafts}
+        for draft in content.drafts:
+            seen.setdefault((draft.id, draft.text), draft)
         whole.by_identifier |= {
             key: seen[draft.id, draft.text] for key, draft in content.by_identifier.items()
         }

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from eltor.core.source import Span
 from eltor.core.stated import Mention
+from eltor.formats.documents.common.attributes import is_watched_in_doorstop
 from eltor.formats.documents.common.draft import RequirementDraft, join_paragraphs, row_span
 from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids, linked_ids
 from eltor.formats.documents.common.relations import (
@@ -36,7 +37,6 @@ _NUMBER = re.compile(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
 _NUMBERED_TITLE = re.compile(rf"{CLAUSE_NUMBER}\.? [^\W\d_a-z][a-z]{{2}}\D*")
 _PLAIN_NUMBER = re.compile(rf"{CLAUSE_NUMBER}|\d+")
 _ROLES: tuple[FieldRole, ...] = ("id", "text", "title", "heading", "kind", "parent")
-_DOORSTOP_BOOKKEEPING = ("level", "reviewed", "active", "normative")
 _DOORSTOP_STAMP = re.compile(r":\S*")
 _DOORSTOP_PATH = re.compile(r"path:([^,\n]+)")
 
@@ -129,13 +129,14 @@ class _RowReader:
         is_titled_only = not text and bool(own_section or (title and is_prose))
         if columns["id"] in row.merged and found.drafts:
             draft = found.drafts[-1]
-            draft.text = join_paragraphs([*draft.text.split("\n"), text])
+            draft.text = "\n".join(filter(None, [draft.text, join_paragraphs([text])]))
             self._add_row(draft, row, [columns["text"]])
         elif is_titled_only or (kind and is_heading_kind(kind) and not states_obligation(text)):
             self._start_section(own_section or title or text or " ".join(filled_cells(row)), id)
         elif not (is_id and id) and _is_banner(row, id, ids):
-            # In the column of statements, it may as well be the rest of the one above.
-            above = self._open if text and not id and not _NUMBERED_TITLE.fullmatch(text) else None
+            # Away from the first column and the titles, it may as well be the rest of the requirement above.
+            is_certain = id or title or _NUMBERED_TITLE.fullmatch(text) or (row.cells[0] and not text)
+            above = None if is_certain else self._open
             self._start_section(title or text or filled_cells(row)[0], id)
             self._continue(above, row)
         elif is_prose or not id or not ids.allows(id) or not (text or title or ids.is_id(id) or id.isdigit()):
@@ -222,7 +223,7 @@ class _RowReader:
         elif key == "references":
             for path in _DOORSTOP_PATH.findall(cell):
                 draft.add_link(FILE_LINK, Mention("", path), draft.span)
-        draft.add_attribute(self._names[column], cell, is_watched=key not in _DOORSTOP_BOOKKEEPING)
+        draft.add_attribute(self._names[column], cell, is_watched=is_watched_in_doorstop(key, cell))
 
 
 def _is_banner(row: Row, id: str, ids: Ids) -> bool:

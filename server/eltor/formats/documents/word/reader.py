@@ -111,11 +111,24 @@ class _Story:
         elif extras:
             yield aside(0, self._next_span(), extras=extras)
         for box in content.boxes:
-            blocks = list((self if self._is_note else self._document.boxes).blocks(box))
-            if self._states_requirement(blocks):
-                yield from blocks
+            yield from self._box(list((self if self._is_note else self._document.boxes).blocks(box)))
+
+    def _box(self, blocks: Sequence[Block]) -> Iterator[Block]:
+        """A requirement in a text box is indented, so that the one around the box goes on after it.
+
+        Only with an obligation is it one, as the boxes of a diagram have labels that look like ids.
+        """
+        texts = [numbered_text(block, self._ids) or block.plain_text for block in blocks]
+        has_obligation = any(map(states_obligation, texts))
+        awaits_statement = False
+        for block, text in zip(blocks, texts, strict=True):
+            words = (cell for row in block.rows for cell in row.cells) if block.rows else [text]
+            opens = has_obligation and any(map(self._ids.lead, words))
+            if (opens or awaits_statement) and not block.is_aside:
+                awaits_statement = not states_obligation(text)
+                yield block._replace(kind="paragraph" if block.kind == "heading" else block.kind, level=1)
             else:
-                yield from (aside(0, block.span, block.plain_text, _extras_in(block)) for block in blocks)
+                yield aside(0, block.span, block.plain_text, _extras_in(block))
 
     def _text(
         self, source: str, content: ParagraphContent, format: ParagraphFormat, number: str
@@ -137,11 +150,6 @@ class _Story:
             own = extras if not index or self._ids.lead(text) else ()
             yield Block(kind, level, text, self._next_span(), emphasised, number, own)
             emphasised = number = ""
-
-    def _states_requirement(self, blocks: Sequence[Block]) -> bool:
-        """The boxes of a diagram have labels that look like ids."""
-        texts = [numbered_text(block, self._ids) or block.plain_text for block in blocks]
-        return any(map(self._ids.lead, texts)) and any(map(states_obligation, texts))
 
     def _statements(self, source: str) -> list[str]:
         """A line break inside a paragraph parts it where a field or another id follows."""
