@@ -77,6 +77,7 @@ def test_other_spacing_changes_nothing(file, seed):
             "fn f(a: u8,) { match a { 0 => { g(|x| { x },) } _ => h(), } }",
         ),
         ("a.adb", "procedure P is begin Run (X); end P;", "PROCEDURE P IS BEGIN RUN (x); END P;"),
+        ("a.c", "int a; // gr\u00fcn", "int a; // gru\u0308n"),
         ("a.ts", "f(a,b)", "f(\n  a, b\n)"),
         ("a.yaml", "a:\n  b: 1\n", "a:  \r\n\r\n    b: 1"),
     ],

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
+from unicodedata import normalize
 
 Extent = tuple[int, int]
 """Offsets in the text, half-open."""
@@ -169,4 +170,4 @@ def blanked(text: str, extents: Iterable[Extent]) -> str:
 
 def digest(pieces: Iterable[str]) -> str:
     """Link files hold these."""
-    return sha256("\0\0".join(pieces).encode(errors="replace")).hexdigest()[:16]
+    return sha256(normalize("NFC", "\0\0".join(pieces)).encode(errors="replace")).hexdigest()[:16]

@@ -4,6 +4,7 @@ Only what gives names their meaning is understood. All the rest is still watched
 """
 
 import re
+from unicodedata import normalize
 
 from eltor.formats.code.tokens import Tokens, digest
 from eltor.formats.sysml import file as roles
@@ -41,7 +42,7 @@ def comment_text(token: str) -> str:
 
 
 def unquoted(token: str) -> str:
-    return re.sub(r"\\(.)", r"\1", token[1:-1]) if token.startswith("'") else token
+    return normalize("NFC", re.sub(r"\\(.)", r"\1", token[1:-1])) if token.startswith("'") else token
 
 
 def is_name(token: str) -> bool:

@@ -108,7 +108,7 @@ class _Outline:
         values = self._without_annotations(parameters)[1:-1] if parameters else []
         method = Definition(kinds.FUNCTION, path, extent(node), extent(name), parameter_types(values))
         annotations = {
-            self._skeleton.values(called)[-1]: self._skeleton.values(child)
+            "".join(self._skeleton.values(called)[-1:]): self._skeleton.values(child)
             for child in node.children[0].named_children
             if child.type.endswith("annotation") and (called := child.child_by_field_name("name"))
         }
