@@ -6,7 +6,7 @@ from itertools import accumulate
 from eltor.core.source import Span
 
 
-class Positions:
+class LineIndex:
     """For text with unified line ends."""
 
     def __init__(self, text: str) -> None:

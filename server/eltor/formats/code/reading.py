@@ -11,12 +11,12 @@ from eltor.formats.code.comments import CODE, Attachment, is_file_header, prose_
 from eltor.formats.code.file import Details, SourceFile
 from eltor.formats.code.languages import language_of
 from eltor.formats.code.languages.definition import Language
-from eltor.formats.code.stating import Stating
+from eltor.formats.code.stating import TagLinks
 from eltor.formats.code.tags import Tags
 from eltor.formats.code.tokens import Extent, Tokens
 from eltor.formats.code.units import FILE, Owners, Unit, units_of
-from eltor.formats.code.watching import Watcher
-from eltor.formats.positions import Positions
+from eltor.formats.code.watching import CodeWatcher
+from eltor.formats.positions import LineIndex
 from eltor.formats.text import decode, refuse_merge_conflict, unify_line_ends
 from eltor.formats.unreadable import UnreadableError
 
@@ -51,7 +51,7 @@ def _read(file: str, text: str) -> SourceFile:
     ]
     owners = Owners(extents)
     tags = Tags(prose_of(tokens), tokens, language.is_known)
-    positions = Positions(text)
+    positions = LineIndex(text)
 
     header = _header(tokens, tags.remarks, owners)
     artifacts = [Artifact(file, "", units[FILE].main.kind, basename(file), header)]
@@ -71,7 +71,7 @@ def _read(file: str, text: str) -> SourceFile:
                 parent=units[unit.parent].id,
             )
         )
-    watcher = Watcher(tokens, language, tags.remarks, definitions)
+    watcher = CodeWatcher(tokens, language, tags.remarks, definitions)
     parts = list(map(watcher.parts, units, _with_members(units, extents)))
     problems = [
         Problem(Code.UNREADABLE, file, message, positions.span(*extent))
@@ -85,7 +85,7 @@ def _read(file: str, text: str) -> SourceFile:
         file,
         artifacts,
         [unit.parent for unit in units],
-        Stating(units, owners).links(file, tags.found, positions),
+        TagLinks(units, owners).links(file, tags.found, positions),
         problems,
         [(owners.at(offset), reason) for offset, reason in tags.exclusions],
         [(name, owners.at(offset)) for name, offset in tags.names],

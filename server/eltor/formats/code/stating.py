@@ -7,10 +7,10 @@ from eltor.formats.code import kinds
 from eltor.formats.code.tags import Tag
 from eltor.formats.code.tokens import Extent
 from eltor.formats.code.units import FILE, Owners, Unit
-from eltor.formats.positions import Positions
+from eltor.formats.positions import LineIndex
 
 
-class Stating:
+class TagLinks:
     """Gives each tag to the artifacts that it is about."""
 
     def __init__(self, units: Sequence[Unit], owners: Owners) -> None:
@@ -21,7 +21,7 @@ class Stating:
             if index in self._with_tests or units[index].main.kind == kinds.TEST:
                 self._with_tests |= {index, units[index].parent}
 
-    def links(self, file: str, tags: Sequence[Tag], positions: Positions) -> list[StatedLink]:
+    def links(self, file: str, tags: Sequence[Tag], positions: LineIndex) -> list[StatedLink]:
         """One for each requirement, artifact and type; an explicit tag outranks a plain id."""
         links: dict[tuple[str, int, str], StatedLink] = {}
         for tag, index in sorted(self._targets(tags), key=lambda pair: not pair[0].is_explicit):

@@ -21,7 +21,7 @@ _RULE = re.compile(r"(?<!\S)([-=*/#_~])\1++(?!\S)")
 _YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)(?:[\s,–-]*(?:19|20)\d\d\b)+")
 
 
-class Watcher:
+class CodeWatcher:
     """Works out what is watched of each artifact of one file."""
 
     def __init__(

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from eltor.core.grouping import grouped
 from eltor.core.model import ModelGraph
 from eltor.formats.code import kinds
-from eltor.formats.results.report import Case
+from eltor.formats.results.report import ReportedCase
 
 _JUNIT_NAME = re.compile(r"([\w$]+)(?:[({](.*?)[)}](?:[\[ ].*)?|\[.*)?", re.DOTALL)
 _GENERICS = re.compile(r"<.*>|\w+[.$](?=\w)|\s")
 
 
-class Candidate(NamedTuple):
+class Fit(NamedTuple):
     """An artifact that a case may mean."""
 
     artifact: int
@@ -35,7 +35,7 @@ class Classes:
             if not one.id and one.name.endswith(".py")
         )
 
-    def pytest(self, case: Case) -> Iterator[Candidate]:
+    def pytest(self, case: ReportedCase) -> Iterator[Fit]:
         # A module that cannot be imported is reported as a case without a class.
         parts = (case.classname or case.name).split(".")
         name = case.name.partition("[")[0].partition(" ")[0] if case.classname else ""
@@ -50,9 +50,9 @@ class Classes:
                     tests = [
                         at for holder in holders for at in self.members(holder, name) if self._is_test(at)
                     ]
-                    yield from (Candidate(at, file[: -len(tail)]) for at in tests or holders)
+                    yield from (Fit(at, file[: -len(tail)]) for at in tests or holders)
 
-    def junit(self, case: Case) -> Iterator[Candidate]:
+    def junit(self, case: ReportedCase) -> Iterator[Fit]:
         classname = case.classname.replace("$", ".")
         for holder in self._types.get(classname.rpartition(".")[2], ()):
             type_ = self._graph.elements[holder]
@@ -60,7 +60,7 @@ class Classes:
             if type_.file.endswith(".java") and classname in (f"{package}.{type_.id}", type_.id):
                 root = f"/{type_.file}".rpartition("/src/")[0]
                 tests = self._junit_tests(holder, case.name)
-                yield from (Candidate(at, f"{root}/"[1:]) for at in tests or [holder])
+                yield from (Fit(at, f"{root}/"[1:]) for at in tests or [holder])
 
     def members(self, holder: int, name: str) -> list[int]:
         """Its own of that name, or else those that it inherits."""

@@ -7,9 +7,9 @@ from posixpath import basename
 from eltor.core.grouping import grouped
 from eltor.core.model import ModelGraph
 from eltor.formats.code import kinds
-from eltor.formats.results.classes import Candidate, Classes
-from eltor.formats.results.names import Names
-from eltor.formats.results.report import Case, Outcome, Report
+from eltor.formats.results.classes import Classes, Fit
+from eltor.formats.results.names import ReportedNames
+from eltor.formats.results.report import Outcome, Report, ReportedCase
 
 _FIRST_RUN = re.compile(r"\[1\]|repetition 1 of \d")
 
@@ -20,12 +20,12 @@ class Results:
     def __init__(self, graph: ModelGraph, reports: Iterable[Report]) -> None:
         self._graph = graph
         self._classes = Classes(graph)
-        self._names = Names(graph)
-        self.cases: dict[int, list[Case]] = {}
+        self._names = ReportedNames(graph)
+        self.cases: dict[int, list[ReportedCase]] = {}
         """Of each test that ran. A class or file has those of its cases that name none of its tests."""
-        self.ambiguous: list[tuple[Case, list[int]]] = []
+        self.ambiguous: list[tuple[ReportedCase, list[int]]] = []
         """Each case that fits several tests, with these."""
-        self.unknown: list[Case] = []
+        self.unknown: list[ReportedCase] = []
         """The cases that fit no test."""
         for report in reports:
             self._match(report.cases)
@@ -40,7 +40,7 @@ class Results:
         inner = filter(None, map(self.outcome, self._graph.children.get(index, ())))
         return max([*inner, *([own] if own is Outcome.FAILED else [])], key=list(Outcome).index, default=None)
 
-    def _match(self, cases: Sequence[Case]) -> None:
+    def _match(self, cases: Sequence[ReportedCase]) -> None:
         found = [(case, self._candidates(case)) for case in cases]
         # The cases that are not in doubt tell which project the others belong to.
         roots = {(self._project(case, fits), fits[0].root) for case, fits in found if len(fits) == 1}
@@ -62,7 +62,7 @@ class Results:
             else:
                 self.unknown.append(case)
 
-    def _candidates(self, case: Case) -> list[Candidate]:
+    def _candidates(self, case: ReportedCase) -> list[Fit]:
         classes, names = self._classes, self._names
         ways = (
             classes.pytest,
@@ -76,7 +76,7 @@ class Results:
         fits = list(dict.fromkeys(candidate for way in ways for candidate in way(case)))
         return [fit for fit in fits if self._graph.elements[fit.artifact].kind == kinds.TEST] or fits
 
-    def _project(self, case: Case, fits: Sequence[Candidate]) -> str:
+    def _project(self, case: ReportedCase, fits: Sequence[Fit]) -> str:
         """One report of Rust holds several crates."""
         is_rust = any(self._graph.elements[fit.artifact].file.endswith(".rs") for fit in fits)
         return _plain(case.classname.partition("::")[0]) if is_rust else ""
@@ -100,19 +100,19 @@ class Results:
                 return
 
 
-def _of_runs(cases: Iterable[Case]) -> Outcome | None:
+def _of_runs(cases: Iterable[ReportedCase]) -> Outcome | None:
     """A case that one report skips and another passes has passed. All cases of a test must."""
     return max(_of_each_case(cases), key=list(Outcome).index, default=None)
 
 
-def _of_each_case(cases: Iterable[Case]) -> Iterator[Outcome]:
+def _of_each_case(cases: Iterable[ReportedCase]) -> Iterator[Outcome]:
     for runs in grouped(((case.classname, case.name), case) for case in cases).values():
         by_report = grouped((run.report, run.outcome) for run in runs).values()
         outcomes = {max(some, key=list(Outcome).index) for some in by_report}
         yield next(one for one in (Outcome.FAILED, Outcome.PASSED, Outcome.SKIPPED) if one in outcomes)
 
 
-def _is_crate_of(crate: str, root: str, fits: Sequence[Candidate], claimants: Iterable[str]) -> bool:
+def _is_crate_of(crate: str, root: str, fits: Sequence[Fit], claimants: Iterable[str]) -> bool:
     """A crate's name is that of its folder, if any fits; otherwise no other crate may claim the folder."""
     if any(_plain(basename(fit.root[:-1])) == crate for fit in fits):
         return _plain(basename(root[:-1])) == crate

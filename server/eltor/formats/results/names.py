@@ -9,8 +9,8 @@ from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.model import ModelGraph
 from eltor.formats.code import kinds
-from eltor.formats.results.classes import Candidate
-from eltor.formats.results.report import Case
+from eltor.formats.results.classes import Fit
+from eltor.formats.results.report import ReportedCase
 
 _CATCH_SUFFIX = re.compile(r"/| - |\Z")
 _CRATE_TARGET = re.compile(r"(.*/)?()(tests|benches|examples)/(.*)\.rs")
@@ -19,7 +19,7 @@ _DISABLED = "DISABLED_"
 _MAX_CUTS = 50
 
 
-class Names:
+class ReportedNames:
     """The tests of a workspace by what their reports call them."""
 
     def __init__(self, graph: ModelGraph) -> None:
@@ -27,7 +27,7 @@ class Names:
         tests = ((at, one) for at, one in enumerate(graph.elements) if one.kind == kinds.TEST)
         self._by_key = grouped((key, at) for at, test in tests for key in _keys(test))
 
-    def gtest(self, case: Case) -> Iterator[Candidate]:
+    def gtest(self, case: ReportedCase) -> Iterator[Fit]:
         pairs = [(case.classname or case.suite, case.name)]
         if case.classname in (case.name, ""):
             # CTest joins the two, after a prefix of the user's and before the parameter.
@@ -41,7 +41,7 @@ class Names:
             for owner in owners:
                 yield from self._found(case, kinds.GTEST, f"{owner}.{name.partition('/')[0]}")
 
-    def catch2(self, case: Case) -> Iterator[Candidate]:
+    def catch2(self, case: ReportedCase) -> Iterator[Fit]:
         """The title may be followed by a section or a type."""
         owner = re.split(r"\.|::", case.classname.partition("<")[0])[-1]
         for cut in list(_CATCH_SUFFIX.finditer(case.name))[-_MAX_CUTS:]:
@@ -51,7 +51,7 @@ class Names:
                 if is_own or case.classname == case.name or _is_path_of(case.classname, test.file):
                     yield candidate
 
-    def unity(self, case: Case) -> Iterator[Candidate]:
+    def unity(self, case: ReportedCase) -> Iterator[Fit]:
         """The class or suite is the test's file."""
         for holder in dict.fromkeys((case.classname, case.suite)):
             for candidate in self._found(case, kinds.UNITY, case.name.partition("(")[0]):
@@ -62,10 +62,10 @@ class Names:
                 ):
                     yield candidate
 
-    def aunit(self, case: Case) -> Iterator[Candidate]:
+    def aunit(self, case: ReportedCase) -> Iterator[Fit]:
         return self._found(case, kinds.AUNIT, case.name.rpartition(" : ")[2])
 
-    def rust(self, case: Case) -> Iterator[Candidate]:
+    def rust(self, case: ReportedCase) -> Iterator[Fit]:
         """The class is `crate`, `crate::test_file` or `crate::bin/name`; parameters add to the name's path."""
         target = case.classname.partition("::")[2].replace("-", "_")
         path = case.name.split("::")
@@ -75,14 +75,14 @@ class Names:
                 test = self._elements[candidate.artifact]
                 root, modules = _rust_modules(test.file, target)
                 if modules is not None and [*modules, *test.id.partition("(")[0].split(".")] == path[:length]:
-                    found.append(Candidate(candidate.artifact, root))
+                    found.append(Fit(candidate.artifact, root))
         # `src/main.rs` may be a binary of any name, but not of one that has its own file.
         yield from [one for one in found if "src/bin/" in self._elements[one.artifact].file] or found
 
-    def _found(self, case: Case, framework: str, name: str) -> Iterator[Candidate]:
+    def _found(self, case: ReportedCase, framework: str, name: str) -> Iterator[Fit]:
         for index in self._by_key.get((framework, name), ()):
             if not case.source or _is_path_of(case.source, self._elements[index].file):
-                yield Candidate(index)
+                yield Fit(index)
 
 
 def _keys(test: Artifact) -> set[tuple[str, str]]:

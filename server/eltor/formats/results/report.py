@@ -25,7 +25,7 @@ class Outcome(StrEnum):
     FAILED = "failed"
 
 
-class Case(NamedTuple):
+class ReportedCase(NamedTuple):
     """One run of a test, as its report names it."""
 
     report: str
@@ -45,7 +45,7 @@ class Report(NamedTuple):
     """One that cannot be read whole has a problem and no cases."""
 
     file: str
-    cases: Sequence[Case] = ()
+    cases: Sequence[ReportedCase] = ()
     problems: Sequence[Problem] = ()
 
 
@@ -66,7 +66,7 @@ def read_report(file: str, data: bytes) -> Report:
     return Report(file, [_case(file, case, suites.get(case, root), span) for case, span in spans.items()])
 
 
-def _case(file: str, element: Element, suite: Element, span: Span) -> Case:
+def _case(file: str, element: Element, suite: Element, span: Span) -> ReportedCase:
     from junitparser import Skipped, TestCase
 
     case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
@@ -77,7 +77,7 @@ def _case(file: str, element: Element, suite: Element, span: Span) -> Case:
         outcome = Outcome.FAILED
     else:
         outcome = Outcome.SKIPPED if results or states & _NOT_RUN else Outcome.PASSED
-    return Case(
+    return ReportedCase(
         file,
         (case.classname or "").strip(),
         (case.name or "").strip(),

@@ -10,14 +10,14 @@ from eltor.core.source import Code, Problem, Span
 from eltor.formats.code.references import LazyReferences
 from eltor.formats.documents import says_shall
 from eltor.formats.documents.common.attributes import judged
-from eltor.formats.positions import Positions
+from eltor.formats.positions import LineIndex
 from eltor.formats.reader import Contents
 from eltor.formats.sysml.file import ABOUT, SysmlFile
 from eltor.formats.sysml.keywords import POSITIONAL
 from eltor.formats.sysml.naming import Naming, caption
 from eltor.formats.sysml.resolving import Node, Resolver
-from eltor.formats.sysml.stating import Stating
-from eltor.formats.sysml.watching import Watcher, valued_attributes
+from eltor.formats.sysml.stating import SysmlLinks
+from eltor.formats.sysml.watching import SysmlWatcher, valued_attributes
 
 _COMMENTS = ("doc", "comment")
 
@@ -28,7 +28,7 @@ class SysmlContents(Contents):
 
     nodes: Sequence[Node]
     """Of each element of the graph."""
-    watcher: Watcher
+    watcher: SysmlWatcher
 
     def parts(self, index: int, unwatched: Collection[str] = ()) -> tuple[Part, ...]:
         return self.watcher.parts(self.nodes[index])
@@ -41,9 +41,9 @@ class Joining:
         self._files = files
         self._resolver = Resolver(files)
         self._naming = Naming(self._resolver.nodes)
-        self._watcher = Watcher(self._resolver, self._naming)
+        self._watcher = SysmlWatcher(self._resolver, self._naming)
         self._index_of = {node: index for index, node in enumerate(self._naming.elements)}
-        self._positions = cache(lambda file: Positions(file.text))
+        self._positions = cache(lambda file: LineIndex(file.text))
 
     def contents(self) -> SysmlContents:
         nodes = list(self._index_of)
@@ -57,7 +57,7 @@ class Joining:
             graph,
             [*(problem for file in self._files for problem in file.problems), *self._findings()],
             list(map(self._requirement, self._naming.requirements)),
-            Stating(self._resolver, self._naming, self._span).links(),
+            SysmlLinks(self._resolver, self._naming, self._span).links(),
             nodes=nodes,
             watcher=self._watcher,
         )

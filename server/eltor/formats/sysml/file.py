@@ -31,7 +31,7 @@ class Name(NamedTuple):
     """Of a connection's end, as in `connect logical ::> a`."""
 
 
-class Statement(NamedTuple):
+class SysmlStatement(NamedTuple):
     """Whatever ends in a semicolon or a body, and each comment."""
 
     parent: int
@@ -62,7 +62,7 @@ class SysmlFile:
 
     file: str
     text: str = ""
-    statements: Sequence[Statement] = ()
+    statements: Sequence[SysmlStatement] = ()
     """In the order of the text."""
     problems: Sequence[Problem] = ()
 
@@ -74,12 +74,12 @@ def dump(model: SysmlFile) -> bytes:
 
 def load(file: str, data: bytes) -> SysmlFile:
     text, rows, problems = json.loads(data)
-    position = Statement._fields.index("names")
+    position = SysmlStatement._fields.index("names")
     for row in rows:
         row[position] = [Name(*name) for name in row[position]]
     return SysmlFile(
         file,
         text,
-        list(map(Statement._make, rows)),
+        list(map(SysmlStatement._make, rows)),
         [Problem(Code(code), file, message, Span(*span)) for code, message, span in problems],
     )

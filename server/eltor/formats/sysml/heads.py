@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from eltor.formats.code.tokens import Tokens, digest
 from eltor.formats.sysml import file as roles
-from eltor.formats.sysml.file import Name, Statement
+from eltor.formats.sysml.file import Name, SysmlStatement
 from eltor.formats.sysml.keywords import (
     ANNOTATIONS,
     CONNECTORS,
@@ -60,7 +60,7 @@ class Head:
         self._names: list[Name] = []
         self._value = ""
 
-    def statement(self, parent: int, is_expression: bool) -> Statement:
+    def statement(self, parent: int, is_expression: bool) -> SysmlStatement:
         """`is_expression` where nothing ends it but its container's brace."""
         tokens = self._tokens
         prefixes = self._prefixes()
@@ -86,7 +86,7 @@ class Head:
         shown = short_name or name or self._first
         own = [name] if short_name is None else [name, short_name - 1, short_name, short_name + 1]
         keys = (tokens.keys[index] for index in range(self._first, self._stop) if index not in own)
-        return Statement(
+        return SysmlStatement(
             parent,
             kind,
             prefixes,

@@ -4,8 +4,8 @@ from eltor.core.source import Code, Problem
 from eltor.formats import limits
 from eltor.formats.code.brackets import pair_brackets
 from eltor.formats.code.tokens import BLOCK_COMMENT, STRING, Tokens, lexicon, tokenize
-from eltor.formats.positions import Positions
-from eltor.formats.sysml.file import Statement, SysmlFile
+from eltor.formats.positions import LineIndex
+from eltor.formats.sysml.file import SysmlFile, SysmlStatement
 from eltor.formats.sysml.heads import SYNONYMS, Head, comment_text, is_name, unquoted
 from eltor.formats.sysml.keywords import ANNOTATIONS, CONTROL, PREFIXES, STRUCTURES
 from eltor.formats.text import decode, refuse_merge_conflict, unify_line_ends
@@ -34,7 +34,7 @@ def read_sysml(file: str, data: bytes) -> SysmlFile:
     faults = sorted((tokens.starts[index], tokens.end(index), why) for index, why in parser.faults.items())
     if tokens.unclosed is not None:
         faults.insert(0, (tokens.unclosed, tokens.unclosed + 1, "this comment is not closed"))
-    positions = Positions(text if faults else "")
+    positions = LineIndex(text if faults else "")
     problems = [
         Problem(Code.UNREADABLE, file, why, positions.span(start, end))
         for start, end, why in faults[:_MAX_PROBLEMS]
@@ -59,7 +59,7 @@ def _scan(text: str) -> Tokens:
 class _Parser:
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.statements: list[Statement] = []
+        self.statements: list[SysmlStatement] = []
         self._partners, self._unclosed, self._strays = pair_brackets(tokens)
         self.faults = dict.fromkeys(self._unclosed, "this { is not closed")
         self.faults |= dict.fromkeys(self._strays.values(), "this } closes nothing")

@@ -6,7 +6,7 @@ from itertools import chain
 from posixpath import commonpath
 
 from eltor.core.grouping import grouped
-from eltor.formats.sysml.file import GENERALS, REDEFINES, REFERENCES, Name, Statement, SysmlFile
+from eltor.formats.sysml.file import GENERALS, REDEFINES, REFERENCES, Name, SysmlFile, SysmlStatement
 from eltor.formats.sysml.keywords import IMPLICIT_MEMBERS, is_library_name
 
 _IMPORTS = ("import", "expose")
@@ -26,7 +26,7 @@ class Node:
 
     __slots__ = ("children", "file", "imports", "members", "name", "owner", "statement")
 
-    def __init__(self, file: SysmlFile, statement: Statement, owner: "Node | None") -> None:
+    def __init__(self, file: SysmlFile, statement: SysmlStatement, owner: "Node | None") -> None:
         self.file = file
         self.statement = statement
         self.owner = owner
@@ -120,7 +120,7 @@ class Resolver:
         return pending
 
     def _plant(self, file: SysmlFile) -> Node:
-        root = Node(file, Statement(-1, ""), None)
+        root = Node(file, SysmlStatement(-1, ""), None)
         offset = len(self.nodes)
         for statement in file.statements:
             owner = self.nodes[offset + statement.parent] if statement.parent >= 0 else root

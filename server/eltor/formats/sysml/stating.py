@@ -13,14 +13,14 @@ _ORIGINAL = frozenset({"#original", "originalRequirement", "originalRequirements
 _DERIVED = frozenset({"#derive", "derivedRequirement", "derivedRequirements"})
 
 
-class End(NamedTuple):
+class WrittenEnd(NamedTuple):
     """A name in the head of a node, or without a name the node itself."""
 
     node: Node
     name: Name | None = None
 
 
-class Stating:
+class SysmlLinks:
     """A link with an end in the standard library is left out. One with a missing end names it as written."""
 
     def __init__(self, resolver: Resolver, naming: Naming, span: Callable[[Node, int, int], Span]) -> None:
@@ -36,17 +36,19 @@ class Stating:
                     links.setdefault((link.upper, link.lower, type), link)
         return list(links.values())
 
-    def relations(self, node: Node) -> Iterator[tuple[End, End, str]]:
+    def relations(self, node: Node) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
         """The upper end, the lower end and the type of each that it states."""
         statement = node.statement
         if "satisfy" in statement.prefixes and "not" not in statement.prefixes:
-            subjects = [End(node, name) for name in statement.named(BY)] or [End(node.owner or node)]
+            subjects = [WrittenEnd(node, name) for name in statement.named(BY)] or [
+                WrittenEnd(node.owner or node)
+            ]
             yield from ((upper, subjects[0], "satisfy") for upper in self._claimed(node))
         elif "verify" in statement.prefixes:
             owners = (
                 one for one in node.upwards() if one is not node and "objective" not in one.statement.prefixes
             )
-            case = End(next(owners))
+            case = WrittenEnd(next(owners))
             yield from ((upper, case, "verifies") for upper in self._claimed(node))
         elif node.kind in ("allocate", "allocation"):
             ends = [end for end, _ in self._ends(node)]
@@ -54,18 +56,19 @@ class Stating:
         elif node.kind == "dependency" and self._is_marked(node, "refinement"):
             for supplier in statement.named(TARGET):
                 yield from (
-                    (End(node, supplier), End(node, one), "refines") for one in statement.named(SOURCE)
+                    (WrittenEnd(node, supplier), WrittenEnd(node, one), "refines")
+                    for one in statement.named(SOURCE)
                 )
         elif node.kind in ("connect", "connection", "connection def"):
             yield from self._derivations(node)
 
-    def _claimed(self, node: Node) -> list[End]:
+    def _claimed(self, node: Node) -> list[WrittenEnd]:
         """The requirement after `satisfy` or `verify`, which may be declared on the spot."""
         statement = node.statement
         if node in self._naming.requirements:
-            return [End(node)]
+            return [WrittenEnd(node)]
         names = statement.named(REFERENCES) or statement.named(TYPE, SPECIALISES, REDEFINES)
-        return [End(node, name) for name in names]
+        return [WrittenEnd(node, name) for name in names]
 
     def _is_marked(self, node: Node, keyword: str) -> bool:
         """With `#keyword`, or with the library's type or metadata of that name."""
@@ -77,20 +80,24 @@ class Stating:
             {keyword, f"{keyword}s", f"{keyword}metadata"}
         )
 
-    def _ends(self, node: Node) -> list[tuple[End, Node | None]]:
+    def _ends(self, node: Node) -> list[tuple[WrittenEnd, Node | None]]:
         """Each, with the `end` statement that declares it."""
         declared = next(filter(None, map(_end_statements, self._resolver.ancestry(node))), [])
         if names := node.statement.named(SOURCE, TARGET):
             by_name = {end.name: end for end in declared}
             by_place = dict(enumerate(declared))
             return [
-                (End(node, name), by_name.get(name.label) or by_place.get(at))
+                (WrittenEnd(node, name), by_name.get(name.label) or by_place.get(at))
                 for at, name in enumerate(names)
             ]
         role = TYPE if node.kind.endswith("def") else REFERENCES
-        return [(End(end, name), end) for end in _end_statements(node) for name in end.statement.named(role)]
+        return [
+            (WrittenEnd(end, name), end)
+            for end in _end_statements(node)
+            for name in end.statement.named(role)
+        ]
 
-    def _derivations(self, node: Node) -> Iterator[tuple[End, End, str]]:
+    def _derivations(self, node: Node) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
         is_derivation = any(self._is_marked(one, "derivation") for one in self._resolver.ancestry(node))
         ends = self._ends(node) if is_derivation else []
         marked = [
@@ -107,7 +114,7 @@ class Stating:
         redefined = (name.segments[-1] for one in ends for name in one.named(REDEFINES, SPECIALISES))
         return {*redefined, *(word for one in ends for word in (*one.prefixes, one.name))}
 
-    def _links(self, upper: End, lower: End, type: str) -> Iterator[StatedLink]:
+    def _links(self, upper: WrittenEnd, lower: WrittenEnd, type: str) -> Iterator[StatedLink]:
         above, below = self._target(upper), self._target(lower)
         if (
             above is Unresolved.IN_LIBRARY
@@ -136,7 +143,7 @@ class Stating:
                 if _has_identity(general) or general.kind != "requirement":
                     return
 
-    def _target(self, end: End) -> Node | Unresolved:
+    def _target(self, end: WrittenEnd) -> Node | Unresolved:
         found = self._resolver.resolve(end.node, end.name) if end.name else end.node
         if isinstance(found, Unresolved):
             return found
@@ -148,7 +155,7 @@ class Stating:
                 break
         return self._naming.artifact(found) or Unresolved.MISSING
 
-    def _mention(self, end: End, target: Node | Unresolved) -> Mention:
+    def _mention(self, end: WrittenEnd, target: Node | Unresolved) -> Mention:
         if isinstance(target, Node):
             return Mention(self._naming.id(target), target.file.file)
         # It may be the id of a requirement in a document.

@@ -20,7 +20,7 @@ _ORDERED_KINDS = frozenset({"attribute def", "item def", "enum def"})
 _NO_SOURCES = frozenset({"doc", "comment", "metadata", "transition", "accept", "if", "else"})
 
 
-class Watcher:
+class SysmlWatcher:
     """Works out the parts of an artifact when they are asked for."""
 
     def __init__(self, resolver: Resolver, naming: Naming) -> None:

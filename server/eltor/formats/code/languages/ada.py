@@ -45,7 +45,7 @@ def _scan(text: str) -> Tokens:
     return tokens
 
 
-class _Outline:
+class _AdaOutline:
     def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
         self._skeleton = Skeleton(tokens)
@@ -192,5 +192,5 @@ def _unwrapped(node: Node) -> Node:
 
 
 LANGUAGE = Language(
-    _scan, lambda file, tokens: _Outline(tokens).definitions(), ignores_case=True, comments_follow=True
+    _scan, lambda file, tokens: _AdaOutline(tokens).definitions(), ignores_case=True, comments_follow=True
 )

@@ -33,7 +33,7 @@ class _Scope(NamedTuple):
     context: tuple[Extent, ...] = ()
 
 
-class _Outline:
+class _COutline:
     def __init__(self, file: str, tokens: Tokens) -> None:
         self._all_tokens = tokens
         self._is_c = file.endswith(".c")
@@ -242,4 +242,4 @@ def _declared(declarator: Node) -> tuple[Node, Node | None]:
     return declarator, parameters
 
 
-LANGUAGE = Language(scan, lambda file, tokens: _Outline(file, tokens).definitions())
+LANGUAGE = Language(scan, lambda file, tokens: _COutline(file, tokens).definitions())

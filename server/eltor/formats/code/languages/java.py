@@ -58,7 +58,7 @@ def _join_literals(tokens: Tokens) -> None:
             keys[first - 1] = keys[last + 1] = ""
 
 
-class _Outline:
+class _JavaOutline:
     def __init__(self, tokens: Tokens) -> None:
         self._skeleton = Skeleton(tokens)
         self._skeleton.hide_bodies(self._is_body)
@@ -137,4 +137,4 @@ class _Outline:
         return kept
 
 
-LANGUAGE = Language(_scan, lambda file, tokens: _Outline(tokens).definitions())
+LANGUAGE = Language(_scan, lambda file, tokens: _JavaOutline(tokens).definitions())

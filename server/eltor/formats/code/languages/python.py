@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from eltor.formats.code import kinds
 from eltor.formats.code.languages.definition import VALUE, Definition, Language
-from eltor.formats.code.languages.python_layout import PythonTokens, Statement, scan
+from eltor.formats.code.languages.python_layout import PythonStatement, PythonTokens, scan
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import Extent, Tokens
 
@@ -17,7 +17,7 @@ _BASE = re.compile(r"[(,]\s*+(?:\w++\.)*+(\w++)(?!\s*=)")
 _BRANCHES = ("_statement", "_clause", "block", "ERROR")
 
 
-class _Outline:
+class _PythonOutline:
     def __init__(self, file: str, tokens: PythonTokens) -> None:
         self._is_test_file = _TEST_FILE.search(file) is not None
         self._tokens = tokens
@@ -44,7 +44,7 @@ class _Outline:
                     self._stand_in(head.first if is_broken else head.stop, statements[stop - 1].stop)
                     position = stop
 
-    def _is_broken(self, statement: Statement, is_definition: bool) -> bool:
+    def _is_broken(self, statement: PythonStatement, is_definition: bool) -> bool:
         last = self._tokens.values[statement.stop - 1]
         if is_definition:
             return last != ":" or statement.stop - statement.first < 3
@@ -102,7 +102,7 @@ class _Outline:
 
 def _outline(file: str, tokens: Tokens) -> list[Definition]:
     assert isinstance(tokens, PythonTokens)
-    return _Outline(file, tokens).definitions()
+    return _PythonOutline(file, tokens).definitions()
 
 
 LANGUAGE = Language(scan, _outline, is_indented=True)

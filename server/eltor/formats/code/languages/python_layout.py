@@ -21,7 +21,7 @@ _BEFORE_EXPRESSIONS = frozenset(
 _KEYWORDS = _BEFORE_EXPRESSIONS | {"else", "and", "or", "not", "is", "yield", "await", "case", "lambda"}
 
 
-class Statement(NamedTuple):
+class PythonStatement(NamedTuple):
     """A simple statement, or the head of a compound one up to its colon."""
 
     first: int
@@ -34,7 +34,7 @@ class Statement(NamedTuple):
 class PythonTokens(Tokens):
     """With the statements that they form."""
 
-    statements: list[Statement]
+    statements: list[PythonStatement]
 
 
 def scan(text: str) -> PythonTokens:
@@ -62,16 +62,16 @@ def _is_text(value: str) -> bool:
     return is_string(value) and value.lstrip("rRuU")[0] in "\"'"
 
 
-def _statements(tokens: Tokens, partners: dict[int, int]) -> list[Statement]:
+def _statements(tokens: Tokens, partners: dict[int, int]) -> list[PythonStatement]:
     values, indents = tokens.values, tokens.indents
-    statements: list[Statement] = []
+    statements: list[PythonStatement] = []
     levels = [0]
     opened: list[int] = []
     first = depth = 0
 
     def close(stop: int) -> None:
         if first < stop:
-            statements.append(Statement(first, stop, depth, not opened))
+            statements.append(PythonStatement(first, stop, depth, not opened))
 
     for index, value in enumerate(values):
         if index in indents and (not opened or _starts_definition(tokens, index, levels[-1])):
@@ -155,7 +155,7 @@ def _drop_within_brackets(tokens: Tokens, partners: dict[int, int]) -> None:
                 tokens.keys[opener] = tokens.keys[closer] = ""
 
 
-def _drop_idle_parentheses(tokens: Tokens, statement: Statement, partners: dict[int, int]) -> None:
+def _drop_idle_parentheses(tokens: Tokens, statement: PythonStatement, partners: dict[int, int]) -> None:
     """Those around a whole expression, which formatters add to wrap it."""
     values = tokens.values
     is_assert = values[statement.first] == "assert"

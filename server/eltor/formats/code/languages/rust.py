@@ -76,7 +76,7 @@ def _drop_what_rustfmt_adds(tokens: Tokens) -> None:
                     keys[index] += "\0," if keys[index] else ","
 
 
-class _Outline:
+class _RustOutline:
     def __init__(self, tokens: Tokens) -> None:
         self._skeleton = Skeleton(tokens)
         self._skeleton.hide_bodies(self._is_body)
@@ -127,4 +127,4 @@ class _Outline:
         return node
 
 
-LANGUAGE = Language(_scan, lambda file, tokens: _Outline(tokens).definitions())
+LANGUAGE = Language(_scan, lambda file, tokens: _RustOutline(tokens).definitions())
