@@ -41,7 +41,7 @@ def measure(stage: Stage) -> None:
         "Peer",
         "`eltor check`",
         "The peer's first run",
-        "As long (target: 5×)",
+        "As long",
         "Its second",
         "As long",
     )

@@ -23,7 +23,7 @@ def measure(stage: Stage) -> None:
         for work in found[USUAL]
     ]
     ratios = (times(own[_READ], own[_REWORDING]) for own in found.values())
-    rows.insert(2, ["The same, as fast as the read (target: 20×; 200 ms)", *ratios, ""])
+    rows.insert(2, ["The same, as fast as the read", *ratios, ""])
     print_table("In the editor", ("Work", *found, "Growth"), rows)
 
 

@@ -126,5 +126,5 @@ def measure(stage: Stage) -> None:
             ours.spent.megabytes / theirs.spent.megabytes,
         )
         rows.append((naming, cost(ours.spent), cost(theirs.spent), speed, f"{share:.0%}"))
-    header = ("Named by", "eltor", "pyecore", "As fast (target: 10×)", "Memory (target: 25%)")
+    header = ("Named by", "eltor", "pyecore", "As fast", "Memory")
     print_table(f"Loading {ELEMENTS:,} elements", header, rows)

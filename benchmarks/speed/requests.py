@@ -30,7 +30,7 @@ def measure(stage: Stage) -> None:
             rows.append((site.name, title, duration(own), duration(ready), times(own, ready), when_busy))
         if busy:
             rows.append((site.name, "Memory", "", "", "", memory(megabytes)))
-    header = ("Workspace", "Request", "Idle", "Ready-made", "As long (target: 3×)", "Busy (target: 50 ms)")
+    header = ("Workspace", "Request", "Idle", "Ready-made", "As long", "Busy")
     print_table("Requests, 95th percentile", header, rows)
 
 

@@ -47,7 +47,7 @@ def measure(stage: Stage) -> None:
         own, theirs = zip(*pairs, strict=True)
         figures = median(own), percentile(own, 0.95), median(theirs)
         rows.append((work, *map(duration, figures), times(median(theirs), median(own))))
-    header = ("Work", "Median (target: 50 ms)", "95th percentile", "With pymoo", "As fast (target: 3×)")
+    header = ("Work", "Median", "95th percentile", "With pymoo", "As fast")
     print_table("One suggestion on railway, warm", header, rows)
 
 

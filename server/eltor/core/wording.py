@@ -5,6 +5,7 @@ Link files hold fingerprints of this form, so a change here turns users' links s
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from hashlib import sha256
 from unicodedata import normalize
 
@@ -17,14 +18,21 @@ _TYPOGRAPHY = str.maketrans(
 )
 # Thai, Chinese and Japanese put no spaces between words, so their lines may be wrapped anywhere.
 _LETTER = r"[^\W\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
-_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER}|(?<=\d[.,] )\d)")
+
+
+@cache
+def _idle_space(letter: str) -> re.Pattern[str]:
+    return re.compile(rf" (?!(?<={letter} ){letter}|(?<=\d[.,] )\d)")
 
 
 def canonical(text: str) -> str:
     """Lines get wrapped after hyphens too, so a space counts only between words and in a list of numbers."""
     if not text.isascii():
         text = normalize("NFC", text.translate(_TYPOGRAPHY))
-    return _IDLE_SPACE.sub("", " ".join(text.split()))
+    elif text.isalnum():
+        return text
+    # For ASCII both mean the same, and the first is much quicker.
+    return _idle_space("[0-9A-Z_a-z]" if text.isascii() else _LETTER).sub("", " ".join(text.split()))
 
 
 def digest(lines: Iterable[str]) -> str:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import PurePosixPath
 
-from pathspec import GitIgnoreSpec
-
 from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, EltorError, Problem
 from eltor.formats import documents, models
@@ -15,7 +13,7 @@ from eltor.git.repository import deleting_commit, read_blobs, repository_of, tra
 from eltor.links.file.placement import LAST_WRITE
 from eltor.links.file.store import WORK_FOLDER
 from eltor.workspace.loading.files import read_bytes
-from eltor.workspace.loading.paths import files_below, is_foreign, matching_files
+from eltor.workspace.loading.paths import IgnoreRules, files_below, is_foreign, matching_files
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.loading.sorting import DOCUMENT, HEAD_BYTES, MODEL, sort_of
 
@@ -87,10 +85,10 @@ def _behind_symbolic_links(snapshot: Snapshot) -> Iterator[Problem]:
 def _unread(snapshot: Snapshot, files: list[str]) -> Iterator[tuple[str, str]]:
     """Those that discovery would have taken, with what they are."""
     root, settings = snapshot.root, snapshot.settings
-    excluded = GitIgnoreSpec.from_lines(settings.exclude)
+    excluded = IgnoreRules(settings.exclude)
     issues = {file for pattern in settings.issues for file in matching_files(root, pattern)}
     for file in files:
-        if file in snapshot.sources.files or file in issues or is_foreign(file) or excluded.match_file(file):
+        if file in snapshot.sources.files or file in issues or is_foreign(file) or excluded.verdict(file):
             continue
         with suppress(EltorError):
             sort = "" if (root / file).is_symlink() else sort_of(file, read_bytes(root / file, HEAD_BYTES))

@@ -38,7 +38,11 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
     snapshot = open_workspace(report_problems=False).snapshot
     problems = findings(snapshot, minimum_coverage)
     is_empty = not (
-        snapshot.problems or snapshot.requirements or snapshot.graph.elements or snapshot.log.lines
+        snapshot.problems
+        or snapshot.requirements
+        or snapshot.sources.models
+        or snapshot.sources.others
+        or snapshot.log.lines
     )
     if is_empty and len(problems) == 1 and not (snapshot.root / SETTINGS_FILE).exists():
         raise EltorError(f"{snapshot.root} holds no requirements, models or links to check")

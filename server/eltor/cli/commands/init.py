@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,19 +53,19 @@ def command(dry_run: bool) -> None:
 def _show(snapshot: "Snapshot") -> None:
     from eltor.workspace import empty_files
 
-    graph = snapshot.graph
+    graphs = [group.index.graph for group in snapshot.groups.values()]
     requirements = Counter(requirement.file for requirement in snapshot.requirements)
-    elements = Counter(element.file for element in graph.elements)
-    linkable = Counter(graph.elements[index].file for index in graph.linkable)
+    elements = Counter(element.file for graph in graphs for element in graph.elements)
+    linkable = Counter(graph.elements[index].file for graph in graphs for index in graph.linkable)
     _section(
         f"Requirements: {len(snapshot.requirements):,}",
         [f"{file}: {counted(number, 'requirement')}" for file, number in requirements.items()],
     )
     _section(
-        f"Model elements: {len(graph.elements):,}, of which {len(graph.linkable):,} linkable",
+        f"Model elements: {elements.total():,}, of which {linkable.total():,} linkable",
         [
             f"{file}: {counted(elements[file], 'element')}, {linkable[file]:,} linkable"
-            for file in snapshot.sources.models
+            for file in chain(snapshot.sources.models, *snapshot.sources.others.values())
         ],
     )
     if snapshot.sources.metamodels:

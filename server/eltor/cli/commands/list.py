@@ -45,19 +45,20 @@ def requirements(files: tuple[Path, ...], format: str) -> None:
 def elements(files: tuple[Path, ...], linkable: bool, format: str) -> None:
     """List the model elements of the workspace, or of each FILE."""
     snapshot = open_workspace(files).snapshot
-    graph = snapshot.graph
-    suggested = set(graph.linkable)
-    rows = [
-        (
-            element.uri,
-            element.kind,
-            element.name,
-            element.span.line + 1,
-            "yes" if index in suggested else "no",
-        )
-        for index, element in enumerate(graph.elements)
-        if not linkable or index in suggested
-    ]
+    rows = []
+    for graph in (group.index.graph for group in snapshot.groups.values()):
+        suggested = set(graph.linkable)
+        rows += [
+            (
+                element.uri,
+                element.kind,
+                element.name,
+                element.span.line + 1,
+                "yes" if index in suggested else "no",
+            )
+            for index, element in enumerate(graph.elements)
+            if not linkable or index in suggested
+        ]
     print_rows(("element", "kind", "name", "line", "linkable"), rows, format)
     for file in snapshot.sources.documents if files else ():
         tell(f"{file}: not a model: it is neither XMI nor BPMN")

@@ -1,4 +1,4 @@
-"""The fingerprints of format 2, as docs/link-file.md defines them.
+"""The fingerprints of format 2, as docs/links.md defines them.
 
 Users have stored these values. A change to this file turns every one of their links suspect.
 """

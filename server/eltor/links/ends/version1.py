@@ -1,4 +1,4 @@
-"""What format 1 watched, as docs/link-file.md defines it. It judges the links that are not upgraded yet.
+"""What format 1 watched, as docs/links.md defines it. It judges the links that are not upgraded yet.
 
 Users have stored these values. A change to this file turns every one of their links suspect.
 """

@@ -1,4 +1,4 @@
-"""A record as one line of JSON. docs/link-file.md specifies the formats, which every later release must read."""
+"""A record as one line of JSON. docs/links.md specifies the formats, which every later release must read."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping

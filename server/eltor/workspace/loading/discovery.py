@@ -9,14 +9,12 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
-from pathspec import GitIgnoreSpec
-
 from eltor.core.grouping import grouped
 from eltor.core.source import Code, Problem
 from eltor.formats.registry import READERS
 from eltor.workspace.loading import sorting
 from eltor.workspace.loading.files import FileCache
-from eltor.workspace.loading.paths import matching_files
+from eltor.workspace.loading.paths import IgnoreRules, matching_files
 from eltor.workspace.loading.settings import Settings
 from eltor.workspace.loading.sorting import DOCUMENT, FOREIGN, HEAD_BYTES, MODEL, OUTPUT, sort_of
 from eltor.workspace.loading.walking import Listing, Walker
@@ -57,7 +55,7 @@ class Discovery:
         self._normative = FileCache(root, sorting.states_requirements, lambda *_: False, _BYTES_SEARCHED)
 
     def sources(self, settings: Settings, has_links: Callable[[str], bool] = lambda file: False) -> Sources:
-        excluded = GitIgnoreSpec.from_lines(settings.exclude)
+        excluded = IgnoreRules(settings.exclude)
         listing, unmatched = self._walker.walk(excluded), []
         model_sorts = {MODEL, *(reader.group for reader in READERS if reader.is_discovered)}
 
@@ -67,7 +65,7 @@ class Discovery:
             found: set[str] = set()
             for pattern in patterns:
                 matches = self._matches(pattern, sorts)
-                found.update(file for file in matches if not excluded.match_file(file))
+                found.update(file for file in matches if not excluded.verdict(file))
                 unmatched.extend([] if matches else [(setting, pattern)])
             return found
 

@@ -1,6 +1,6 @@
 """Reading requirement documents, again only when they, or the files that they include, have changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
@@ -42,13 +42,15 @@ class DocumentFiles:
         for cache in self._caches.values():
             cache.keep(set(files))
 
-    def read(self, file: str, buffer: str | None, is_named: bool, has_links: bool) -> Document:
+    def read(
+        self, file: str, buffer: str | None, is_named: bool, has_links: Callable[[str], bool]
+    ) -> Document:
         sheets = self._sheets.get(normalize("NFC", file), ())
         document = self._cache(is_named or bool(sheets), sheets).get(file, buffer)
         # A discovered file has to look like a specification. One with links has proved that it is one.
         return (
             self._cache(True, sheets).get(file, buffer)
-            if has_links and not document.requirements
+            if not document.requirements and has_links(file)
             else document
         )
 

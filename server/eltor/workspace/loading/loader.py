@@ -141,4 +141,4 @@ class Loader:
         return read_log(self._root, self._last.log)
 
     def _document(self, file: str, buffer: str | None, sources: Sources, log: Log) -> Document:
-        return self._documents.read(file, buffer, sources.documents_are_named, log.mentions(file))
+        return self._documents.read(file, buffer, sources.documents_are_named, log.mentions)

@@ -2,11 +2,31 @@
 
 import glob
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
 
 _FOREIGN_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
+
+
+class IgnoreRules:
+    """Patterns as in `.gitignore`. Many workspaces have none, and need not load the library."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._spec = None
+        if lines:
+            from pathspec import GitIgnoreSpec
+
+            self._spec = GitIgnoreSpec.from_lines([])
+            for line in lines:
+                with suppress(ValueError, re.error):  # Git too passes over a pattern that is not valid.
+                    self._spec += GitIgnoreSpec.from_lines([line])
+
+    def verdict(self, path: str) -> bool | None:
+        """Whether the path is left out. None if no pattern says."""
+        return None if self._spec is None else self._spec.check_file(path).include
 
 
 def relative_name(root: Path, path: Path) -> str:

@@ -5,17 +5,15 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from eltor.core.record import LINK_FILE
 from eltor.workspace.loading.files import FileCache
-from eltor.workspace.loading.paths import is_passed_over
+from eltor.workspace.loading.paths import IgnoreRules, is_passed_over
 from eltor.workspace.loading.settings import SETTINGS_FILE
 
 # A model may have any suffix, so discovery looks into every file but these, which fill most repositories.
 _CODE = re.compile(r"\.(?:[ch](?:pp)?|cc|cs|java|class|jar|o|py[ci]?|[jt]s|ad[bs]|rs|png|jpg)$")
 
-_Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+_Ignores = tuple[tuple[str, IgnoreRules], ...]
 """Each `.gitignore` on the way down, after the folder that it governs."""
 
 
@@ -37,9 +35,9 @@ class Walker:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._ignores = FileCache(root, _ignore_spec, lambda file, error: _ignore_spec(file, b""))
+        self._ignores = FileCache(root, _gitignore, lambda file, error: _gitignore(file, b""))
 
-    def walk(self, excluded: GitIgnoreSpec) -> Listing:
+    def walk(self, excluded: IgnoreRules) -> Listing:
         listing = Listing()
         self._walk("", (("", excluded),), listing)
         for names in (listing.files, listing.linked, listing.workspaces):
@@ -78,18 +76,12 @@ class Walker:
                 listing.linked.append(f"{path}/")
 
 
-def _ignore_spec(file: str, data: bytes) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec.from_lines([])
-    for line in data.decode("utf-8-sig", errors="replace").splitlines():
-        try:
-            spec += GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):  # Git too passes over a pattern that is not valid.
-            continue
-    return spec
+def _gitignore(file: str, data: bytes) -> IgnoreRules:
+    return IgnoreRules(data.decode("utf-8-sig", errors="replace").splitlines())
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
     for folder, spec in reversed(ignores):
-        if (verdict := spec.check_file(path[len(folder) :]).include) is not None:
+        if (verdict := spec.verdict(path[len(folder) :])) is not None:
             return verdict
     return False
