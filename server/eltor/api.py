@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Suggested(NamedTuple):
+    """An element by its name, with a confidence from 0 to 1."""
+
     element: str
     confidence: float
     reasons: tuple[str, ...]

@@ -7,6 +7,8 @@ from eltor.core.issue import Person
 
 @dataclass(frozen=True, slots=True)
 class Commit:
+    """One that is no merge."""
+
     hash: str
     """Empty for a commit that is still being written."""
     message: str

@@ -11,6 +11,8 @@ Person = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class Issue:
+    """As its export has it."""
+
     id: str
     """A key such as `DOOR-12`, or a bare number."""
     title: str

@@ -13,6 +13,8 @@ NO_PARENT = -1
 
 
 class Reference(NamedTuple):
+    """From one element to another, by their indexes."""
+
     source: int
     feature: str
     target: int

@@ -23,6 +23,8 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Project:
+    """Compared by identity, like its graph."""
+
     requirements: Sequence[Artifact]
     """File by file, in document order."""
     graph: ModelGraph

@@ -8,6 +8,8 @@ OWN_METHODS = ("eltor", "threshold")
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """An element of a fragment."""
+
     element: int
     confidence: float
     """The probability that this element belongs to the requirement."""
@@ -17,6 +19,8 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Fragment:
+    """Elements that together realise a requirement."""
+
     members: tuple[Member, ...]
     """Never empty; the most confident first."""
 
@@ -32,6 +36,8 @@ class Fragment:
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """The answer for one requirement."""
+
     best: Fragment | None = None
     """None when "no link" is the likeliest answer."""
     alternatives: tuple[Fragment, ...] = ()

@@ -49,6 +49,8 @@ class Spot(NamedTuple):
 
 
 class Server(Editor):
+    """What each request handler is given."""
+
     def __init__(self) -> None:
         super().__init__()
         self.folders = Folders(self, self.announce)

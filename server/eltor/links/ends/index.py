@@ -11,7 +11,7 @@ from eltor.core.end import End
 from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.formats.models import CONTAINER, ModelSet
 from eltor.links.ends.fingerprints import fingerprint, same_text, without
-from eltor.links.ends.naming import Names
+from eltor.links.ends.naming import UriNames
 from eltor.links.ends.version1 import Version1
 
 _NOTHING: frozenset[str] = frozenset()
@@ -34,13 +34,13 @@ class ArtifactIndex:
     """It lasts as long as its group's files stay the same, so an edit elsewhere redoes none of its work."""
 
     def __init__(
-        self, group: str, source: Watchable, unwatched: frozenset[str], names: Names | None = None
+        self, group: str, source: Watchable, unwatched: frozenset[str], names: UriNames | None = None
     ) -> None:
         """`unwatched` has case-folded names of parts."""
         self.group = group
         self.graph = source.graph
         self.artifacts = source.graph.elements
-        self.names = names or Names(self.artifacts, source.find)
+        self.names = names or UriNames(self.artifacts, source.find)
         self.unwatched = unwatched
         self.source = source
         self._fingerprints: dict[int, str] = {}
@@ -103,7 +103,7 @@ class ArtifactIndex:
         return tuple(names) if any(names) else ()
 
     def _placeless(self, at: int, parts: Sequence[Part]) -> Sequence[Part]:
-        """An id that is a path says where its artifact stands, and `Positions` judges a change of that."""
+        """An id that is a path says where its artifact stands, and `PathLocator` judges a change of that."""
         artifact = self.artifacts[at]
         if not artifact.id.startswith("/"):
             return parts

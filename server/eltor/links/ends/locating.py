@@ -7,7 +7,7 @@ from functools import cached_property
 from eltor.core.end import End, Place
 from eltor.core.model import NO_PARENT
 from eltor.links.ends.index import ArtifactIndex, same_sort
-from eltor.links.ends.positions import Location, Positions
+from eltor.links.ends.positions import Location, PathLocator
 from eltor.links.ends.requirements import RequirementsIndex
 
 _ARCHIVE = re.compile(
@@ -108,5 +108,5 @@ class Locator:
         return id.startswith("/") and not isinstance(self.index, RequirementsIndex)
 
     @cached_property
-    def _positions(self) -> Positions:
-        return Positions(self.index)
+    def _positions(self) -> PathLocator:
+        return PathLocator(self.index)

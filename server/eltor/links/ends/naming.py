@@ -25,7 +25,7 @@ class UnknownNameError(EltorError):
         return super().__str__() + self._hint()
 
 
-class Names:
+class UriNames:
     """Artifacts by their URIs."""
 
     def __init__(self, artifacts: Sequence[Artifact], find: Callable[[str], int | None]) -> None:
@@ -69,7 +69,7 @@ class Names:
         return {normalize("NFC", file): file for file in self.with_file}
 
 
-class IdNames(Names):
+class IdNames(UriNames):
     """Artifacts by their ids, and by `file#id` where two files use one.
 
     The holders of an id that a file repeats have no name of their own, until the finding is dismissed: then they

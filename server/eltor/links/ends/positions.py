@@ -59,7 +59,7 @@ class _Namesakes:
         return grouped(((fingerprint, self.container(at)), at) for fingerprint, at in pairs)
 
 
-class Positions:
+class PathLocator:
     """For one index."""
 
     def __init__(self, index: ArtifactIndex) -> None:

@@ -17,6 +17,8 @@ def path_of(uri: str) -> Path | None:
 
 
 class OpenFile(NamedTuple):
+    """The latest version that the editor sent."""
+
     uri: str
     """As the editor spells it."""
     version: int
@@ -24,6 +26,8 @@ class OpenFile(NamedTuple):
 
 
 class Files:
+    """By path, since one file can have several URIs."""
+
     def __init__(self) -> None:
         self.encoding = "utf-16"
         self.open: dict[Path, OpenFile] = {}

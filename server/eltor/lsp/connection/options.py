@@ -20,6 +20,8 @@ _DEFAULT_SEVERITY = {
 
 @dataclass(frozen=True)
 class Options:
+    """docs/editors.md explains each."""
+
     in_background: bool = True
     accept_all_above: float = 0.8
     max_diagnostics: int = 100

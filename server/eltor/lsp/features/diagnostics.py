@@ -23,6 +23,8 @@ WINDOW_STEP = 20
 
 
 class Diagnostics:
+    """Remembers what it sent, for each file."""
+
     def __init__(self, editor: Editor, folders: Folders) -> None:
         self._editor = editor
         self._folders = folders

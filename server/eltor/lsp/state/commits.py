@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class Commits:
+    """Of one folder."""
+
     def __init__(self, editor: Editor, workspace: "Workspace") -> None:
         self._editor, self._workspace = editor, workspace
         self._hinting, self._reading = asyncio.Lock(), asyncio.Lock()

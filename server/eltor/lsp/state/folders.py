@@ -15,6 +15,8 @@ _NESTED_SETTINGS = ("*/eltor.toml", "*/*/eltor.toml", "*/*/*/eltor.toml")
 
 
 class Folders:
+    """One `Folder` for each root."""
+
     def __init__(self, editor: Editor, announce: Callable[[], None]) -> None:
         self._editor = editor
         self._announce = announce

@@ -21,6 +21,8 @@ class _Found(NamedTuple):
 
 
 class Suggestions:
+    """By the requirement's name. Changed on the event loop only."""
+
     def __init__(self) -> None:
         self.inputs = SearchInputs()
         self._found: dict[str, _Found] = {}

@@ -17,7 +17,7 @@ from eltor.workspace.loading.files import FileCache
 from eltor.workspace.loading.paths import IgnoreRules, matching_files
 from eltor.workspace.loading.settings import Settings
 from eltor.workspace.loading.sorting import DOCUMENT, FOREIGN, HEAD_BYTES, MODEL, OUTPUT, sort_of
-from eltor.workspace.loading.walking import Listing, Walker
+from eltor.workspace.loading.walking import Listing, FolderWalker
 
 _BYTES_SEARCHED = 1 << 20
 
@@ -50,7 +50,7 @@ class Discovery:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._walker = Walker(root)
+        self._walker = FolderWalker(root)
         self._sorts = FileCache(root, sort_of, lambda file, error: sort_of(file, b""), HEAD_BYTES)
         self._normative = FileCache(root, sorting.states_requirements, lambda *_: False, _BYTES_SEARCHED)
 

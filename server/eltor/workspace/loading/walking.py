@@ -30,7 +30,7 @@ class Listing:
     """The file that marks each workspace below."""
 
 
-class Walker:
+class FolderWalker:
     """Honours `.gitignore` files and `exclude`."""
 
     def __init__(self, root: Path) -> None:
