@@ -1,12 +1,16 @@
 """Which findings someone has declared to be no fault."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
 from eltor.core.grouping import grouped
 from eltor.core.record import Finding, Record
 from eltor.core.source import Code, Problem
 from eltor.core.wording import canonical, digest
+
+# All holders of a repeated id share one long subject.
+_canonical = lru_cache(maxsize=16)(canonical)
 
 
 def finding_of(problem: Problem) -> Finding:
@@ -32,7 +36,7 @@ class Dismissals:
         if not (problem.subject and self._by_text):
             return None
         file = normalize("NFC", problem.file)
-        for home, record in self._by_text.get((problem.code, canonical(problem.subject)), ()):
+        for home, record in self._by_text.get((problem.code, _canonical(problem.subject)), ()):
             if home == file or (home not in self._files and problem.code is Code.STRAY):
                 return record
         return None

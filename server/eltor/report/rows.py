@@ -49,7 +49,7 @@ def link_row(snapshot: Snapshot, link: Link) -> LinkRow:
         status=str(link.status),
         type=link.type if element else "",
         kind=element.kind if element else "",
-        name=element.name if element else "",
+        name=(isinstance(element, Artifact) and element.caption) or element.name if element else "",
         who=decided.who if decided else "",
         when=decided.when if decided else "",
         why=decided.why if decided else "",

@@ -23,9 +23,11 @@ def named_findings(workspace: Workspace, places: Sequence[str]) -> list[Problem]
         if not any(problem.subject for problem in there):
             raise EltorError(f"this cannot be dismissed, and has to be mended: {there[0]}")
         chosen += [problem for problem in there if problem.subject]
-    return list(dict.fromkeys(chosen))
+    return list({(problem.code, problem.file, problem.subject): problem for problem in chosen}.values())
 
 
 def _places(problem: Problem) -> list[str]:
     places = [problem.file, f"{problem.file}:{problem.span.line + 1}"]
-    return [*places, problem.subject.partition("\n")[0]] if problem.code is Code.DUPLICATE_ID else places
+    return (
+        [*places, problem.subject[:200].partition("\n")[0]] if problem.code is Code.DUPLICATE_ID else places
+    )

@@ -17,7 +17,7 @@ from eltor.workspace.loading.files import FileCache
 from eltor.workspace.loading.paths import IgnoreRules, matching_files
 from eltor.workspace.loading.settings import Settings
 from eltor.workspace.loading.sorting import DOCUMENT, FOREIGN, HEAD_BYTES, MODEL, OUTPUT, sort_of
-from eltor.workspace.loading.walking import Listing, FolderWalker
+from eltor.workspace.loading.walking import FolderWalker, Listing
 
 _BYTES_SEARCHED = 1 << 20
 
@@ -137,11 +137,15 @@ class Discovery:
     def _foreign(
         self, files: Collection[str], documents: Collection[str], is_named: bool
     ) -> Iterator[Problem]:
-        stems = {PurePosixPath(file).stem for file in documents} if files else set()
+        read = [PurePosixPath(file) for file in documents] if files else []
+        stems, siblings = {path.stem for path in read}, {path.with_suffix("") for path in read}
         for file in sorted(files):
             path = PurePosixPath(file)
-            # One with the name of a document is a print of it.
-            if path.stem not in stems and (
+            # One with the name of a document is a print of it, or what it was converted from.
+            is_covered = path.with_suffix("") in siblings or (
+                path.suffix in (".pdf", ".html") and path.stem in stems
+            )
+            if not is_covered and (
                 sorting.may_be_a_specification(file, is_named) or self._normative.get(file)
             ):
                 message = (
