@@ -30,8 +30,6 @@ def plain_text(text: str) -> str:
 
 def marked_text(text: str, *, is_prose: bool) -> str:
     """Unlike `plain_text`, it keeps all markup that changes the meaning, and whatever may not be markup."""
-    if "<" not in text and "&" not in text:
-        return text
     if not (_HTML.search(text) and (is_prose or text.lstrip()[:3].lower() in ("<ht", "<p>", "<p "))):
         return text
     struck: list[str] = []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence, Set
-from itertools import chain
+from itertools import chain, filterfalse
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ WHOLE = 3
 
 _MAX_SUMMARY = 270
 _MAX_ENDS = 8
+_PROSE = (DOCUMENTATION, "ReqIFText")
 _BOUNDS = ("lowerValue", "upperValue")
 _VALUE_ROLES = {
     UML: _BOUNDS,
@@ -100,18 +101,21 @@ class Facts:
                     extensions.append(Fact(name, text))
                 else:
                     facts.add(Fact(name, text))
-        return [*sorted(facts), *extensions]
+        return sorted(facts) + extensions
 
     def _spelled(self, value: str, name: str, index: int, subject: int) -> str:
         """With paths for the ids in a text, such as the links in Capella's expressions and descriptions."""
+        has_markup = "<" in value or "&" in value
+        text = on_one_line(marked_text(value, is_prose=name in _PROSE) if has_markup else value)
+        if len(text) < 16:
+            return text
         file = self.index.file_of(index)
-        text = on_one_line(marked_text(value, is_prose=name in (DOCUMENTATION, "ReqIFText")))
         may_hold_ids = (
             name == EXTENSION
             or "<a href" in value
             or (name != DOCUMENTATION and file.dialect in (CAPELLA, UML))
         )
-        if len(text) < 16 or not may_hold_ids:
+        if not may_hold_ids:
             return text
         index_of = file.resource.index_of
         return GENERATED_ID.sub(
@@ -184,12 +188,16 @@ class Facts:
     def _contents(self, index: int, reach: int, *, without_ends: bool = False) -> list[Fact]:
         file, kind = self.index.file_of(index), self.index.type_of(index)
         rows: list[tuple[str, int, Fact]] = []
+        is_ordered: dict[str, bool] = {}
+        value_roles = _VALUE_ROLES.get(file.dialect, ())
         for place, child in enumerate(self._tree.children(index)):
-            if self._is_left_out(child):
+            if child in self._left_out or (file.dialect is UML and self._is_note(child)):
                 continue
             role = self._tree.role(child)
-            place = place if file.is_ordered(index, kind, role) else 0
-            may_be_value = role in _VALUE_ROLES.get(file.dialect, ()) or file.dialect is BPMN
+            if role not in is_ordered:
+                is_ordered[role] = file.is_ordered(index, kind, role)
+            place = place if is_ordered[role] else 0
+            may_be_value = role in value_roles or file.dialect is BPMN
             if may_be_value and (values := self._as_values(child, role, reach)) is not None:
                 rows += [(role, place, fact) for fact in values]
                 continue
@@ -200,13 +208,12 @@ class Facts:
             rows.append((role, place, self._as_content(child, role, summary)))
         return [fact for _, _, fact in sorted(rows)]
 
-    def _is_left_out(self, child: int) -> bool:
+    def _is_note(self, child: int) -> bool:
+        """A comment that counts as its container's documentation, or an annotation that Papyrus keeps."""
         element = self._elements[child]
-        if element.kind == "Comment":
-            return self.index.is_about_container(child)
-        if element.kind == "EAnnotation" and self.index.file_of(child).dialect is UML:
+        if element.kind == "EAnnotation":
             return bool(_TOOL_ANNOTATION.search(dict(element.attributes).get("source", "")))
-        return child in self._left_out
+        return element.kind == "Comment" and self.index.is_about_container(child)
 
     def _as_content(self, child: int, role: str, summary: Summary) -> Fact:
         text, inside = self._named(child, summary)
@@ -301,7 +308,7 @@ class Facts:
         if index not in known:
             pending = [index]
             for container in pending:
-                pending += [child for child in self._tree.children(container) if child not in known]
+                pending += filterfalse(known.__contains__, self._tree.children(container))
             for content in reversed(pending):
                 known[content] = _summarised(self.of(content, reach))
         return known[index]
@@ -317,7 +324,7 @@ def _summarised(facts: Sequence[Fact]) -> Summary:
             shown.append(text if name == CONTENTS else f"{name}: {text}")
             is_complete = is_complete and not inside
     text = "; ".join(shown)
-    if size(text) > _MAX_SUMMARY:
+    if len(text) > _MAX_SUMMARY and size(text) > _MAX_SUMMARY:
         return Summary(abridged(text, _MAX_SUMMARY // 3), hashed(facts))
     return Summary(text, "" if is_complete else hashed(facts))
 

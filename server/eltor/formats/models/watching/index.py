@@ -6,7 +6,7 @@ from functools import cached_property
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.formats.models.describing.annotations import STEREOTYPE
-from eltor.formats.models.dialects import CAPELLA, GENERIC, UML
+from eltor.formats.models.dialects import BPMN, CAPELLA, GENERIC, UML
 from eltor.formats.models.parsing.file import ModelFile
 from eltor.formats.models.resolving.metamodel import MetaClass
 from eltor.formats.models.resolving.resource import Resource
@@ -145,6 +145,8 @@ class ModelIndex:
             return file.rule(kind, feature).is_end
         if file.rule(self.type_of(source) or element.role, feature).is_end:
             return True
+        if element.name:
+            return False
         # A bare reference, such as a call, only uses its target.
         says_more = bool(element.attributes) or len(self.outgoing[source]) > 1
         return says_more and self.graph.parents[source] != NO_PARENT and self._is_detail(source)
@@ -178,6 +180,8 @@ class ModelIndex:
         return iter(found)
 
     def groups(self, index: int) -> list[int]:
+        if self.file_of(index).dialect not in (BPMN, UML):
+            return []
         return [
             source
             for source, feature, _ in self.incoming.get(index, ())

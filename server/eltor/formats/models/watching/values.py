@@ -52,6 +52,8 @@ class FileValues:
         model, own = self.resource.model, index - self.resource.offset
         written = model.types[own].rpartition(":")[2]
         if model.dialect is GENERIC:
+            if not self.classes:
+                return written
             parent = model.parents[own]
             holder = (
                 self.declared(self.resource.offset + parent, element.role) if parent != NO_PARENT else None
