@@ -146,7 +146,7 @@ class Sample:
             word = draw.choice(found)
             return (
                 value[: word.start()]
-                + (f"{word[0]}7" if word[0].isdigit() else "other")
+                + (f"{word[0]}7" if word[0].isdigit() else f"un{word[0]}")
                 + value[word.end() :]
             )
         return f"{value}7"
@@ -283,6 +283,8 @@ def resave(sample, most, counts):
     elements = sample.models.graph.elements
     chosen = draw.sample(range(len(elements)), min(most, len(elements)))
     for change in (rewrapped, with_other_attribute_order, with_newer_namespaces, with_new_ids, reordered):
+        if change is reordered and "//@" in sample.text:
+            continue  # References by position would lead elsewhere.
         root = parse(sample.text)
         new_ids = change(root, draw) or {}
         models = sample.load(str(root))

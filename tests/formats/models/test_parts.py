@@ -60,7 +60,8 @@ EA = uml(
     """<xmi:Extension extender="Enterprise Architect"><elements><element xmi:idref="EAID_1" name="Door">
 <project modified="2020-01-01" status="Proposed"/><style appearance="BackColor=-1;"/><tags><tag xmi:id="t" name="SIL" value="2"/></tags>
 <constraints><constraint name="mass &lt; 40" type="Invariant"/></constraints><links><Realisation xmi:id="l" start="EAID_1"/></links>
-<operations><operation xmi:idref="EAID_2" name="close"><behaviour value="motor.on()"/></operation></operations></element></elements></xmi:Extension>""",
+<operations><operation xmi:idref="EAID_2" name="close"><behaviour value="motor.on()"/>
+<parameters><parameter xmi:idref="EAID_RETURNID"><properties type="int"/></parameter></parameters></operation></operations></element></elements></xmi:Extension>""",
 )
 
 STEPS = instance("""<signals id="1"/><signals id="2"/><states xmi:id="idle" name="Idle"/><states xmi:id="run" name="Running"/>
@@ -130,6 +131,7 @@ def by_id(models, uri):
         (EA, "EAID_1", 'value="2"', 'value="3"', {"SIL"}),
         (EA, "EAID_1", "40", "400", {"tool extension"}),
         (EA, "EAID_1", "motor.on", "motor.off", {"contents"}),
+        (EA, "EAID_2", '"int"', '"long"', {"tool extension"}),
         (EA, "EAID_3", "close(3)", "close(30)", {"tool extension"}),
         (samples.XMI_1, "C", 'tag="date_modified"', 'tag="SIL"', {"SIL"}),
         (STEPS, "plan", "signals.0", "signals.1", {"entry"}),

@@ -1,7 +1,8 @@
 """The one streaming reader, for every dialect."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from eltor.core.model import NO_PARENT
 from eltor.core.source import Span
@@ -37,8 +38,8 @@ class Scan:
         self.described: list[tuple[str, str, str]] = []
         """Id, feature and value, from extensions."""
         self.foreign: defaultdict[str, Column] = defaultdict(Column)
-        self.excerpts: list[tuple[int | str, bytes]] = []
-        """With the index or the id of the element that each is about."""
+        self.excerpts: list[tuple[list[int | str], bytes]] = []
+        """With the index or id of the element that each is about, then those of the enclosing excerpts."""
 
         self.open = [NO_PARENT]
         self.skipped: list[str] = []
@@ -90,12 +91,17 @@ class Scan:
                 for name, column in (*self.features.items(), *self.foreign.items())
                 if self._is_foreign(name)
             ],
-            excerpts=[
-                (index_of[owner] if isinstance(owner, str) else owner, excerpt)
-                for owner, excerpt in self.excerpts
-                if not isinstance(owner, str) or owner in index_of
-            ],
+            excerpts=list(self._owned_excerpts(index_of)),
         )
+
+    def _owned_excerpts(self, index_of: dict[str, int]) -> Iterator[tuple[int, bytes]]:
+        """Enterprise Architect describes a return parameter under an id that no element has, or several."""
+        uses = Counter(self.ids) if self.excerpts else Counter()
+        for owners, excerpt in self.excerpts:
+            for owner in owners:
+                if not isinstance(owner, str) or uses[owner] == 1 or (uses[owner] and len(owners) == 1):
+                    yield index_of[owner] if isinstance(owner, str) else owner, excerpt
+                    break
 
     def _is_foreign(self, name: str) -> bool:
         prefix, colon, _ = name.rpartition(":")
@@ -246,8 +252,9 @@ class Scan:
 
     def _end_skipped(self, tag: str) -> None:
         if self.open_excerpts and self.open_excerpts[-1][0] == len(self.skipped):
-            _, about, start = self.open_excerpts.pop()
-            self.excerpts.append((about, self.xml.data[start : self.xml.parser.CurrentByteIndex]))
+            owners = [about for _, about, _ in reversed(self.open_excerpts)]
+            start = self.open_excerpts.pop()[2]
+            self.excerpts.append((owners, self.xml.data[start : self.xml.parser.CurrentByteIndex]))
         self.skipped.pop()
         if not self.skipped:
             self._listen()
