@@ -185,3 +185,8 @@ def test_front_matter_and_needextend_are_attributes():
 
 def test_no_part_takes_the_name_of_the_wording():
     assert parts(first("a.csv", f"ID,Text,Statement\nR-1,{LOCK},agreed\n")) == {"other Statement": "agreed"}
+
+
+def test_rows_without_an_id_go_on_with_the_requirement():
+    source = "ID;Text;Max\nR-1;The door shall lock:;\n;in the depot;\n;on the line;3\n"
+    assert parts(first("a.csv", source)) == {"Max": "row 3: 3", "other text": "in the depot\non the line"}

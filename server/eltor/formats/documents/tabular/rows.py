@@ -101,6 +101,8 @@ class _RowReader:
         self._section = ""
         self._open: RequirementDraft | None = None
         """The requirement that a row without an id goes on with."""
+        self._ordinal = 1
+        """Of the next row, among those of its requirement."""
         self._above: dict[int, str] = {}
         """The latest value in each column that has merged cells."""
         merged = {column for row in layout.body for column in row.merged}
@@ -157,6 +159,7 @@ class _RowReader:
                 is_id_delimited=lead is None,
             )
             found.drafts.append(draft)
+            self._ordinal = 1
             if remark:
                 label, _, value = remark.partition(":")
                 draft.add_attribute(label.strip(), value.strip())
@@ -186,7 +189,7 @@ class _RowReader:
     def _add_row(self, draft: RequirementDraft, row: Row, stated: Container[int | None]) -> None:
         """Each cell that is not `stated` is an attribute."""
         self.found.owners[id(row)] = draft.id
-        cells = row.cells
+        cells, before = row.cells, len(draft.extras)
         if row.merged and self._columns["id"] not in row.merged:
             cells = [
                 self._above[column] if column in row.merged else cell for column, cell in enumerate(cells)
@@ -200,6 +203,13 @@ class _RowReader:
                 draft.add_attribute(self._names[column], cell)
                 if column in self._links:
                     self._add_links(draft, column, cell)
+        if self._ordinal > 1:
+            # Otherwise a value could move to the row above or below unseen.
+            later = draft.extras[before:]
+            draft.extras[before:] = [
+                extra._replace(text=f"row {self._ordinal}: {extra.text}") for extra in later
+            ]
+        self._ordinal += 1
         for column, extra in row.extras:
             is_attribute = column not in self._wording and bool(row.cell(column))
             draft.extras.append(extra._replace(part=self._names[column]) if is_attribute else extra)
