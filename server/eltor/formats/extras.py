@@ -1,9 +1,9 @@
 """What plain text leaves out of a paragraph or a cell, and the names under which it is watched."""
 
-import re
 from hashlib import sha256
 from typing import NamedTuple
 
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import lfs_object
 
 OTHER_TEXT = "other text"
@@ -19,7 +19,7 @@ INDENTATION = "indentation"
 _SCRIPT_SIGNS = "0123456789+-−–=()"
 _RAISED = str.maketrans(_SCRIPT_SIGNS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_SCRIPT_SIGNS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
-_RAISED_FOR_LOOKS = re.compile(r"st|nd|rd|th|[eè]re?|[eè]me|TM|[®™°*†]+")
+_RAISED_FOR_LOOKS = lazy_pattern(r"st|nd|rd|th|[eè]re?|[eè]me|TM|[®™°*†]+")
 
 
 class Extra(NamedTuple):

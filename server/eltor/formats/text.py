@@ -5,17 +5,18 @@ import re
 
 from charset_normalizer import from_bytes
 
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import UnreadableError, refuse_lfs_pointer
 
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _GARBLED = 0.45
 """Cyrillic, Greek or East Asian text that is read as Windows-1252 looks at least this disorderly."""
-_DOUBTFUL = re.compile(
+_DOUBTFUL = lazy_pattern(
     r"[^\0-\x7f\xa0\xadáâäçéëíîóôöúüßÁÄÇÉËÍÎÓÔÖÚÜ°±µ²³§©®™×€„“”‘’«»–—…•·]|(?<!m)³|â€"
     r"|(?<![^\W\d_])(?![×÷])[À-ÿ]+(?![^\W\d_])"
 )
 """What stands for other letters in the other Windows code pages, and words without an ASCII letter."""
-_CONFLICT = re.compile(r"^(?:<{7}|>{7}) \S", re.MULTILINE)
+_CONFLICT = lazy_pattern(r"^(?:<{7}|>{7}) \S", re.MULTILINE)
 
 
 def decode(data: bytes) -> str:

@@ -15,12 +15,13 @@ from eltor.formats.documents.common.strays import is_binding, stray_text
 from eltor.formats.documents.markup.fields import watch_field
 from eltor.formats.documents.markup.markdown import MarkdownScanner, front_matter_end
 from eltor.formats.documents.prose.blocks import joined_text
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.text import unify_line_ends
 from eltor.formats.unreadable import UnreadableError
 
 _SETTINGS = ".doorstop.yml"
-_UID = re.compile(r"\w[\w.-]*(?:\d|[-_.]\w+)")
-_ITEM_KEY = re.compile(r"[\"']?(active|derived|level|links|normative|reviewed)[\"']?:")
+_UID = lazy_pattern(r"\w[\w.-]*(?:\d|[-_.]\w+)")
+_ITEM_KEY = lazy_pattern(r"[\"']?(active|derived|level|links|normative|reviewed)[\"']?:")
 _LONGEST_ALIAS = 10_000
 _Value = str | list["_Value"] | dict[str, "_Value"]
 _FALSE = ("false", "no", "off", "0")

@@ -1,4 +1,7 @@
-"""Picks the reader for a file and turns what it finds, or its failure, into a document."""
+"""Picks the reader for a file and turns what it finds, or its failure, into a document.
+
+The readers of the less usual formats are imported when they are needed, to keep start-up short.
+"""
 
 import re
 from collections.abc import Sequence
@@ -22,12 +25,8 @@ from eltor.formats.documents.markup.plain_text import PlainTextScanner
 from eltor.formats.documents.markup.restructuredtext import RstScanner
 from eltor.formats.documents.markup.scanner import Scanner
 from eltor.formats.documents.prose.reader import read_prose
-from eltor.formats.documents.reqif.reader import read_reqif, read_reqif_archive
 from eltor.formats.documents.rereading import Rereader
-from eltor.formats.documents.strictdoc.reader import read_strictdoc
-from eltor.formats.documents.tabular.spreadsheet import read_spreadsheet
-from eltor.formats.documents.word.reader import word_blocks
-from eltor.formats.office import Package
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.text import (
     decode,
     doubt_about_encoding,
@@ -52,7 +51,7 @@ _GENERAL = frozenset({*_SCANNERS, *tables.TEXT_SUFFIXES, *tables.WORKBOOK_SUFFIX
 SUFFIXES = _GENERAL | _BINARY | {".reqif", ".sdoc"}
 
 _UNSUPPORTED = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".ods": ".xlsx", ".pdf": ".docx or text"}
-_SIGN_OF_REQUIREMENTS = re.compile(
+_SIGN_OF_REQUIREMENTS = lazy_pattern(
     r"\b(?:shall|muss|doit)\b|^[^\w\n]{0,12}(?:[A-Z][A-Z_-]{0,30}\d|[À-Þ]{1,8}-\d|\w+~|:id:|(?i:req)\W?\d)",
     re.MULTILINE,
 )
@@ -97,6 +96,8 @@ class DocumentReader:
         if suffix in _BINARY:
             return _read_binary(file, suffix, data, options).document(file, None, read_sibling)
         if suffix == ".reqif" or (suffix == ".xml" and b"REQ-IF" in data[:2048]):
+            from eltor.formats.documents.reqif.reader import read_reqif
+
             source = XmlReader(data)
             return read_reqif(source, options).document(file, split_lines(source.data.decode()), read_sibling)
         decoded = decode(data)
@@ -110,8 +111,12 @@ class DocumentReader:
         refuse_merge_conflict(text)
         lines = text.split("\n")
         if suffix in tables.TEXT_SUFFIXES:
+            from eltor.formats.documents.tabular.spreadsheet import read_spreadsheet
+
             reading = read_spreadsheet(file, [tables.read_csv(text)], lines, options)
         elif suffix == ".sdoc":
+            from eltor.formats.documents.strictdoc.reader import read_strictdoc
+
             reading = read_strictdoc(lines, options)
         elif (suffix in _YAML or suffix == ".md") and doorstop.is_item(file, lines, self._read_sibling):
             reading = doorstop.read_item(file, lines, options)
@@ -134,19 +139,20 @@ def read_document(
 
 def _read_binary(file: str, suffix: str, data: bytes, options: ReadOptions) -> Reading:
     if suffix == ".reqifz":
-        return by_ordinal(read_reqif_archive(data, options))
-    package: Package | None
-    if suffix in _WORD:
-        package = Package(data)
-        reading = by_ordinal(
-            read_prose(file, word_blocks(package, ids_for(options.id_pattern)), None, options)
-        )
-    else:
-        from eltor.formats.excel.workbook import read_workbook
+        from eltor.formats.documents.reqif.reader import read_reqif_archive
 
-        sheets, package = read_workbook(data)
-        reading = read_spreadsheet(file, sheets, None, options)
-    return replace(reading, read_embedded=package.content if package else None)
+        return by_ordinal(read_reqif_archive(data, options))
+    if suffix in _WORD:
+        from eltor.formats.documents.word.reader import read_word
+
+        return read_word(file, data, options)
+    from eltor.formats.documents.tabular.spreadsheet import read_spreadsheet
+    from eltor.formats.excel.workbook import read_workbook
+
+    sheets, package = read_workbook(data)
+    return replace(
+        read_spreadsheet(file, sheets, None, options), read_embedded=package.content if package else None
+    )
 
 
 def _read_markup(

@@ -13,6 +13,7 @@ from eltor.core.source import Code, Span
 from eltor.core.stated import StatedLink
 from eltor.formats.documents.common.vocabulary import says_shall, states_obligation
 from eltor.formats.documents.prose.definitions import REFERENCE
+from eltor.formats.patterns import lazy_pattern
 
 ReadLines = Callable[[Sequence[str]], Document]
 
@@ -22,9 +23,9 @@ _LINK_SPAN = StatedLink._fields.index("span")
 _new_tuple = tuple.__new__
 _FEWEST_LINES = 1000
 _MOST_DOCUMENTS = 8
-_OUTLINE = re.compile(r"^[ >\t]*(?:#|([^\w\s])\1\1|\.\. )|<img", re.MULTILINE)
+_OUTLINE = lazy_pattern(r"^[ >\t]*(?:#|([^\w\s])\1\1|\.\. )|<img", re.MULTILINE)
 """A heading, an underline, a fence, a directive or a picture may act far beyond its neighbours."""
-_DEFINITION = re.compile(r"^[ >\t]*(?:\[[^\[\]]+\]:|\.\. [\[|_]|\.\. needextend)", re.MULTILINE)
+_DEFINITION = lazy_pattern(r"^[ >\t]*(?:\[[^\[\]]+\]:|\.\. [\[|_]|\.\. needextend)", re.MULTILINE)
 
 
 class Rereader:

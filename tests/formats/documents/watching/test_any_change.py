@@ -13,6 +13,7 @@ import pytest
 from eltor.core.grouping import grouped
 from eltor.core.wording import canonical
 from eltor.formats.documents import SUFFIXES, ReadOptions, read_document
+from tests.formats.documents.test_samples import FORMATS
 from tests.formats.documents.watching.editing import editor
 from tests.formats.documents.watching.own_files import own_files
 
@@ -95,21 +96,7 @@ def test_own_files(file):
     print(file, dict(counts))
 
 
-@pytest.mark.parametrize(
-    "format",
-    [
-        "markdown",
-        "csv",
-        "xlsx",
-        "docx",
-        "reqif",
-        "reqifz",
-        "strictdoc",
-        "doorstop",
-        "sphinx-needs",
-        "openfasttrace",
-    ],
-)
+@pytest.mark.parametrize("format", FORMATS)
 def test_samples(shared, format):
     """Every other requirement is changed at once, as one at a time would take hours."""
     counts, missed, alarms = Counter(), [], []

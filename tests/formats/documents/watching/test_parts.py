@@ -55,6 +55,8 @@ def test_each_attribute_is_a_part_under_its_own_name():
         ("Due date", "2024-05-01", True, False),
         ("Created by", "Kim Lee <kim@example.org>", False, False),
         ("Author", "16 bytes", True, False),
+        ("Author", "Kim and only in winter", True, False),
+        ("Revision", "the limit is 3 s", True, False),
         ("Version", "2", True, False),
     ],
 )
@@ -190,3 +192,15 @@ def test_no_part_takes_the_name_of_the_wording():
 def test_rows_without_an_id_go_on_with_the_requirement():
     source = "ID;Text;Max\nR-1;The door shall lock:;\n;in the depot;\n;on the line;3\n"
     assert parts(first("a.csv", source)) == {"Max": "row 3: 3", "other text": "in the depot\non the line"}
+
+
+@pytest.mark.parametrize(
+    ("line", "is_watched"), [("24 V supply only", True), ("NOT IN DEPOT", True), ("2 Steps", False)]
+)
+def test_a_line_of_plain_text_that_only_looks_like_a_heading(line, is_watched):
+    source = f"1 Doors\n\nR-1 {LOCK}\n\n{line}\n\nFor 3 s.\n\nR-2 {LOCK}\n"
+    assert parts(first("a.txt", source)) == ({"other text": f"{line}\nFor 3 s."} if is_watched else {})
+
+
+def test_the_asterisks_of_a_product_are_watched():
+    assert parts(first("a.md", "R-1: It shall wait 2*3*4 s.")) == {"formulas": "2*3*4"}

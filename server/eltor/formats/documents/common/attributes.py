@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from eltor.formats.documents.common.relations import names_link
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import column_key
 
 _Purpose = Literal["status", "state", "progress", "date", "person", "position", "internal", "set"]
@@ -25,8 +26,8 @@ _PURPOSES: dict[_Purpose, str] = {
     "internal": "mid|revision|paragraphstyle",
     "set": "tags|needs|labels|keywords",
 }
-_NAMES = {purpose: re.compile(pattern) for purpose, pattern in _PURPOSES.items()}
-_TOOL_PREFIX = re.compile(r"^(?:customfield|reqif(?:foreign)?)")
+_NAMES = {purpose: lazy_pattern(pattern) for purpose, pattern in _PURPOSES.items()}
+_TOOL_PREFIX = lazy_pattern(r"^(?:customfield|reqif(?:foreign)?)")
 
 _WORKFLOW = (
     r"draft|new|proposed|submitted|(?:in|under|for|to|readyfor|pending)?(?:review|approval|progress|work|analysis|test)"
@@ -45,27 +46,28 @@ _WITHDRAWN = (
 )
 _PLAIN_WITHDRAWN = "removed|dropped|inactive|void|archived|abandoned|replaced|won'?t ?(?:do|fix)|ungültig"
 _RETIRING: dict[_Purpose, re.Pattern[str]] = {
-    "status": re.compile(rf"\W*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN})\b", re.IGNORECASE),
-    "state": re.compile(rf"\W*(?:{_WITHDRAWN})\b", re.IGNORECASE),
+    "status": lazy_pattern(rf"\W*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN})\b", re.IGNORECASE),
+    "state": lazy_pattern(rf"\W*(?:{_WITHDRAWN})\b", re.IGNORECASE),
 }
-_PLACEHOLDER = re.compile(r"\W*(deleted|withdrawn|obsolete|removed|gelöscht|entfällt)\W*", re.IGNORECASE)
+_PLACEHOLDER = lazy_pattern(r"\W*(deleted|withdrawn|obsolete|removed|gelöscht|entfällt)\W*", re.IGNORECASE)
 _STATES: dict[_Purpose, re.Pattern[str]] = {
-    "status": re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}"),
-    "state": re.compile(_WORKFLOW),
-    "progress": re.compile(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}|yes|no|true|false|partial"),
+    "status": lazy_pattern(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}"),
+    "state": lazy_pattern(_WORKFLOW),
+    "progress": lazy_pattern(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}|yes|no|true|false|partial"),
 }
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
+_NAME = r"(?:[^\W\d_a-z][\w.'’-]*+|\S+@[\w.-]++|(?:v[ao]n|de[nr]?|d[aiu]|l[ae]|and)\b)"
 _VALUES: dict[_Purpose, re.Pattern[str]] = {
-    "date": re.compile(
+    "date": lazy_pattern(
         rf"(?=.*(?:\d\d?[-./]\d\d?[-./]\d\d|{_MONTH}))(?:[\d\s.,:/+-]|{_MONTH}|[tz]|[ap]m|utc|gmt|ces?t){{6,45}}",
         re.IGNORECASE,
     ),
-    "person": re.compile(r"[^\s:]+|(?:[^\W\d][\w.@'’\\-]{0,60}+[\s,;()<>]*+|[@(<]){1,6}"),
-    "position": re.compile(r"[\d.-]+"),
-    "internal": re.compile(r"(?!.*: ).{0,60}"),
+    "person": lazy_pattern(rf"\S+|[^\W\d][\w.]* [^\W\d]+|(?:{_NAME}[\s,;()<>]*+){{1,8}}"),
+    "position": lazy_pattern(r"[\d.-]+"),
+    "internal": lazy_pattern(r"\S+(?: \S+){0,2}"),
 }
 _DOORSTOP_KEYS = ("active", "normative", "level", "reviewed", "doc")
-_SEPARATORS = re.compile(r"[,;\n]")
+_SEPARATORS = lazy_pattern(r"[,;\n]")
 
 
 def judged(name: str, value: str) -> tuple[str, bool]:
@@ -73,6 +75,8 @@ def judged(name: str, value: str) -> tuple[str, bool]:
 
     The value decides too, as "Date: 4 bytes" describes a record.
     """
+    if name.startswith(("ReqIF.ForeignCreated", "ReqIF.ForeignModified")):
+        return "", False
     purpose = _purpose(name)
     return (value, False) if purpose is None else _judged(purpose, value)
 
@@ -94,8 +98,6 @@ def placeholder_status(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _purpose(name: str) -> _Purpose | None:
-    if name.startswith(("ReqIF.ForeignCreated", "ReqIF.ForeignModified")):
-        return "internal"
     key = _TOOL_PREFIX.sub("", column_key(name))
     found = next((purpose for purpose, pattern in _NAMES.items() if pattern.fullmatch(key)), None)
     return found or ("set" if names_link(name) else None)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import UnreadableError
 
 _PREFIXES = (
@@ -26,9 +27,9 @@ _SHAPES = "|".join(
 )
 CLAUSE_NUMBER = r"(?:[A-Z]\.)?\d{1,4}(?:\.\d{1,4}){0,9}(?:\.?[a-z])?"
 
-_REQUIREMENT_PREFIX = re.compile(rf"(?:^|[-_.])(?:{_PREFIXES})(?![a-z])|^\w+~.+~\d+$", re.IGNORECASE)
+_REQUIREMENT_PREFIX = lazy_pattern(rf"(?:^|[-_.])(?:{_PREFIXES})(?![a-z])|^\w+~.+~\d+$", re.IGNORECASE)
 # Standards, advisories, decisions, tests and versions are numbered like requirements.
-_OTHER_SERIES = re.compile(
+_OTHER_SERIES = lazy_pattern(
     r"(?:iso|iec|ieee|din|mil-std|rfc|pep|cve|cwe|ghsa|adr|gh|bpo|issue|bug|arinc|gpl|lgpl|"
     r"apache|bsd|test|step|fig|figure|table|version|rev)[-_.#]?\d|v\d+\.\d"
     r"|en-?\d{5}|do-?(?:160|178|254)|rs-?(?:232|422|485)|md5|utf-?(?:8|16|32)|sha-?(?:[123]$|\d{3})"
@@ -41,14 +42,16 @@ _INTRODUCTION = (
     r"(?:(?i:requirement|req\.?|anforderung|exigence):? )??"
 )
 _SEPARATOR = r"(?P<close>[\])>}]?)(?P<separator>\s*(?:[:：|—]|[-–]+(?=\s)|[.)](?=\s|$))|\t| {2})?"
-_LABEL = re.compile(_ID_LABEL)
-_TWO_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]+ [a-z]+ [a-z]")
-_LETTERS = re.compile(r"(?<![\w.])[^\W\d_]+")
-TAG = re.compile(r"[(\[][^()\[\]]{1,20}[)\]] ?: ")
+_LABEL = lazy_pattern(_ID_LABEL)
+_TWO_PLAIN_WORDS = lazy_pattern(r"[A-Z]?[a-z]+ [a-z]+ [a-z]")
+_LETTERS = lazy_pattern(r"(?<![\w.])[^\W\d_]+")
+TAG = lazy_pattern(r"[(\[][^()\[\]]{1,20}[)\]] ?: ")
 """A priority or class between the id and its colon."""
-_LOWER_CASE_SUBJECT = re.compile(r"(?!(?:and|or|to|through|also|then|still|which|that|it)\b)[\w.()]+ shall ")
-_WORD = re.compile(r"[^\s,;()\[\]<>\"]+")
-_SENTENCE_START = re.compile(r"(?:the|an?|when|if|while|where|each|every|all|upon|it)\b|[^a-zß-ÿ,;(=&+/]")
+_LOWER_CASE_SUBJECT = lazy_pattern(
+    r"(?!(?:and|or|to|through|also|then|still|which|that|it)\b)[\w.()]+ shall "
+)
+_WORD = lazy_pattern(r"[^\s,;()\[\]<>\"]+")
+_SENTENCE_START = lazy_pattern(r"(?:the|an?|when|if|while|where|each|every|all|upon|it)\b|[^a-zß-ÿ,;(=&+/]")
 
 
 class Lead(NamedTuple):

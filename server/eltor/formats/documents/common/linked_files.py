@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 from eltor.formats.documents.common.options import ReadSibling
 from eltor.formats.extras import Extra, content_digest, text_digest
+from eltor.formats.patterns import lazy_pattern
 
-_ELSEWHERE = re.compile(r"//|[A-Za-z][\w+.-]*:")
+_ELSEWHERE = lazy_pattern(r"//|[A-Za-z][\w+.-]*:")
 """An address, a drive or a network share is never opened."""
 _SPHINX_SUFFIXES = (".svg", ".png", ".jpg", ".pdf")
 

@@ -1,31 +1,31 @@
 """The links that a requirement states, and what the words for them mean."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from eltor.core.source import Span
 from eltor.core.stated import Mention
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import column_key
 
 REALISES, DERIVES, REFINES, VERIFIES = "realises", "derives", "refines", "verifies"
 TRACE_TYPES = (REALISES, DERIVES, REFINES, VERIFIES)
 
 _STEMS = {
-    DERIVES: re.compile(r"\b(?:deriv|parent|child|abgeleitet|dériv)"),
-    REFINES: re.compile(r"\b(?:refin|verfeiner|raffin)"),
-    VERIFIES: re.compile(r"\b(?:verif|vérif|validat|test(?:s|ed|et)?\b)"),
-    REALISES: re.compile(r"\b(?:satisf|r[eé]ali[sz]|impl[eé]ment|fulfil|cover|erfüll)"),
+    DERIVES: lazy_pattern(r"\b(?:deriv|parent|child|abgeleitet|dériv)"),
+    REFINES: lazy_pattern(r"\b(?:refin|verfeiner|raffin)"),
+    VERIFIES: lazy_pattern(r"\b(?:verif|vérif|validat|test(?:s|ed|et)?\b)"),
+    REALISES: lazy_pattern(r"\b(?:satisf|r[eé]ali[sz]|impl[eé]ment|fulfil|cover|erfüll)"),
 }
-_DOWNWARD = re.compile(
+_DOWNWARD = lazy_pattern(
     r" (?:by|durch|von|par|in|into|back)$|\bchild(?:ren)?$|\bparent of$|^derived requirements?$"
 )
-_WORD_BORDER = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
-_UPWARD_FIELD = re.compile(
+_WORD_BORDER = lazy_pattern(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+_UPWARD_FIELD = lazy_pattern(
     r"parents?(?:u?ids?|req(?:uirement)?s?(?:ids?)?)?|covers|satisfies|refines|derive[ds]from|implements|"
     r"reali[sz]es|fulfill?s|verifies|tracesto"
 )
-_OTHER_FIELD = re.compile(
+_OTHER_FIELD = lazy_pattern(
     r"links|depends(?:on)?|tests|derives|specifies|validates|includes|"
     r"(?:satisfied|refined|implemented|reali[sz]ed|fulfilled|verified|tested|covered)by"
 )

@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.documents.common.vocabulary import SHALL, says_shall
+from eltor.formats.patterns import lazy_pattern
 
 # In quotation marks, in a list of such words, or in a disclaimer, "shall" obliges nobody.
-_MENTION = re.compile(
+_MENTION = lazy_pattern(
     rf"[\"“„‘'`«]\s?{SHALL}(?: not)?[.,]?\s?[\"”“’'`»]|^{SHALL}(?: not)?$"
     rf"|\bin no event shall\b|\b(?:words?|terms?|verbs?|uses?) {SHALL}\b"
     rf"|\b{SHALL}(?: not)?(?=\s*[./)|…]|,? (?:and|or|is|means|indicates|denotes|statements?|should|must|may)\b)",
     re.IGNORECASE,
 )
-_EXAMPLE = re.compile(
+_EXAMPLE = lazy_pattern(
     r"\b(?:such as|for example|e\.g\.|for instance|phrases?|templates?|patterns?|avoid|instead)(?!\w)",
     re.IGNORECASE,
 )
-_QUOTATION = re.compile(r'“[^“”]*”|"[^"]*"')
-_USE = re.compile(rf"\b{SHALL}\b", re.IGNORECASE)
+_QUOTATION = lazy_pattern(r'“[^“”]*”|"[^"]*"')
+_USE = lazy_pattern(rf"\b{SHALL}\b", re.IGNORECASE)
 _QUOTED = 90
 
 

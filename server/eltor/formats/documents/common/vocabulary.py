@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import column_key
 
 FieldRole = Literal["id", "text", "title", "heading", "parent", "kind", "attribute", "remark"]
@@ -46,34 +47,34 @@ _FIELDS = {
     name: FieldName(role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
 _LONGEST_TITLE = 80
-_DECORATION = re.compile(r"^(?:customfield|reqif)")
-_QUALIFIER = re.compile(
+_DECORATION = lazy_pattern(r"^(?:customfield|reqif)")
+_QUALIFIER = lazy_pattern(
     rf"^(?:system|software|functional|sw|sys)?(?:{_REQUIREMENT}|rqmt|reqt?|anf)"
     rf"|(?:of|de?|del|dell?a?|der|do)?l?(?:{_REQUIREMENT})$"
 )
-_SPECIFICATION = re.compile(
+_SPECIFICATION = lazy_pattern(
     rf"{_REQUIREMENT}|specifica[tcz]|spécifica|spezifika|lastenheft|pflichtenheft|cahier.des.charges"
     r"|(?<![a-z])(?:reqs?|specs?|s[yw]?rs|s[rs]d|sss|prd|frd|[hl]lrs?|n?frs?|eisen)(?![a-z])"
 )
-_REQUIREMENTS = re.compile(_REQUIREMENT)
-_RECORD = re.compile(
+_REQUIREMENTS = lazy_pattern(_REQUIREMENT)
+_RECORD = lazy_pattern(
     r"(?<![a-z])(?:change.?log|(?:change|revision|document|version).?(?:history|record)|release.?notes|"
     r"licen[cs]es?|copying|copyright|table.of.contents|^history$|^contents$)(?![a-z])(?!.*requirements)"
 )
-_CITING = re.compile(
+_CITING = lazy_pattern(
     r"(?<![a-z])(?:traceability|trace.?matrix|tracing|matrix|coverage|rtm|change.?log|changes|history|news|"
     r"release.?notes|revisions?|references|contents|glossary|licen[cs]es?|copying|copyright|adrs?|decisions?|"
     r"tests?[ _-]?(?:plan|report|case|result|spec)s?|todo|tasks|roadmap|backlog|assumptions|risks|actors|"
     r"stakeholders|abbreviations|definitions|(?:applicable|referenced?|related).documents|"
     r"open.(?:issues|points|questions))(?![a-z])(?!.?requirements)"
 )
-_HEADING_KIND = re.compile(
+_HEADING_KIND = lazy_pattern(
     r"(?<![a-z])(?:heading|headline|header|chapter|section|folder|überschrift|kapitel|titre)|^document$",
     re.IGNORECASE,
 )
 _INFORMATIVE_KINDS = ("info", "information", "informative", "informational", "note", "comment", "hinweis")
 _NEUTRAL_KINDS = ("figure", "table", "image", "placeholder")
-_PROSE_KIND = re.compile(
+_PROSE_KIND = lazy_pattern(
     r"(?:descriptive|informative|informational|explanatory|free)? ?text|prose|description"
 )
 SHALL = "(?:shall|muss|müssen|doit|doivent|devra|deberán?|skall?)"

@@ -11,6 +11,7 @@ from eltor.formats.documents.common.relations import names_link
 from eltor.formats.documents.markup.scanner import Scanner
 from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.extras import Extra
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import UnreadableError
 
 OFT_SWITCH = "oft:off"
@@ -33,8 +34,8 @@ _NOT_NEEDS = {
     "code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw", "image", "figure",
     "needextend", "needservice", "needimport", "needextract", "needtable", "needflow", "needlist",
 }  # fmt: skip
-_OTHER_NEEDS = re.compile(r"doc(?:ument)?|\w*(?:checklist|chklst)\w*")
-_NAMES_FILE = re.compile(r"\w*(?:image|figure|include)|drawio-\w+|uml|plantuml|mermaid|graphviz")
+_OTHER_NEEDS = lazy_pattern(r"doc(?:ument)?|\w*(?:checklist|chklst)\w*")
+_NAMES_FILE = lazy_pattern(r"\w*(?:image|figure|include)|drawio-\w+|uml|plantuml|mermaid|graphviz")
 _LAYOUT_OPTIONS = {
     "id", "name", "class", "align", "width", "height", "scale", "figwidth", "figclass", "widths", "linenos",
     "header-rows", "stub-columns", "emphasize-lines", "layout", "style", "collapse", "hide", "delete",

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from eltor.formats.extras import FIGURES, LINK_TARGETS, Extra, scripted
+from eltor.formats.extras import FIGURES, FORMULAS, LINK_TARGETS, Extra, scripted
+from eltor.formats.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,19 +21,20 @@ _TAGS = {
     *BLOCK_TAGS, *STRUCK_TAGS, *_EMPHASIS_TAGS, "a", "span", "u", "sub", "sup", "img", "font", "kbd", "mark",
     "small", "details", "summary", "center", "ins", "tt",
 }  # fmt: skip
-_MARKUP_CHARACTER = re.compile(r"[\\`*<&\[~_]")
-_MARKUP = re.compile(r"\\[^-]|[`<]|&#?\w+;|\]\(|~~|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])")
-_BOLD_START = re.compile(r"\*\*([^\W_](?:[^\W_]|[ .:-]|(?<=[^\W_])_(?=[^\W_]))*)(?<! )\*\*(?=[\s:]|$)")
-_TAG = re.compile(r"<(/?)(\w+)")
-_WELL_FORMED = re.compile(
+_MARKUP_CHARACTER = lazy_pattern(r"[\\`*<&\[~_]")
+_MARKUP = lazy_pattern(r"\\[^-]|[`<]|&#?\w+;|\]\(|~~|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])")
+_BOLD_START = lazy_pattern(r"\*\*([^\W_](?:[^\W_]|[ .:-]|(?<=[^\W_])_(?=[^\W_]))*)(?<! )\*\*(?=[\s:]|$)")
+_TAG = lazy_pattern(r"<(/?)(\w+)")
+_WELL_FORMED = lazy_pattern(
     r"""</?\w+(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)|open|hidden|markdown|nowrap|download))*\s*/?>"""
 )
-_CLOSING_TAG = re.compile(r"</(\w+)>")
+_CLOSING_TAG = lazy_pattern(r"</(\w+)>")
+_PRODUCT = lazy_pattern(r"\b\w++(?:\*\w++){2,}")
 _MEDIA_TAGS = frozenset({"img", "object", "embed", "iframe", "source", "video"})
-_TARGET = re.compile(r"""\s(?:href|src|data)\s*=\s*["']?((?<=["'])[^"']*|[^\s>]*)""", re.IGNORECASE)
-_ALTERNATIVE = re.compile(r"""\salt\s*=\s*["']([^"']*)""", re.IGNORECASE)
-_SCRIPT_ROLE = re.compile(r"\{(su[bp])(?:erscript|script)?\}`([^`]*)`")
-_ROLE = re.compile(r"\{[\w:-]+\}(?=`)")
+_TARGET = lazy_pattern(r"""\s(?:href|src|data)\s*=\s*["']?((?<=["'])[^"']*|[^\s>]*)""", re.IGNORECASE)
+_ALTERNATIVE = lazy_pattern(r"""\salt\s*=\s*["']([^"']*)""", re.IGNORECASE)
+_SCRIPT_ROLE = lazy_pattern(r"\{(su[bp])(?:erscript|script)?\}`([^`]*)`")
+_ROLE = lazy_pattern(r"\{[\w:-]+\}(?=`)")
 
 
 class InlineText(NamedTuple):
@@ -60,7 +62,8 @@ def plain_markdown(source: str) -> InlineText:
 
 def _parsed(source: str) -> InlineText:
     pieces: list[str] = []
-    extras: list[Extra] = []
+    # Markdown takes the asterisks of a product for emphasis.
+    extras = [Extra(FORMULAS, product) for product in _PRODUCT.findall(source)] if "*" in source else []
     scripts: list[int] = []
     """Where each open superscript or subscript starts among the pieces."""
     spans: list[bool] = []

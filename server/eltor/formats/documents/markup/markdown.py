@@ -9,19 +9,20 @@ from eltor.formats.documents.markup.restructuredtext import RstScanner
 from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.documents.prose.definitions import DEFINITION
 from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, Extra
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
-_HEADING = re.compile(r"(#{1,6})(?:\s+|$)")
-_FENCE = re.compile(
+_HEADING = lazy_pattern(r"(#{1,6})(?:\s+|$)")
+_FENCE = lazy_pattern(
     r"(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,}|:{3,}(?= ?\{[\w:-]+\}))\s*(?:\{([\w:-]+)\})?\s*(.*)"
 )
-_OPTION = re.compile(r"\s*:?(\+?[\w-]+):(?:\s+(.*)|$)")
-_ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) [\w -]+(?:"(.*)")?')
+_OPTION = lazy_pattern(r"\s*:?(\+?[\w-]+):(?:\s+(.*)|$)")
+_ADMONITION = lazy_pattern(r'(?:!!!|\?\?\?\+?) [\w -]+(?:"(.*)")?')
 _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot", "graphviz")
-_HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
-_HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
-_HTML_STRUCTURE = re.compile(r"</?(?:thead|tbody|tfoot|caption|colgroup|col)\b[^<>]*>", re.IGNORECASE)
+_HTML_ROW = lazy_pattern(r"<tr\b", re.IGNORECASE)
+_HTML_CELL = lazy_pattern(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
+_HTML_STRUCTURE = lazy_pattern(r"</?(?:thead|tbody|tfoot|caption|colgroup|col)\b[^<>]*>", re.IGNORECASE)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp")
 _CODE_INDENT = 4
 
@@ -127,7 +128,9 @@ class MarkdownScanner(DirectiveScanner):
         line = start + before.count("\n")
         self.add_aside(before, start, column, start)
         for source in sources:
-            rows.append(Row(_HTML_CELL.split(source)[1:], line, line + source.rstrip().count("\n")))
+            outside, *cells = _HTML_CELL.split(source)
+            extras = [(0, Extra(OTHER_TEXT, text))] if (text := outside.partition(">")[2].strip()) else []
+            rows.append(Row(cells, line, line + source.rstrip().count("\n"), (), extras))
             line += source.count("\n")
         self.add_table([row for row in rows if row.cells], column)
         return last + 1

@@ -9,14 +9,15 @@ from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.options import ReadSibling
 from eltor.formats.documents.common.relations import link_meaning, names_link
 from eltor.formats.documents.prose.blocks import Block
+from eltor.formats.patterns import lazy_pattern
 
-_CONDITION = re.compile(r"\[\[[^\[\]]*\]\]|(?<=\w)\[[^\[\]]*\]|\{\{[^{}]*\}\}")
+_CONDITION = lazy_pattern(r"\[\[[^\[\]]*\]\]|(?<=\w)\[[^\[\]]*\]|\{\{[^{}]*\}\}")
 """A function that makes ids, or a condition on the need that is linked."""
-_ID = re.compile(r"[^\s,;|\"'\[\]]+")
+_ID = lazy_pattern(r"[^\s,;|\"'\[\]]+")
 _SETTINGS = ("conf.py", "ubproject.toml")
-_DECLARED = re.compile(rb"""\boption["']?\s*[:=]\s*["'](\w+)|^\[needs\.links\.(\w+)""", re.MULTILINE)
-_DECLARED_TABLE = re.compile(rb"^needs_links\s*=\s*\{.*?^\}", re.MULTILINE | re.DOTALL)
-_TABLE_KEY = re.compile(rb"""["'](\w+)["']\s*:\s*(?:\{|dict\()""")
+_DECLARED = lazy_pattern(rb"""\boption["']?\s*[:=]\s*["'](\w+)|^\[needs\.links\.(\w+)""", re.MULTILINE)
+_DECLARED_TABLE = lazy_pattern(rb"^needs_links\s*=\s*\{.*?^\}", re.MULTILINE | re.DOTALL)
+_TABLE_KEY = lazy_pattern(rb"""["'](\w+)["']\s*:\s*(?:\{|dict\()""")
 
 
 def add_need_links(

@@ -6,22 +6,23 @@ from itertools import pairwise
 from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner, holds_prose
 from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, TABLES, Extra, scripted
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
-_DIRECTIVE = re.compile(r"\.\.\s+([\w:.-]+?)\s?::(?:\s+(.*)|$)")
-_OPTION = re.compile(r":(\+?[\w-]+):(?:\s+(.*)|$)")
-_INLINE = re.compile(
+_DIRECTIVE = lazy_pattern(r"\.\.\s+([\w:.-]+?)\s?::(?:\s+(.*)|$)")
+_OPTION = lazy_pattern(r":(\+?[\w-]+):(?:\s+(.*)|$)")
+_INLINE = lazy_pattern(
     r"``(.+?)``|\*\*(\S.*?)\*\*|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)"
     r"|(?::[\w:-]{1,40}:)?`([^`<]*)(?:<[^`<>]*>)?`_{0,2}|\\(.)|^:([\w -]+:)(?= |$)"
 )
-_SHOWN_ROLE = re.compile(r"(?:\\ )?:(su[bp]|superscript|subscript|strike|del):`([^`]*)`(?:\\ )?")
-_TARGET = re.compile(r"<([^`<>]*)>`|`([^`<>]+)`_(?!_)")
-_PICTURE = re.compile(r"\b(?:image|figure):: (\S+)")
-_DEFINITION = re.compile(r"\.\. +(?:(\[[^\[\]]+\])|(\|[^|]+\|)|_(`[^`]+`|[^:]+):)")
-_GRID_BORDER = re.compile(r"\+(?:[-=]+\+)+")
-_SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
-_LIST_CELL = re.compile(r"\s*(\*\s+)?-(?:\s+|$)")
+_SHOWN_ROLE = lazy_pattern(r"(?:\\ )?:(su[bp]|superscript|subscript|strike|del):`([^`]*)`(?:\\ )?")
+_TARGET = lazy_pattern(r"<([^`<>]*)>`|`([^`<>]+)`_(?!_)")
+_PICTURE = lazy_pattern(r"\b(?:image|figure):: (\S+)")
+_DEFINITION = lazy_pattern(r"\.\. +(?:(\[[^\[\]]+\])|(\|[^|]+\|)|_(`[^`]+`|[^:]+):)")
+_GRID_BORDER = lazy_pattern(r"\+(?:[-=]+\+)+")
+_SIMPLE_BORDER = lazy_pattern(r"=+(?: +=+)+")
+_LIST_CELL = lazy_pattern(r"\s*(\*\s+)?-(?:\s+|$)")
 
 
 class RstScanner(DirectiveScanner):

@@ -4,7 +4,6 @@ A full CommonMark or docutils parse takes several times as long, which would be 
 and tells no columns.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Self
 
@@ -15,18 +14,19 @@ from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.documents.prose.blocks import Block, aside, labelled_value
 from eltor.formats.documents.prose.definitions import key
 from eltor.formats.extras import Extra, indentation
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
-_BULLET = re.compile(r"(?:[-*+•‣◦▪–]|#\.|(\d{1,4})[.)]|\(?[a-z]\))(?:\s+|$)")
-_ADORNMENT = re.compile(r"([-=~^\"'`#*+_.:])\1{2,}")
-_TABLE_RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(?:\|\s*(?::?-+:?\s*)?)+")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_CLAUSE = re.compile(rf"(?=\S*\d\.\d){CLAUSE_NUMBER}\.?\s+[^\W\d]")
-_ID_OR_FIELD = re.compile(r"\S*[\d_-]|.{0,36}?:(?!//)|\S+ #?\d")
-_SENTENCE_START = re.compile(r"(?:The|An?|When|If|While|Each|Every|All|It) ")
+_BULLET = lazy_pattern(r"(?:[-*+•‣◦▪–]|#\.|(\d{1,4})[.)]|\(?[a-z]\))(?:\s+|$)")
+_ADORNMENT = lazy_pattern(r"([-=~^\"'`#*+_.:])\1{2,}")
+_TABLE_RULE = lazy_pattern(r"\s*\|?\s*:?-+:?\s*(?:\|\s*(?::?-+:?\s*)?)+")
+_CELL_BORDER = lazy_pattern(r"(?<!\\)\|")
+_CLAUSE = lazy_pattern(rf"(?=\S*\d\.\d){CLAUSE_NUMBER}\.?\s+[^\W\d]")
+_ID_OR_FIELD = lazy_pattern(r"\S*[\d_-]|.{0,36}?:(?!//)|\S+ #?\d")
+_SENTENCE_START = lazy_pattern(r"(?:The|An?|When|If|While|Each|Every|All|It) ")
 _MOST_ASIDES = 30
-_LISTED_RELATION = re.compile(r"\*\*Type\*\*: (?:Parent|Child|File)\b")
+_LISTED_RELATION = lazy_pattern(r"\*\*Type\*\*: (?:Parent|Child|File)\b")
 """StrictDoc's, whose next line holds another requirement's id."""
 _SENTENCE_ENDS = (".", ":", ";", "!", "?", "\\", "。")
 
@@ -119,9 +119,13 @@ class Scanner:
             self.close_paragraph()
         self.blocks.append(block)
 
-    def add_heading(self, level: int, source: str, span: Span) -> None:
+    def add_heading(self, level: int, source: str, span: Span, is_guess: bool = False) -> None:
         text, emphasised, extras = self.plain(source)
-        self.add(tuple.__new__(Block, ("heading", level, text, span, emphasised, "", extras, (), False, "")))
+        self.add(
+            tuple.__new__(
+                Block, ("heading", level, text, span, emphasised, "", extras, (), False, "", is_guess)
+            )
+        )
 
     def add_aside(self, source: str, first: int, column: int, last: int) -> None:
         """For running text that is displayed, but stands where no statement does."""
@@ -161,7 +165,7 @@ class Scanner:
             text, emphasised, extras = self.plain("\n".join(self._paragraph))
             if text or extras:
                 span = self.span(first, column, first + len(self._paragraph) - 1)
-                block = (kind, level, text, span, emphasised, ordinal, extras, (), not text, "")
+                block = (kind, level, text, span, emphasised, ordinal, extras, (), not text, "", False)
                 self.blocks.append(tuple.__new__(Block, block))
             self._paragraph = []
 

@@ -1,6 +1,5 @@
 """What Markdown, reStructuredText, plain text and Word have in common."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -9,9 +8,10 @@ from eltor.core.source import Span
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.vocabulary import FieldRole, role_named
 from eltor.formats.extras import Extra
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row
 
-_LABEL = re.compile(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
+_LABEL = lazy_pattern(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
 
 
 Kind = Literal["heading", "paragraph", "item", "code", "table", "need", "rule"]
@@ -40,6 +40,8 @@ class Block(NamedTuple):
     """It is watched, but never defines a requirement or joins a statement: a caption, an option, a diagram."""
     label: str = ""
     """Of an aside, the field whose value it is."""
+    is_guess: bool = False
+    """Of a heading in plain text: it may as well be a line such as "24 V only", so it ends no extent."""
 
     @property
     def bare_number(self) -> str:
@@ -51,7 +53,7 @@ class Block(NamedTuple):
 
 
 def aside(level: int, span: Span, text: str = "", extras: Sequence[Extra] = (), label: str = "") -> Block:
-    return tuple.__new__(Block, ("paragraph", level, text, span, "", "", extras, (), True, label))
+    return tuple.__new__(Block, ("paragraph", level, text, span, "", "", extras, (), True, label, False))
 
 
 def numbered_text(block: Block, ids: Ids) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from eltor.formats.documents.common.vocabulary import cites_requirements, states_obligation
 from eltor.formats.documents.prose.marks import Style
-from eltor.formats.documents.prose.outline import Candidate
+from eltor.formats.documents.prose.outline import RequirementCandidate
 
 
-def without_citations(candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+def without_citations(candidates: Sequence[RequirementCandidate]) -> Sequence[RequirementCandidate]:
     """Real repetitions stay, to be reported."""
     counts = Counter(candidate.draft.id for candidate in candidates)
     if len(counts) == len(candidates):
@@ -18,15 +18,15 @@ def without_citations(candidates: Sequence[Candidate]) -> Sequence[Candidate]:
     return [found for found in candidates if not _cites(found, definitions.get(found.draft.id, found))]
 
 
-def is_under_citing_heading(candidate: Candidate) -> bool:
+def is_under_citing_heading(candidate: RequirementCandidate) -> bool:
     return any(map(cites_requirements, candidate.draft.headings[-2:]))
 
 
-def _weight(candidate: Candidate) -> tuple[bool, bool, Style]:
+def _weight(candidate: RequirementCandidate) -> tuple[bool, bool, Style]:
     return not is_under_citing_heading(candidate), states_obligation(candidate.draft.text), candidate.style
 
 
-def _cites(candidate: Candidate, definition: Candidate) -> bool:
+def _cites(candidate: RequirementCandidate, definition: RequirementCandidate) -> bool:
     if candidate is definition or candidate.style is Style.DECLARED:
         return False
     if is_under_citing_heading(candidate) and not is_under_citing_heading(definition):

@@ -1,17 +1,19 @@
 """Footnotes, substitutions and link targets: what a requirement refers to and its file says elsewhere."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.extras import Extra
+from eltor.formats.patterns import lazy_pattern
 
 Definitions = Mapping[str, Sequence[Extra]]
 """By the `key` of a reference, or by a requirement's id."""
 
-DEFINITION = re.compile(r"(\[\^[^\[\]]+\]):\s*|(\[[^\[\]]+\]):\s*<?([^\s>]*[./#][^\s>]+)>?(?=$|\s+[\"'(\[])")
+DEFINITION = lazy_pattern(
+    r"(\[\^[^\[\]]+\]):\s*|(\[[^\[\]]+\]):\s*<?([^\s>]*[./#][^\s>]+)>?(?=$|\s+[\"'(\[])"
+)
 """Markdown's, of a footnote or of a link."""
-REFERENCE = re.compile(r"\[[^\[\]]{1,200}\]|\|[^\s|][^|]{0,100}\||\{\{[^{}]{1,100}\}\}")
+REFERENCE = lazy_pattern(r"\[[^\[\]]{1,200}\]|\|[^\s|][^|]{0,100}\||\{\{[^{}]{1,100}\}\}")
 
 
 def key(reference: str) -> str:

@@ -20,7 +20,7 @@ from eltor.formats.documents.common.vocabulary import (
 from eltor.formats.documents.prose.blocks import Block
 from eltor.formats.documents.prose.citations import is_under_citing_heading, without_citations
 from eltor.formats.documents.prose.marks import Style
-from eltor.formats.documents.prose.outline import Candidate
+from eltor.formats.documents.prose.outline import RequirementCandidate
 from eltor.formats.documents.tabular.columns import share
 
 _SAMPLE = 200
@@ -33,7 +33,7 @@ _MOST = 0.6
 class _Series:
     """Candidates whose ids start alike. They stand or fall together."""
 
-    def __init__(self, file: str, members: Sequence[Candidate]) -> None:
+    def __init__(self, file: str, members: Sequence[RequirementCandidate]) -> None:
         self.members = members = members[:_SAMPLE]
         self.ids = ids = [member.draft.id for member in members]
         self.is_readme = _is_readme(file)
@@ -100,7 +100,9 @@ class _Series:
         return all(any(map(names_requirements, member.draft.headings[headings])) for member in self.members)
 
 
-def choose(file: str, candidates: Sequence[Candidate], options: ReadOptions) -> Sequence[Candidate]:
+def choose(
+    file: str, candidates: Sequence[RequirementCandidate], options: ReadOptions
+) -> Sequence[RequirementCandidate]:
     """The candidates that are requirements."""
     candidates = without_citations(candidates)
     if options.id_pattern or not candidates:
@@ -108,7 +110,7 @@ def choose(file: str, candidates: Sequence[Candidate], options: ReadOptions) -> 
     if _is_document_number(candidates):
         candidates = candidates[1:]
     names = [series_of(candidate.draft.id) for candidate in candidates]
-    members: dict[str, list[Candidate]] = defaultdict(list)
+    members: dict[str, list[RequirementCandidate]] = defaultdict(list)
     for name, candidate in zip(names, candidates, strict=True):
         members[name].append(candidate)
     all_series = {name: _Series(file, found) for name, found in members.items()}
@@ -128,7 +130,7 @@ def choose(file: str, candidates: Sequence[Candidate], options: ReadOptions) -> 
     ]
 
 
-def is_normative(candidates: Sequence[Candidate]) -> bool:
+def is_normative(candidates: Sequence[RequirementCandidate]) -> bool:
     return share(map(_opening, candidates[:_SAMPLE]), states_obligation) >= SOME
 
 
@@ -149,7 +151,9 @@ def may_have_clauses(file: str, title: str, options: ReadOptions) -> bool:
     return is_announced and not cites_requirements(PurePosixPath(file).name)
 
 
-def choose_clauses(file: str, candidates: Sequence[Candidate], has_other_ids: bool) -> list[Candidate]:
+def choose_clauses(
+    file: str, candidates: Sequence[RequirementCandidate], has_other_ids: bool
+) -> list[RequirementCandidate]:
     """Numbers that start again in each list are no ids."""
     clauses = [candidate for candidate in candidates if _is_clause(candidate)]
     plain = Counter(clause.draft.id for clause in clauses if "." not in clause.draft.id)
@@ -163,7 +167,7 @@ def choose_clauses(file: str, candidates: Sequence[Candidate], has_other_ids: bo
     return [candidate for candidate in candidates if candidate.draft in chosen]
 
 
-def _announced_clauses(candidates: Sequence[Candidate]) -> set[RequirementDraft]:
+def _announced_clauses(candidates: Sequence[RequirementCandidate]) -> set[RequirementDraft]:
     """The innermost clauses of a chapter such as "3 Functional requirements", however they are worded."""
     drafts = [candidate.draft for candidate in candidates]
     chapters = {draft.id for draft in drafts if says_requirements(draft.title)}
@@ -180,8 +184,8 @@ def _announced_clauses(candidates: Sequence[Candidate]) -> set[RequirementDraft]
 
 
 def without_groups(
-    chosen: Sequence[Candidate], blocks: Sequence[Block], watched: Sequence[Block]
-) -> Sequence[Candidate]:
+    chosen: Sequence[RequirementCandidate], blocks: Sequence[Block], watched: Sequence[Block]
+) -> Sequence[RequirementCandidate]:
     """A numbered heading with nothing but requirements below it is a section."""
     groups = {
         id(blocks[found.block]): blocks[below.block]
@@ -199,7 +203,7 @@ def without_groups(
     return [found for found in chosen if id(blocks[found.block]) not in bare]
 
 
-def _is_clause(candidate: Candidate) -> bool:
+def _is_clause(candidate: RequirementCandidate) -> bool:
     draft = candidate.draft
     is_sentence = candidate.style is not Style.HEADING and "." in draft.id and draft.text.endswith(".")
     return is_sentence or states_obligation(draft.text or draft.title)
@@ -209,12 +213,12 @@ def _is_readme(file: str) -> bool:
     return PurePosixPath(file).stem.lower() == "readme"
 
 
-def _opening(candidate: Candidate) -> str:
+def _opening(candidate: RequirementCandidate) -> str:
     """Any long section has a "should" somewhere."""
     return f"{candidate.draft.title} {candidate.draft.text[:_OPENING]}".strip()
 
 
-def _is_document_number(candidates: Sequence[Candidate]) -> bool:
+def _is_document_number(candidates: Sequence[RequirementCandidate]) -> bool:
     """Whether the first is the document's own, as in "# SRS-12 Door control"."""
     first = candidates[0]
     if (

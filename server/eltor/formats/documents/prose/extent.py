@@ -1,6 +1,5 @@
 """The blocks of one requirement: each is its statement, an attribute, or another part."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -21,15 +20,16 @@ from eltor.formats.documents.prose.blocks import Block, table_text
 from eltor.formats.documents.prose.definitions import DEFINITION
 from eltor.formats.documents.strictdoc.relations import add_listed_relation
 from eltor.formats.extras import Extra
+from eltor.formats.patterns import lazy_pattern
 
-_FIELD = re.compile(r"([^\W\d][\w./-]*(?: [\w./()-]+){0,3}) ?:(?:\s+|$)")
-_NEXT_FIELD = re.compile(r"(?<![ ,;|·•\\])[ ,;|·•\\]++(?=[A-Z]\w*(?: [a-z]\w*){0,2}: )")
-_ID_FURNITURE = re.compile(
+_FIELD = lazy_pattern(r"([^\W\d][\w./-]*(?: [\w./()-]+){0,3}) ?:(?:\s+|$)")
+_NEXT_FIELD = lazy_pattern(r"(?<![ ,;|·•\\])[ ,;|·•\\]++(?=[A-Z]\w*(?: [a-z]\w*){0,2}: )")
+_ID_FURNITURE = lazy_pattern(
     r"^\W*(?:[xX]\] )?(?:\d+(?:\.\d+)*\.?\s)?\W*(?i:(?:requirement|req|anforderung|exigence)?\W?(?:u?id|identifier)?\b)"
 )
 """What may stand around an id: a check box, a section number and a label."""
-_NUMBERING = re.compile(r"^\d+(?:\.\d+)*\.? +(?=[^\W\d_a-z][a-z])")
-_ALPHANUMERIC = re.compile(r"[^\W_]")
+_NUMBERING = lazy_pattern(r"^\d+(?:(?:\.\d+)+\.?|\.) +(?=[^\W\d_a-z][a-z])")
+_ALPHANUMERIC = lazy_pattern(r"[^\W_]")
 _FREE_TEXT = ("text", "title", "remark")
 
 

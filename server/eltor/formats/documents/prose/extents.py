@@ -4,7 +4,6 @@ The extent of a requirement reaches to the next one, or to the end of its sectio
 depend on what was taken for its statement, so a wrong guess there leaves nothing unwatched.
 """
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -17,10 +16,11 @@ from eltor.formats.documents.prose.blocks import Block, numbered_text
 from eltor.formats.documents.prose.extent import Extent, without_numbering
 from eltor.formats.documents.tabular.rows import Rows, stray_rows
 from eltor.formats.extras import INTRODUCTION, Extra
+from eltor.formats.patterns import lazy_pattern
 
 _DEEPEST = 6
 """Markdown has no deeper heading, so one of this level may hold others."""
-_NUMBERED = re.compile(r"[\[(]?((?=\S*?\d|[A-Z]+[-_])\w++(?:[-_.:/]\w++)+|[A-Z]+\d+)(?:[\]):.]+\s| [A-Z(])")
+_NUMBERED = lazy_pattern(r"[\[(]?((?=\S*?\d|[A-Z]+[-_])\w++(?:[-_.:/]\w++)+|[A-Z]+\d+)(?:[\]):.]+\s| [A-Z(])")
 """What a reader takes for an id, whatever its shape."""
 
 
@@ -78,6 +78,9 @@ class Extents:
     def _heading(self, index: int, block: Block, draft: RequirementDraft | None) -> None:
         if not draft and self._open and block.span.line < self._open[-1].directive_end:
             self._open[-1].add(block)
+            return
+        if block.is_guess and not draft:
+            self._content(index, block._replace(kind="paragraph", level=0))
             return
         sections = self._sections
         self._introduction = ""

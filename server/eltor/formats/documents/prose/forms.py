@@ -8,10 +8,11 @@ from eltor.formats.documents.common.draft import row_span
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.vocabulary import role_named, states_obligation
 from eltor.formats.documents.prose.blocks import Block, aside
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row
 
 _MOST_FIELDS = 30
-_HEADER = re.compile(r"(?:field|attribute|property|item|key) (?:value|content|details?)", re.IGNORECASE)
+_HEADER = lazy_pattern(r"(?:field|attribute|property|item|key) (?:value|content|details?)", re.IGNORECASE)
 
 
 def unfold_forms(

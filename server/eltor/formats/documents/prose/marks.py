@@ -1,6 +1,5 @@
 """Which blocks of a document open with an id."""
 
-import re
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -8,8 +7,9 @@ from typing import NamedTuple
 from eltor.formats.documents.common.ids import TAG, Ids, Lead
 from eltor.formats.documents.common.vocabulary import reads_like_title, states_obligation
 from eltor.formats.documents.prose.blocks import Block, labelled_value, numbered_text
+from eltor.formats.patterns import lazy_pattern
 
-_BRACKETS = re.compile(r"[\[⌈]((?:[^\[\]]|\[[^\[\]]*\])*)[\]⌋](?: ?\([^()]*\))?")
+_BRACKETS = lazy_pattern(r"[\[⌈]((?:[^\[\]]|\[[^\[\]]*\])*)[\]⌋](?: ?\([^()]*\))?")
 _PUNCTUATION = " :-–—"
 _PROSE_KINDS = ("paragraph", "item")
 

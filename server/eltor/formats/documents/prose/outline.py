@@ -14,7 +14,7 @@ from eltor.formats.documents.tabular.rows import Rows
 _ASIDES = ("attribute", "kind", "parent", "remark")
 
 
-class Candidate(NamedTuple):
+class RequirementCandidate(NamedTuple):
     """What may be a requirement."""
 
     draft: RequirementDraft
@@ -87,7 +87,7 @@ class Outline:
         dropped: Container[tuple[int, str]] = (),
     ) -> None:
         """`dropped` names, by block and id, the candidates that have turned out to be ordinary text."""
-        self.candidates: list[Candidate] = []
+        self.candidates: list[RequirementCandidate] = []
         self.prose: list[str] = []
         self._sections: list[tuple[Block, _Body | None, tuple[str, ...]]] = []
         self._headings: tuple[str, ...] = ()
@@ -134,7 +134,7 @@ class Outline:
             mark.id, "", mark.title, self._headings, self._parent(), block.span, mark.id_line
         )
         body = _Body(draft, block, not mark.text, [mark.text] if mark.text else [])
-        self.candidates.append(Candidate(draft, mark.style, mark.is_set_off, index))
+        self.candidates.append(RequirementCandidate(draft, mark.style, mark.is_set_off, index))
         self._bodies.append(body)
         return body
 
@@ -159,7 +159,7 @@ class Outline:
         parent = self._parent()
         for row in drafts:
             draft = replace(row, headings=self._headings + row.headings, parent=row.parent or parent)
-            self.candidates.append(Candidate(draft, Style.ROW, True, index))
+            self.candidates.append(RequirementCandidate(draft, Style.ROW, True, index))
         if not drafts:
             self._text(block._replace(kind="code", text=block.plain_text))
 

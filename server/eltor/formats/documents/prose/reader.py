@@ -15,7 +15,7 @@ from eltor.formats.documents.prose.definitions import Definitions, add_definitio
 from eltor.formats.documents.prose.extents import Extents
 from eltor.formats.documents.prose.forms import unfold_forms
 from eltor.formats.documents.prose.marks import Mark, leading_marks, trailing_marks
-from eltor.formats.documents.prose.outline import Candidate, Outline
+from eltor.formats.documents.prose.outline import Outline, RequirementCandidate
 from eltor.formats.documents.tabular.columns import find_layout
 from eltor.formats.documents.tabular.rows import Rows, read_rows
 
@@ -23,7 +23,7 @@ from eltor.formats.documents.tabular.rows import Rows, read_rows
 class _Attempt(NamedTuple):
     marks: Mapping[int, Mark]
     outline: Outline
-    chosen: Sequence[Candidate]
+    chosen: Sequence[RequirementCandidate]
 
 
 def read_prose(

@@ -18,10 +18,11 @@ from eltor.formats.documents.common.vocabulary import (
 from eltor.formats.documents.reqif.xhtml import read_xhtml
 from eltor.formats.documents.tabular.columns import columns_for, share
 from eltor.formats.extras import OTHER_TEXT, Extra
+from eltor.formats.patterns import lazy_pattern
 
 _WORDING: tuple[FieldRole, ...] = ("id", "text", "title", "heading")
 _TRUTH = {"1": "true", "0": "false"}
-_GENERATED_NAME = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-")
+_GENERATED_NAME = lazy_pattern(r"[0-9a-f]{8}-[0-9a-f]{4}-")
 
 
 class AttributeValue(NamedTuple):

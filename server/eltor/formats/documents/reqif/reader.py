@@ -1,7 +1,6 @@
 """The requirements of a ReqIF file, in the order of its specifications, and the relations among them."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +20,7 @@ from eltor.formats.documents.common.strays import Stray, is_binding, stray_text
 from eltor.formats.documents.common.vocabulary import reads_like_title
 from eltor.formats.documents.reqif.objects import SpecObject, Types, read_objects, reference
 from eltor.formats.extras import OTHER_TEXT, Extra
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import UnreadableError
 from eltor.formats.xml import XmlReader, read_tree
 
@@ -28,7 +28,7 @@ IDENTIFIER = "IDENTIFIER"
 """The attribute that holds an object's identifier, by which the relations of other files name it."""
 _WHY_EMPTY = "it has no SPEC-OBJECT with text, other than headings and deleted objects"
 _RELATIONS = "relations"
-_UNNAMED = re.compile(r"^$|^_|[0-9a-f]{8}-[0-9a-f]{4}-")
+_UNNAMED = lazy_pattern(r"^$|^_|[0-9a-f]{8}-[0-9a-f]{4}-")
 
 
 class _Place(NamedTuple):

@@ -1,14 +1,14 @@
 """XHTML values to plain text."""
 
-import re
 from xml.etree.ElementTree import Element
 
 from eltor.formats.documents.common.draft import join_paragraphs
 from eltor.formats.documents.markup.inline import BLOCK_TAGS, STRUCK_TAGS
 from eltor.formats.documents.prose.blocks import table_text
 from eltor.formats.extras import FIGURES, LINK_TARGETS, TABLES, Extra, indentation, scripted
+from eltor.formats.patterns import lazy_pattern
 
-_SCRIPT_STYLE = re.compile(r"vertical-align:\s*(su[bp])")
+_SCRIPT_STYLE = lazy_pattern(r"vertical-align:\s*(su[bp])")
 _SPECIAL_TAGS = frozenset({"object", "img", "a", "table", "li", "sup", "sub", *STRUCK_TAGS})
 
 

@@ -14,14 +14,15 @@ from eltor.formats.documents.markup.restructuredtext import RstScanner
 from eltor.formats.documents.prose.blocks import joined_text
 from eltor.formats.documents.strictdoc.relations import add_relation
 from eltor.formats.extras import FIGURES, OTHER_TEXT, Extra
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import UnreadableError
 
-_TAG = re.compile(r"\[(\[)?(/)?([A-Z][A-Z0-9_]*)\](?(1)\])")
-_FIELD = re.compile(r"([A-Za-z][\w-]*):(?:\s+(.*)|$)")
+_TAG = lazy_pattern(r"\[(\[)?(/)?([A-Z][A-Z0-9_]*)\](?(1)\])")
+_FIELD = lazy_pattern(r"([A-Za-z][\w-]*):(?:\s+(.*)|$)")
 _STRUCTURE = frozenset({"DOCUMENT", "GRAMMAR", "DOCUMENT_FROM_FILE", "TEXT", "FREETEXT", "SECTION"})
-_OTHER_PICTURE = re.compile(r"""(?:!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
-_PICTURE = re.compile(r"""(?:\b(?:image|figure):: |!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
-_PLAIN_SENTENCE = re.compile(r"[A-Za-z]{2}[^\n`*:\\]*")
+_OTHER_PICTURE = lazy_pattern(r"""(?:!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
+_PICTURE = lazy_pattern(r"""(?:\b(?:image|figure):: |!\[[^\[\]]*\]\(|<img [^<>]*?src=["'])([^\s"')]+)""")
+_PLAIN_SENTENCE = lazy_pattern(r"[A-Za-z]{2}[^\n`*:\\]*")
 """Most statements have no markup, and need no scanner."""
 _STATEMENTS = ("STATEMENT", "DESCRIPTION", "CONTENT")
 

@@ -1,14 +1,14 @@
 """StrictDoc's relations, in SDoc and in its Markdown."""
 
-import re
 from collections.abc import Mapping
 
 from eltor.core.source import Span
 from eltor.core.stated import Mention
 from eltor.formats.documents.common.draft import RequirementDraft
 from eltor.formats.documents.common.relations import DERIVES, REALISES, LinkMeaning, link_meaning
+from eltor.formats.patterns import lazy_pattern
 
-_KEY = re.compile(r"(?:^|\s)(Type|ID|Role|Path|Lines|Element|Hash): ")
+_KEY = lazy_pattern(r"(?:^|\s)(Type|ID|Role|Path|Lines|Element|Hash): ")
 
 
 def add_relation(draft: RequirementDraft, fields: Mapping[str, str], span: Span) -> None:

@@ -15,11 +15,12 @@ from eltor.formats.documents.common.vocabulary import (
     says_shall,
     states_obligation,
 )
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import ROWS_ABOVE_HEADER, Row, column_key
 
 _SAMPLE = 200
 _LONGEST_ID = 100
-_CHECKLIST_COLUMN = re.compile(r"\b(?:review|check(?:list)?)[ _-]?(?:id|item|question)\b", re.IGNORECASE)
+_CHECKLIST_COLUMN = lazy_pattern(r"\b(?:review|check(?:list)?)[ _-]?(?:id|item|question)\b", re.IGNORECASE)
 _RUNNING_NUMBERS = ("#", "no", "nr", "n", "num", "number")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from operator import itemgetter
 
 from eltor.core.source import Span
@@ -30,15 +31,17 @@ from eltor.formats.documents.common.vocabulary import (
 from eltor.formats.documents.prose.blocks import labelled_value
 from eltor.formats.documents.tabular.columns import TableLayout, filled_cells, is_token
 from eltor.formats.extras import OTHER_TEXT, Extra
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row, column_key
 
 _FALSE = ("false", "0", "no")
-_NUMBER = re.compile(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
-_NUMBERED_TITLE = re.compile(rf"{CLAUSE_NUMBER}\.? [^\W\d_a-z][a-z]{{2}}\D*")
-_PLAIN_NUMBER = re.compile(rf"{CLAUSE_NUMBER}|\d+")
+_NUMBER = lazy_pattern(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
+_NUMBERED_TITLE = lazy_pattern(rf"{CLAUSE_NUMBER}\.? [^\W\d_a-z][a-z]{{2}}\D*")
+_TOTAL = lazy_pattern(r"(?:grand |sub)?(?:total|sum|summe|gesamt):?", re.IGNORECASE)
+_PLAIN_NUMBER = lazy_pattern(rf"{CLAUSE_NUMBER}|\d+")
 _ROLES: tuple[FieldRole, ...] = ("id", "text", "title", "heading", "kind", "parent")
-_DOORSTOP_STAMP = re.compile(r":\S*")
-_DOORSTOP_PATH = re.compile(r"path:([^,\n]+)")
+_DOORSTOP_STAMP = lazy_pattern(r":\S*")
+_DOORSTOP_PATH = lazy_pattern(r"path:([^,\n]+)")
 
 
 @dataclass(slots=True)
@@ -84,7 +87,8 @@ class _RowReader:
         self._wording = self._places[:3]
         width = max((len(row.cells) for row in layout.body), default=0)
         header = [*layout.header, *[""] * (width - len(layout.header))]
-        self._names = [" ".join(name.split()) or f"column {number}" for number, name in enumerate(header, 1)]
+        unnamed = count(1)
+        self._names = [" ".join(name.split()) or f"unnamed column {next(unnamed)}" for name in header]
         self._keys = keys = [column_key(name) for name in layout.header]
         self._normative, self._active = (
             keys.index(key) if key in keys else None for key in ("normative", "active")
@@ -175,7 +179,7 @@ class _RowReader:
         self._open = None
 
     def _continue(self, draft: RequirementDraft | None, row: Row) -> None:
-        self._open = draft
+        self._open = draft = None if _TOTAL.fullmatch(next(filter(None, row.cells), "")) else draft
         if draft:
             draft.extras += [
                 Extra(OTHER_TEXT, text)

@@ -22,6 +22,7 @@ from eltor.formats.documents.common.vocabulary import (
 from eltor.formats.documents.prose.evidence import SOME
 from eltor.formats.documents.tabular.columns import TableLayout, find_layout, set_names, share
 from eltor.formats.documents.tabular.rows import Rows, read_rows, stray_rows
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row, Sheet, column_key
 from eltor.formats.unreadable import UnreadableError
 
@@ -31,7 +32,7 @@ _TRACKER_COLUMNS = {
     "opened", "closed", "updated", "updatedat", "state", "url",
 }  # fmt: skip
 _TEST_COLUMNS = {"expectedresult", "expectedresults", "teststeps", "steps", "testid", "testcaseid"}
-_TRACKER_EXPORT = re.compile(r"issue|ticket|bug|jira|tracker", re.IGNORECASE)
+_TRACKER_EXPORT = lazy_pattern(r"issue|ticket|bug|jira|tracker", re.IGNORECASE)
 
 
 class _ReadSheet(NamedTuple):

@@ -7,20 +7,31 @@ from itertools import count
 from xml.etree.ElementTree import Element
 
 from eltor.core.source import Span
-from eltor.formats.documents.common.ids import Ids
+from eltor.formats.documents.common.draft import Reading, by_ordinal
+from eltor.formats.documents.common.ids import Ids, ids_for
+from eltor.formats.documents.common.options import ReadOptions
 from eltor.formats.documents.common.vocabulary import states_obligation
 from eltor.formats.documents.prose.blocks import Block, Kind, aside, labelled_value, numbered_text
+from eltor.formats.documents.prose.reader import read_prose
 from eltor.formats.documents.word.numbering import Numbering, number_of, value_of
 from eltor.formats.documents.word.runs import ParagraphContent, RunReader, children
 from eltor.formats.documents.word.styles import ParagraphFormat, Styles
 from eltor.formats.extras import FOOTNOTES, OTHER_TEXT, Extra
 from eltor.formats.office import Package
+from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import Row
 from eltor.formats.unreadable import UnreadableError
 
-_PART = re.compile(r"/word/(document|styles|numbering|footnotes|endnotes)\d?\.xml")
-_CAPTION_NUMBER = re.compile(r"^([^\W\d]+\.?) (?:[A-Z][-.])?\d+(?:[-.]\d+)*")
+_PART = lazy_pattern(r"/word/(document|styles|numbering|footnotes|endnotes)\d?\.xml")
+_CAPTION_NUMBER = lazy_pattern(r"^([^\W\d]+\.?) (?:[A-Z][-.])?\d+(?:[-.]\d+)*")
 _MOST_COLUMNS = 63
+
+
+def read_word(file: str, data: bytes, options: ReadOptions) -> Reading:
+    package = Package(data)
+    reading = read_prose(file, word_blocks(package, ids_for(options.id_pattern)), None, options)
+    reading.read_embedded = package.content
+    return by_ordinal(reading)
 
 
 def word_blocks(package: Package, ids: Ids) -> list[Block]:
