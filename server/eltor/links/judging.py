@@ -129,6 +129,8 @@ class Judge:
     def _end(self, end: End) -> _Verdict:
         if (group := self.artifacts.groups.get(end.group)) is None:
             return _Verdict(None, Status.UNCHECKED, f"this eltor reads no {end.group}; upgrade eltor")
+        if not self.damaged and (ref := group.unchanged.get(end)):
+            return _Verdict(ref)
         index = group.index
         found, doubt = group.locator.locate(end)
         if self.is_damaged(end.file) and not (found and self.is_damaged(index.artifacts[found[0]].file)):
@@ -148,11 +150,10 @@ class Judge:
         if now.retired:
             return self._retirement(ref)
         if index.is_unchanged(at, end):
-            return (
-                _Verdict(ref, Status.SUSPECT, f"the {_noun(end)} is in doubt: {doubt}")
-                if doubt
-                else _Verdict(ref)
-            )
+            if doubt:
+                return _Verdict(ref, Status.SUSPECT, f"the {_noun(end)} is in doubt: {doubt}")
+            group.unchanged[end] = ref
+            return _Verdict(ref)
         if self.is_damaged(now.file):
             return _Verdict(ref, Status.UNCHECKED, f"{now.file} cannot be read")
         if end.version == 1 and end.fingerprint == "unknown":

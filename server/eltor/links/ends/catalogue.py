@@ -23,6 +23,8 @@ class Group:
         self.index = index
         self.locator = Locator(index)
         self.successors = Successors(self.locator)
+        self.unchanged: dict[End, Ref] = {}
+        """The stored ends that were judged and found as they were."""
 
 
 class Catalogue:

@@ -1,6 +1,7 @@
 """The index of the requirements, which is made anew after each keystroke in a document."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import compress, count
 from operator import is_not
 
@@ -10,6 +11,7 @@ from eltor.core.grouping import grouped, regrouped
 from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.core.wording import canonical
 from eltor.formats.reader import Contents
+from eltor.links.ends.fingerprints import fingerprint
 from eltor.links.ends.index import ArtifactIndex
 from eltor.links.ends.naming import IdNames
 
@@ -69,6 +71,11 @@ class RequirementsIndex(ArtifactIndex):
                 edited.add(at)
         return edited if len(edited) <= _MOST_EDITED else None
 
+    def fingerprint(self, at: int, version: int = 2) -> str:
+        if version == 1:
+            return super().fingerprint(at, version)
+        return _fingerprint(self.artifacts[at].text, self.artifacts[at].parts)
+
     def with_wording(self, wording: str) -> Sequence[int]:
         if self._by_wording is None:
             self._by_wording = grouped((self._wording(at), at) for at in range(len(self.artifacts)))
@@ -76,3 +83,9 @@ class RequirementsIndex(ArtifactIndex):
 
     def _wording(self, at: int) -> str:
         return canonical(self.artifacts[at].wording)
+
+
+# Every new requirement in a document asks again about all the others.
+@lru_cache(maxsize=1 << 16)
+def _fingerprint(text: str, parts: tuple[Part, ...]) -> str:
+    return fingerprint((Part(STATEMENT, text), *parts))

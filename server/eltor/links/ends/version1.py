@@ -4,7 +4,7 @@ Users have stored these values. A change to this file turns every one of their l
 """
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 from eltor.core.artifact import Part
@@ -22,6 +22,11 @@ _POSITION = re.compile(r"/@|^/\d|\.\d+(?:/|$)")
 def _canonical(text: str) -> str:
     """Lines get wrapped after hyphens and between ideographs too, so a space counts only between words."""
     return _IDLE_SPACE.sub("", " ".join(normalize("NFC", text).split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _of_wording(wording: str) -> str:
+    return digest([_canonical(wording)])
 
 
 def is_positional(fragment: str) -> bool:
@@ -52,7 +57,7 @@ class Version1:
 
     def fingerprint(self, element: int) -> str:
         if self._types is None:
-            return digest([_canonical(self._graph.elements[element].wording)])
+            return _of_wording(self._graph.elements[element].wording)
         known, children = self._known, self._graph.children
         if element not in known:
             pending = [element]

@@ -1,8 +1,10 @@
 """The text of the link file as records, and the decisions that stand after all of them."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 from unicodedata import normalize
 
 from eltor.core.end import ISSUES
@@ -11,7 +13,7 @@ from eltor.core.record import LINK_FILE, Record, Standing
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.text import decode, split_lines
 from eltor.formats.unreadable import UnreadableError
-from eltor.links.file.records import PartsByFingerprint, from_line, with_known_parts
+from eltor.links.file.records import PartsByFingerprint, from_line, lacks_parts, with_known_parts
 from eltor.links.file.replay import order, replay
 
 CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
@@ -27,31 +29,20 @@ class Log:
     """Each record with its zero-based line."""
     problems: Sequence[Problem] = ()
     """While there is one, the readable records count and nothing is written."""
-    _parsed: Mapping[str, Record] = field(default_factory=dict)
-    """By the text of its line."""
 
     def reread(self, data: bytes) -> "Log":
-        """The log that `data` holds. Only the lines that this one lacks are parsed."""
+        """The log that `data` holds. Where that only adds a stretch of lines to this one, only they are parsed."""
         if data == self.data and not self.problems:
             return self
-        parts: PartsByFingerprint = {}
-        parsed: dict[str, Record] = {}
-        numbered, problems = [], []
-        for number, text in enumerate(split_lines(_text(data))):
-            try:
-                # A merge can leave one side's byte order mark in the middle of the file.
-                if line := text.strip(" \t\ufeff"):
-                    parsed[line] = self._parsed.get(line) or from_line(line, parts)
-                    numbered.append((number, line))
-            except ValueError as error:
-                message = _CONFLICT if text.startswith(CONFLICT_MARKS) else str(error)
-                problems.append(
-                    Problem(Code.UNREADABLE, LINK_FILE, message, Span(number, 0, number, len(text)))
-                )
-        for line, record in parsed.items() if parts else ():
-            if (record.upper and not record.upper.parts) or (record.lower and not record.lower.parts):
-                parsed[line] = with_known_parts(record, parts)
-        return Log(data, [(number, parsed[line]) for number, line in numbered], problems, parsed)
+        start, size = _common_lines(self.data, data), len(data) - len(self.data)
+        if size > 0 and not self.problems and data.endswith(self.data[start:]) and data[start + size - 1] == ord("\n"):
+            first, added = data.count(b"\n", 0, start), _parse(data[start : start + size])
+            if not added.problems and not any(lacks_parts(record) for _, record in added.lines):
+                count, cut = added.data.count(b"\n"), bisect_left(self.lines, first, key=itemgetter(0))
+                new = [(number + first, record) for number, record in added.lines]
+                later = [(number + count, record) for number, record in self.lines[cut:]]
+                return Log(data, [*self.lines[:cut], *new, *later])
+        return _parse(data)
 
     @cached_property
     def records(self) -> Sequence[Record]:
@@ -101,6 +92,34 @@ class Log:
     def _files(self) -> frozenset[str]:
         files = {end.file for _, record in self.lines for end in (record.upper, record.lower) if end}
         return frozenset(normalize("NFC", file) for file in files)
+
+
+def _parse(data: bytes) -> Log:
+    parts: PartsByFingerprint = {}
+    lines, problems = [], []
+    for number, text in enumerate(split_lines(_text(data))):
+        try:
+            # A merge can leave one side's byte order mark in the middle of the file.
+            if line := text.strip(" \t\ufeff"):
+                lines.append((number, from_line(line, parts)))
+        except ValueError as error:
+            message = _CONFLICT if text.startswith(CONFLICT_MARKS) else str(error)
+            problems.append(Problem(Code.UNREADABLE, LINK_FILE, message, Span(number, 0, number, len(text))))
+    for at, (number, record) in enumerate(lines if parts else ()):
+        if lacks_parts(record):
+            lines[at] = number, with_known_parts(record, parts)
+    return Log(data, lines, problems)
+
+
+def _common_lines(one: bytes, other: bytes) -> int:
+    """The number of bytes in the whole lines that both start with."""
+    same, step = 0, 1 << 16
+    while step:
+        if same + step <= len(one) and other.startswith(one[same : same + step], same):
+            same += step
+        else:
+            step //= 2
+    return one.rfind(b"\n", 0, same) + 1
 
 
 def _text(data: bytes) -> str:

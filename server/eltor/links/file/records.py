@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from eltor.core.artifact import REQUIREMENT, Part
 from eltor.core.end import ELEMENTS, REQUIREMENTS, STATEMENT, End, Place, commit_end, issue_end
 from eltor.core.record import DEFAULT_TYPE, Decision, Finding, Origin, Record
+from eltor.core.wording import digest
 
 VERSION = 2
 IMPORTED_SUSPECT = "it was suspect when it was imported"
@@ -18,6 +19,7 @@ _Value = TypeVar("_Value")
 _USUAL_GROUPS = {"upper": REQUIREMENTS, "lower": ELEMENTS}
 _DESCRIBING = (Decision.ACCEPT, Decision.NEEDS_NO_LINK, Decision.CONFIRM, Decision.REPAIR, Decision.UPGRADE)
 """Their ends are compared with later. The other records only name theirs."""
+_OF_NO_PARTS = digest([])
 _DECISIONS = {decision.value: decision for decision in Decision}
 _ORIGINS = {origin.value: origin for origin in Origin}
 
@@ -100,21 +102,22 @@ def from_line(line: str, known: PartsByFingerprint) -> Record:
     )
 
 
+def lacks_parts(record: Record) -> bool:
+    for end in (record.upper, record.lower):
+        if end and not end.parts and end.version == VERSION and end.fingerprint not in ("", _OF_NO_PARTS):
+            return record.decision in _DESCRIBING
+    return False
+
+
 def with_known_parts(record: Record, known: PartsByFingerprint) -> Record:
     """For a record that came before the line that spells its parts out."""
-    if record.decision not in _DESCRIBING:
-        return record
     upper, lower = (
         end._replace(parts=known[end.fingerprint])
         if end and not end.parts and end.fingerprint in known
         else end
         for end in (record.upper, record.lower)
     )
-    return (
-        record
-        if upper is record.upper and lower is record.lower
-        else record._replace(upper=upper, lower=lower)
-    )
+    return record._replace(upper=upper, lower=lower)
 
 
 def _end_fields(end: End, side: str, with_parts: bool) -> Fields:

@@ -90,13 +90,13 @@ def _refuse_unwritable(path: Path, log: Log) -> None:
 
 def _extended(data: bytes, line: int, records: Sequence[Record]) -> bytes:
     line_end = b"\r\n" if data.endswith(b"\r\n") else b"\n"
-    old = data.splitlines(keepends=True)
-    before, after = (
-        (b"".join(old[:line]), old[line:]) if line and b"".join(old[line:]).strip() else (data, [])
-    )
+    *_, rest = data.split(b"\n", line) if line else [b""]
+    # The last line may lack its end.
+    is_inside = data.count(b"\n") >= line and rest.strip()
+    before, after = (data[: -len(rest)], rest) if is_inside else (data, b"")
     # Half a surrogate pair, as in an undecodable file name, becomes the JSON escape that stands for it.
     new = [text.encode(errors="backslashreplace") + line_end for text in to_lines(records)]
-    return b"".join([before, line_end if before and not before.endswith(b"\n") else b"", *new, *after])
+    return b"".join([before, line_end if before and not before.endswith(b"\n") else b"", *new, after])
 
 
 def _replace(path: Path, draft: Path, data: bytes) -> None:
