@@ -42,11 +42,23 @@ def test_any_text_survives_a_record_and_stays_on_one_line(text, name):
     assert Log().reread(line.encode()).records == [record]
 
 
-@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 3), st.sampled_from(["\n", "\r\n", "\n\n", ""])), max_size=5))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 9), st.integers(1, 3), st.sampled_from(["\n", "\r\n", "\n\n", ""])),
+        max_size=5,
+    )
+)
 def test_reading_only_the_added_lines_gives_what_reading_all_does(insertions):
-    end, lines, log = End(REQUIREMENTS, "a", "R", parts=(Part("statement", "Tür"),), fingerprint="f"), [], Log()
+    end, lines, log = (
+        End(REQUIREMENTS, "a", "R", parts=(Part("statement", "Tür"),), fingerprint="f"),
+        [],
+        Log(),
+    )
     for clock, (at, count, line_end) in enumerate(insertions):
-        records = [Record(f"{clock}-{n}", "k", Decision.NEEDS_NO_LINK, end, None, "", "", clock) for n in range(count)]
+        records = [
+            Record(f"{clock}-{n}", "k", Decision.NEEDS_NO_LINK, end, None, "", "", clock)
+            for n in range(count)
+        ]
         lines[at:at] = [line + line_end for line in to_lines(records)]
         log = log.reread("".join(lines).encode())
         whole = Log().reread(b"x").reread(log.data)

@@ -6,7 +6,7 @@ from functools import cached_property
 from eltor.core.end import End, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Difference, Link, Status, Successor
-from eltor.core.record import Decision, Record
+from eltor.core.record import Decision, Record, Standing
 from eltor.links.ends.changes import differences
 from eltor.links.ends.successors import Match
 from eltor.links.file.log import Log
@@ -27,13 +27,16 @@ class LinkState:
         self._lasting: dict[str, Link] = {}
         """By key, the verdicts that hold until one of their own ends is edited."""
         self._placed: dict[Pair, Link] = {}
-        unplaced = self._place(
-            self._judged(earlier._lasting if earlier and edited is not None else {}, edited or ())
-        )
+        self.links: Sequence[Link] = ()
+        """In the order of their upper ends, then of their lower. Lost ends come last."""
+        if earlier and edited is not None and earlier.log is log and self._patch(earlier, edited):
+            return
+        self._lasting = {}
+        known = earlier._lasting if earlier and edited is not None else {}
+        unplaced = self._place(self._judged(log.in_files, known, edited or ()))
         recorded = {(link.upper_name, link.lower) for link in unplaced}
         unplaced += [link for link in ambiguous if (link.upper_name, link.lower) not in recorded]
-        self.links: Sequence[Link] = sorted([*self._placed.values(), *unplaced], key=_position)
-        """In the order of their upper ends, then of their lower. Lost ends come last."""
+        self.links = sorted([*self._placed.values(), *unplaced], key=_position)
 
     def between(self, upper: Ref | None, lower: Ref | None) -> Link | None:
         return self._placed.get((upper, lower))
@@ -109,9 +112,32 @@ class LinkState:
                 return []
         return found
 
-    def _judged(self, known: Mapping[str, Link], edited: Container[object]) -> Iterator[Link]:
-        """Oldest decision first."""
-        for standing in self.log.in_files:
+    def _patch(self, earlier: "LinkState", edited: Container[object]) -> bool:
+        """Judge again only what a keystroke can have touched. False if a link moved, or is more than one record's."""
+        links, placed = list(earlier.links), earlier._placed.copy()
+        self._lasting = earlier._lasting.copy()
+        for at, link in enumerate(links):
+            is_edited = link.upper in edited or link.lower in edited
+            if (
+                is_edited
+                or link.outvoted
+                or (link.standing[0].link not in self._lasting if link.standing else not link.upper)
+            ):
+                if link.outvoted or link.standing is None:
+                    return False
+                self._lasting.pop(link.key, None)
+                [links[at]] = self._judged([link.standing], {}, ())
+                if (links[at].upper, links[at].lower) != (link.upper, link.lower):
+                    return False
+                if link.is_placed:
+                    placed[link.upper, link.lower] = links[at]
+        self.links, self._placed = links, placed
+        return True
+
+    def _judged(
+        self, standings: Iterable[Standing], known: Mapping[str, Link], edited: Container[object]
+    ) -> Iterator[Link]:
+        for standing in standings:
             key = standing.decided.link
             link = known.get(key)
             if link is None or link.standing != standing or link.upper in edited or link.lower in edited:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from unicodedata import normalize
@@ -34,8 +34,15 @@ class Log:
         """The log that `data` holds. Where that only adds a stretch of lines to this one, only they are parsed."""
         if data == self.data and not self.problems:
             return self
+        if not self.data:
+            return _parse(data)
         start, size = _common_lines(self.data, data), len(data) - len(self.data)
-        if size > 0 and not self.problems and data.endswith(self.data[start:]) and data[start + size - 1] == ord("\n"):
+        if (
+            size > 0
+            and not self.problems
+            and data.endswith(self.data[start:])
+            and data[start + size - 1] == ord("\n")
+        ):
             first, added = data.count(b"\n", 0, start), _parse(data[start : start + size])
             if not added.problems and not any(lacks_parts(record) for _, record in added.lines):
                 count, cut = added.data.count(b"\n"), bisect_left(self.lines, first, key=itemgetter(0))
