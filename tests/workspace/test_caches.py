@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from eltor.cache import Cache, cache_folder
-from tests.links.bench import Bench
+from eltor.formats.models import ModelSet
+from tests.links.bench import Bench, instance
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train"
 
@@ -66,3 +67,15 @@ def test_a_damaged_ranker_is_trained_again(tmp_path, monkeypatch):
     entry.write_bytes(whole.replace(b'"linked": ', b'"linked":9'))
     assert entry.read_bytes() != whole
     assert bench.rows("suggest") == suggested
+
+
+def test_fingerprints_are_kept_only_while_the_models_stay_the_same(tmp_path, monkeypatch):
+    bench = Bench(tmp_path / "many")
+    bench.write("m.xmi", instance(*(f'<parts xmi:id="p{n}" size="{n}"/>' for n in range(300))))
+    bench.open().accept([("DR-1", f"m.xmi#p{n}") for n in range(300)])
+    with monkeypatch.context() as patched:
+        patched.setattr(ModelSet, "parts", None)
+        bench.run("check")
+    bench.edit("m.xmi", 'size="7"', 'size="8"')
+    for _ in range(2):
+        assert [row["code"] for row in bench.rows("check", expect=1)] == ["suspect"]

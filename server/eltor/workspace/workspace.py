@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple, TypeVar
 
-from eltor.core.end import End, Ref, Side
+from eltor.core.end import ELEMENTS, End, Ref, Side
 from eltor.core.link import Link, Status
 from eltor.core.record import LINK_FILE, Decision, Origin, Record
 from eltor.core.source import EltorError, Problem
@@ -191,6 +191,7 @@ class Workspace:
 
             written, log = store.append(self.root, known, records)
             self._snapshot = self._loader.with_log(log)
+            self._snapshot.groups[ELEMENTS].remembered.keep()
             if written and not self._has_written:
                 self._has_written = True
                 install_driver_if_wanted(self.root)

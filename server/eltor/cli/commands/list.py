@@ -52,7 +52,7 @@ def elements(files: tuple[Path, ...], linkable: bool, format: str) -> None:
             (
                 element.uri,
                 element.kind,
-                element.name,
+                element.caption or element.name,
                 element.span.line + 1,
                 "yes" if index in suggested else "no",
             )

@@ -9,6 +9,7 @@ from eltor.core.stated import Mention
 from eltor.links.ends.index import ArtifactIndex
 from eltor.links.ends.locating import Locator
 from eltor.links.ends.naming import UnknownNameError, repetition
+from eltor.links.ends.remembering import RememberedFingerprints
 from eltor.links.ends.requirements import RequirementsIndex
 from eltor.links.ends.successors import Successors
 
@@ -19,8 +20,9 @@ Hop = tuple[str, str]
 class Group:
     """An index with all that has been worked out from it."""
 
-    def __init__(self, index: ArtifactIndex) -> None:
+    def __init__(self, index: ArtifactIndex, cache_key: str = "") -> None:
         self.index = index
+        self.remembered = RememberedFingerprints(index, cache_key)
         self.locator = Locator(index)
         self.successors = Successors(self.locator)
         self.unchanged: dict[End, Ref] = {}

@@ -43,7 +43,8 @@ class ArtifactIndex:
         self.names = names or UriNames(self.artifacts, source.find)
         self.unwatched = unwatched
         self.source = source
-        self._fingerprints: dict[int, str] = {}
+        self.fingerprints: dict[int, str] = {}
+        """Those of format 2 that are known so far."""
         self._contents: dict[int, str] = {}
 
     def parts(self, at: int, version: int = 2) -> Sequence[Part]:
@@ -52,9 +53,9 @@ class ArtifactIndex:
     def fingerprint(self, at: int, version: int = 2) -> str:
         if version == 1:
             return self._version1.fingerprint(at)
-        if at not in self._fingerprints:
-            self._fingerprints[at] = fingerprint(self.parts(at))
-        return self._fingerprints[at]
+        if at not in self.fingerprints:
+            self.fingerprints[at] = fingerprint(self.parts(at))
+        return self.fingerprints[at]
 
     def content(self, at: int) -> str:
         """Its fingerprint wherever it stands."""
@@ -73,16 +74,17 @@ class ArtifactIndex:
 
     def describe(self, at: int) -> End:
         """Without what tells it from other artifacts, which `Locator.describe` adds."""
-        artifact = self.artifacts[at]
+        artifact, parts = self.artifacts[at], tuple(self.parts(at))
+        own = self.fingerprints[at] = fingerprint(parts)
         return End(
             self.group,
             normalize("NFC", artifact.file),
             artifact.id,
             artifact.name,
             artifact.kind,
-            self.fingerprint(at),
-            tuple(self.parts(at)),
-            tuple(sorted(self._equivalents(at) - {self.fingerprint(at)})),
+            own,
+            parts,
+            tuple(sorted(self._equivalents(at) - {own})),
             artifact.role,
             self.path(at),
             self.neighbours(at),

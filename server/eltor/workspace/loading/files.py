@@ -97,6 +97,10 @@ class FileCache(Generic[_Value]):
         self._entries[file] = _Entry(now, digest, value)
         return value
 
+    def digest(self, file: str) -> bytes:
+        """Of the content that `get` last saw."""
+        return self._entries[file].digest
+
     def keep(self, files: set[str]) -> None:
         self._entries = {file: entry for file, entry in self._entries.items() if file in files}
 

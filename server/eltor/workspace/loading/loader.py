@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 from eltor.core.document import Document
@@ -100,13 +101,17 @@ class Loader:
             contents[group], unopened = reader.read(sources.others.get(group, ()), buffers)
             problems += unopened
 
-        def group_of(key: str, source: Watchable) -> Group:
+        def group_of(key: str, source: Watchable, inputs: Sequence[str] = ()) -> Group:
             known = snapshot.groups.get(key)
             if known and known.index.source is source and known.index.unwatched == settings.unwatched:
                 return known
-            return Group(ArtifactIndex(key, source, settings.unwatched))
+            # Unsaved text would fill the cache with each keystroke.
+            is_kept = inputs and buffers.keys().isdisjoint(inputs)
+            digests = [(file, self._models.digest(file)) for file in inputs]
+            cache_key = sha256(ascii((len(files), digests)).encode()).hexdigest() if is_kept else ""
+            return Group(ArtifactIndex(key, source, settings.unwatched), cache_key)
 
-        groups = {ELEMENTS: group_of(ELEMENTS, models)} | {
+        groups = {ELEMENTS: group_of(ELEMENTS, models, [*sources.models, *sources.metamodels])} | {
             key: group_of(key, read) for key, read in contents.items()
         }
         return replace(

@@ -121,7 +121,11 @@ class Snapshot:
             damaged.update(end.file for standing in self.log.in_files for end in standing.latest.ends)
         placed, ambiguous = stated.resolve(self.artifacts, self._stated_links())
         judge = Judge(self.artifacts, placed, frozenset(normalize("NFC", file) for file in damaged))
-        return LinkState(self.log, judge, ambiguous, self.earlier)
+        remembered = self.groups[ELEMENTS].remembered
+        remembered.recall(len(self.log.in_files))
+        state = LinkState(self.log, judge, ambiguous, self.earlier)
+        remembered.keep()
+        return state
 
     @property
     def latest_link_state(self) -> LinkState | None:
