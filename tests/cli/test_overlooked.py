@@ -152,8 +152,9 @@ def test_a_link_file_that_is_gone(bench, loss):
         bench.run("links", "accept", "DR-2", DOOR)
     [finding] = bench.rows("check", expect=1)
     if restore := re.search("`git (.*?)`", finding["message"]):
-        bench.git(*restore[1].split())
-        assert bench.links() == {("DR-1", DOOR): "accepted"}
+        printed = bench.git(*restore[1].split())
+        bench.write("trace-links.jsonl", bench.log.read_text() + printed)
+        assert list(bench.links().values()) == ["accepted"] * (1 + (loss == "started anew"))
     else:
         dismiss_as_advised(bench)
     bench.run("check")

@@ -99,3 +99,11 @@ def test_a_relation_to_a_repeated_id_is_unchecked_and_never_passes(bench):
     assert bench.links() == {("SYS-1", DOOR): "unchecked"}
     bench.run("dismiss", "SYS-1", "--why", "The customer's model")
     assert "is repeated" in bench.rows("check", expect=1)[0]["message"]
+
+
+def test_an_adopted_link_has_no_successor_that_the_model_does_not_state(bench):
+    bench.run("links", "adopt")
+    bench.write("system.uml", SYSML.replace(RELATION, "").replace(STEREOTYPE, "").replace("SYS-1", "SYS-2"))
+    assert [row["new_requirement"] for row in bench.rows("links", "repair")] == [""]
+    bench.run("links", "remove", "--broken")
+    bench.run("check")

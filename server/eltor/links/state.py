@@ -6,7 +6,7 @@ from functools import cached_property
 from eltor.core.end import End, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Difference, Link, Status, Successor
-from eltor.core.record import Decision, Record, Standing
+from eltor.core.record import Decision, Origin, Record, Standing
 from eltor.links.ends.changes import differences
 from eltor.links.ends.successors import Match
 from eltor.links.file.log import Log
@@ -110,6 +110,11 @@ class LinkState:
                     break
             elif ref is None:
                 return []
+        if link.standing and link.standing.decided.origin is Origin.MODEL:
+            # An adopted link can only go where its file now states it.
+            return [
+                successor for successor in found if (successor.upper, successor.lower) in self.judge.stated
+            ]
         return found
 
     def _patch(self, earlier: "LinkState", edited: Container[object]) -> bool:

@@ -47,7 +47,7 @@ def link_row(snapshot: Snapshot, link: Link) -> LinkRow:
         requirement=link.upper_name,
         element=link.lower_name,
         status=str(link.status),
-        type=link.type if element else "",
+        type="" if link.is_mark else link.type,
         kind=element.kind if element else "",
         name=(isinstance(element, Artifact) and element.caption) or element.name if element else "",
         who=decided.who if decided else "",

@@ -57,7 +57,10 @@ def _lost_from_git(snapshot: Snapshot) -> Iterator[Problem]:
             and first not in log.line_of
             and not any(id in log.line_of for id in ids)
         ):
-            message = f"its decisions are gone; `git checkout {revision} -- {LINK_FILE}` brings them back"
+            remedy = f"`git checkout {revision} -- {LINK_FILE}` brings them back"
+            if log.lines:
+                remedy = f"add the lines that `git show {revision}:./{LINK_FILE}` prints"
+            message = f"its earlier decisions are gone; {remedy}"
             yield Problem(Code.UNREADABLE, LINK_FILE, message, subject=f"the link file that held {first}")
 
 

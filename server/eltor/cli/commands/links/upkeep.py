@@ -22,7 +22,9 @@ def upgrade() -> None:
         say(step)
     troubled = (link.standing.latest for link in workspace.snapshot.links if link.standing and link.detail)
     if waiting := sum(any(end.version == 1 for end in record.ends) for record in troubled):
-        tell(f"Left {counted(waiting, 'link')} for review. Confirming or repairing one upgrades it.")
+        tell(
+            f"Left {counted(waiting, 'link')} for review. `eltor check` lists them, and says when they are due."
+        )
 
 
 @click.command()
