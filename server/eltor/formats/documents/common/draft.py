@@ -21,6 +21,8 @@ _STATEMENT = frozenset({"statement", "Statement", "STATEMENT"})
 """The link file keeps this name for the wording."""
 _LONGEST_PLACEHOLDER = 16
 _new_tuple = tuple.__new__
+"""Twice as quick as a named tuple's constructor. It fills in no defaults."""
+_PART_DEFAULTS = Part("", "")[3:]
 
 
 @dataclass(slots=True, eq=False)
@@ -140,7 +142,7 @@ def _parts(extras: Sequence[Extra], files: LinkedFiles) -> tuple[Part, ...]:
     parts: dict[str, Part] = {}
     joined: dict[str, list[Part]] = {}
     for extra in extras:
-        part = Part(*(files.resolved(extra) if extra.file else extra)[:3])
+        part = _new_tuple(Part, (files.resolved(extra) if extra.file else extra)[:3] + _PART_DEFAULTS)
         if (first := parts.setdefault(part[0], part)) is not part:
             joined.setdefault(part[0], [first]).append(part)
     for name, shares in joined.items():

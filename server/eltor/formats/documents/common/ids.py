@@ -43,7 +43,8 @@ _INTRODUCTION = (
 )
 _SEPARATOR = r"(?P<close>[\])>}]?)(?P<separator>\s*(?:[:：|—]|[-–]+(?=\s)|[.)](?=\s|$))|\t| {2})?"
 _LABEL = lazy_pattern(_ID_LABEL)
-_TWO_PLAIN_WORDS = lazy_pattern(r"[A-Z]?[a-z]+ [a-z]+ [a-z]")
+_NO_ID = lazy_pattern(r"[A-Z]?[a-z]+ [a-z]+ [a-z]|(?:Rationale|Status|Parent|Priority|Needs|Covers):")
+"""How most blocks without an id start, which spares them the long pattern."""
 _LETTERS = lazy_pattern(r"(?<![\w.])[^\W\d_]+")
 TAG = lazy_pattern(r"[(\[][^()\[\]]{1,20}[)\]] ?: ")
 """A priority or class between the id and its colon."""
@@ -87,7 +88,7 @@ class Ids:
 
     def _find_lead(self, text: str, emphasised: str = "") -> Lead | None:
         """The id that opens `text`, unless it is only the subject of the sentence, as in "R2 applies"."""
-        if not self.is_custom and _TWO_PLAIN_WORDS.match(text):
+        if not self.is_custom and _NO_ID.match(text):
             return None
         label = _LABEL.match(text)
         value = text[label.end() :] if label else text

@@ -144,7 +144,7 @@ def states_obligation(text: str) -> bool:
 
 def says_shall(text: str) -> bool:
     """The form of obligation that, unlike "must" and "should", is rare outside specifications."""
-    return " shall " in text or (len(text) > 3 and _find_shall(f" {text.lower()}") is not None)
+    return " shall " in text or _find_shall(f" {text.lower()}") is not None
 
 
 def reads_like_title(text: str) -> bool:

@@ -36,24 +36,29 @@ _FREE_TEXT = ("text", "title", "remark")
 class Extent:
     """Takes the blocks of one requirement in order. Only text that the statement spells is not added again."""
 
+    level = 0
+    is_directive = False
+    directive_end = -1
+    _stated = 0
+    """How much of the statement the blocks so far have spelt."""
+    _label = ""
+    """A field whose value is still to come, or goes on in a list."""
+    _label_level = 0
+    _awaits_value = False
+    _items = 0
+    _levels: tuple[int, ...] = ()
+    """Of the latest list item and those around it."""
+
     def __init__(self, draft: RequirementDraft, opening: Block | None, ids: Ids) -> None:
         self._draft = draft
         self._ids = ids
-        self._stated = 0
-        """How much of the statement the blocks so far have spelt."""
-        self._label = ""
-        """A field whose value is still to come, or goes on in a list."""
-        self._label_level = 0
-        self._awaits_value = False
         self._announces_list = ":\n" in draft.text
-        self._items = 0
-        self._levels: tuple[int, ...] = ()
-        """Of the latest list item and those around it."""
-        self.level = opening.level if opening else 0
-        self.is_directive = opening is not None and opening.kind == "need"
-        self.directive_end = opening.span.end_line if opening and self.is_directive else -1
         if opening:
-            self._add_opening(opening)
+            self.level = opening.level
+            if opening.kind == "need":
+                self.is_directive, self.directive_end = True, opening.span.end_line
+            if opening.text != draft.id or opening.extras:
+                self._add_opening(opening)
 
     def take_statement(self, text: str) -> bool:
         """Whether the statement goes on with `text`."""

@@ -96,7 +96,7 @@ class Outline:
         adopted = -1
         for index, block in enumerate(blocks):
             mark = marks.get(index)
-            if mark and (index, mark.id) in dropped:
+            if mark and dropped and (index, mark.id) in dropped:
                 mark = None
             if block.kind == "heading":
                 self._heading(index, block, mark)
