@@ -13,6 +13,8 @@ from eltor.commits.training.fitting import train
 from eltor.core.progress import Progress
 
 MIN_LINKS = 60
+_LEAST_GAIN = 0.05
+"""In loss. A smaller gain comes and goes with a handful of links."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class AdaptedRanker:
     scores: Mapping[str, ValidationScore] = field(default_factory=dict)
     """Of the `general` ranker and the `project`'s; none where links are too few."""
     ranker: CommitRanker | None = None
-    """None where the general one is no worse."""
+    """None unless it is clearly better than the general one."""
 
 
 def adapt(general: CommitRanker, truth: KnownLinks, live: bool, progress: Progress) -> AdaptedRanker:
@@ -45,7 +47,7 @@ def adapt(general: CommitRanker, truth: KnownLinks, live: bool, progress: Progre
     if not (older and newest):
         return AdaptedRanker()
     before, after = _validate(general, newest), _validate(train([older], general, progress=progress), newest)
-    helps = after.p_at_1 >= before.p_at_1 and after.loss < before.loss
+    helps = after.p_at_1 >= before.p_at_1 and after.loss < (1 - _LEAST_GAIN) * before.loss
     ranker = train([older + newest], general, progress=progress) if helps else None
     return AdaptedRanker({"general": before, "project": after}, ranker)
 
