@@ -11,6 +11,15 @@ from tests.lsp.editor import BARE, eventually
 ON_REQUEST = {"suggest": "onRequest"}
 
 
+async def test_a_hover_shows_attributes_and_a_stray_statement_is_a_warning(start, root):
+    editor = await start(root)
+    spec = editor.open(root / "spec.md")
+    editor.replace(spec, "5 km/h.", "5 km/h.\n\nASIL: D")
+    editor.replace(spec, "# Doors", "# Doors\n\nAll cables shall be fireproof.")
+    assert (await editor.diagnostic(spec, "stray")).severity == types.DiagnosticSeverity.Warning
+    assert (await editor.hover(spec, "DOOR-1")).startswith("**ASIL:** D")
+
+
 async def test_navigation_and_symbols_in_both_directions(start, root):
     Workspace(root).accept([("HV-1", "train.xmi#pantograph"), ("DOOR-2", "train.xmi#pantograph")])
     editor = await start(root, settings=ON_REQUEST)

@@ -25,13 +25,11 @@ def requirements(files: tuple[Path, ...], format: str) -> None:
     snapshot = open_workspace(files).snapshot
     rows = []
     for index, r in enumerate(snapshot.requirements):
-        text = caption(r) if format == "text" else r.text or r.name
-        rows.append(
-            (r.id, r.file, r.id_span.line + 1, text, r.name, snapshot.name_of(index), attributes_text(r))
-        )
+        attributes = attributes_text(r)
+        text = caption(r) + f" [{attributes}]" * bool(attributes) if format == "text" else r.text or r.name
+        rows.append((r.id, r.file, r.id_span.line + 1, text, r.name, snapshot.name_of(index), attributes))
     columns = ("id", "file", "line", "text", "title", "name", "attributes")
-    readable = ["id", "file", "line", *["attributes"] * any(row[-1] for row in rows), "text"]
-    print_rows(columns, rows, format, readable)
+    print_rows(columns, rows, format, columns[:4])
     for note in empty_files(snapshot, discovered_too=not rows):
         tell(note)
     if not rows and not files:

@@ -20,7 +20,7 @@ _MARKUP = frozenset(
 _STATEMENT = re.compile(rb"\b[A-Z]{2,12}[-_]\d[^\0]{0,400}?\bshall\b")
 # Read back, eltor's own listings and exports would repeat every id.
 _OWN_OUTPUT = re.compile(
-    rb"\A\W*(?:id,file,line,text|requirement,element,(?:status|confidence)|ID +FILE +LINE +(?:TEXT|ATTRIBUTES)"
+    rb"\A\W*(?:id,file,line,text|requirement,element,(?:status|confidence)|ID +FILE +LINE +TEXT"
     rb"|REQUIREMENT +ELEMENT +STATUS|RECORD +WHEN +WHO|END +CHANGE +REQUIREMENT)\b"
     rb"|\A\S+  .*\n +(?:\d+%  |no (?:further )?link suggested)"
     rb"|<SOURCE-TOOL-ID>eltor</|=\"urn:eltor:trace:|<title>Traceability of "
