@@ -19,7 +19,7 @@ from eltor.commits.index.texts import ModelTexts
 from eltor.formats.issues import read_export
 from eltor.git.history import read_history
 from eltor.workspace import CommitSuggester, Workspace
-from tests.commits.project import START, commit, git, made_up, open_issue
+from tests.commits.project import DAY, START, commit, git, made_up, open_issue
 
 
 @pytest.fixture(autouse=True)
@@ -89,8 +89,10 @@ def test_hints_need_neither_the_export_nor_old_commits_read_again(indexed, texts
 def test_the_history_may_grow_shrink_and_be_rewritten(indexed):
     for count in (1, 5, 9):
         for number in range(count):
-            commit_at(indexed, 2 * START, f"TR-{count} Step {number} within one second")
+            commit_at(indexed, START + 100 * DAY, f"TR-{count} Step {number} within one second")
         assert_as_fresh(indexed)
+    newest = suggester(indexed).known_links().index.commit_table["hash"].tolist()[-15:]
+    assert newest == git(indexed, "rev-list", "--reverse", "-15", "HEAD").split()
     git(indexed, "commit", "-q", "--amend", "--allow-empty", "-m", "TR-2 Other words")
     assert_as_fresh(indexed)
     git(indexed, "reset", "-q", "--hard", "HEAD~30")
@@ -152,7 +154,7 @@ def test_the_exports_problems_are_told_from_the_cache_too(indexed, capsys):
 
 def test_the_caches_version_rises_with_any_change_to_the_columns(indexed):
     digest = sha256(repr(contents(suggester(indexed).known_links().index)).encode()).hexdigest()[:12]
-    assert (storage._COLUMNS.version, digest) == (1, "a502db9ca671")
+    assert (storage._COLUMNS.version, digest) == (2, "26656db494f0")
 
 
 def test_the_hook_imports_no_learning_library(indexed):

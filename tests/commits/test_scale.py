@@ -42,7 +42,7 @@ def test_a_table_made_in_steps_is_the_same(query, monkeypatch):
 
 
 def test_training_on_a_long_history_keeps_to_its_newest_commits(monkeypatch):
-    monkeypatch.setattr("eltor.commits.training.examples.MAX_COMMITS", 60)
+    monkeypatch.setattr("eltor.commits.training.examples._MAX_COMMITS", 60)
     short, long = (
         all_examples(KnownLinks.of(HistoryIndex.of(*made_up(count, forgotten=0))), live=False)
         for count in (60, 120)

@@ -21,6 +21,8 @@ class Commit:
     """From the top of the repository."""
     identifiers: tuple[str, ...] = ()
     """The compound names that its changed lines use most."""
+    parent: str = ""
+    """The hash of its first parent; empty where it has none."""
 
     @property
     def subject(self) -> str:

@@ -90,8 +90,9 @@ def _log(
             int(authored or 0),
             int(committed or 0),
             *changes.get(hash, ((), ())),
+            parent=parents.partition(" ")[0],
         )
-        for hash, _, *people, authored, committed, message in records
+        for hash, parents, *people, authored, committed, message in records
     ]
     return commits, is_whole
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from eltor.cache import Cache, cache_key
 from eltor.commits.index.columns import Categorical, LazyColumns
 
-_COLUMNS = Cache("commit-index", 1, 1 << 30)
+_COLUMNS = Cache("commit-index", 2, 1 << 30)
 """Raise the version when a reader of exports, the terms or a column change: tests/commits/test_cache.py tells."""
 
 

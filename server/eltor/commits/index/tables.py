@@ -12,22 +12,21 @@ from eltor.commits.index.texts import COMMIT_TERMS, ISSUE_TERMS, MAX_PATHS, PATH
 from eltor.commits.keys import seconds
 from eltor.core.commit import Commit
 from eltor.core.issue import Issue, Person
-from eltor.learning.arrays import Features, Ints
+from eltor.learning.arrays import Features, Floats, Ints
 
 _KINDS = {
     "bug": re.compile(r"bug|defect|fehler|crash"),
     "feature": re.compile(r"feature|story|improve|enhance"),
 }
 _LEADING_KEY = re.compile(r"\W?\w+-\d")
-_ORDER = ("hash_code", "authored", "committed")
-"""Commits are sorted by the last of these first. Unlike git's order, it does not depend on where a walk began."""
 
 ISSUE_COLUMNS = (
     *("id", "heading", "url", "created", "resolved", "zoned", "timed", "reporter", "assignee", "is_bug"),
     *(name + suffix for name in ISSUE_TERMS for suffix in ("", FREQUENCIES)),
 )
 COMMIT_COLUMNS = (
-    *("hash", *_ORDER, "author", "committer", "mentions", "key_leads", "size", *PATH_CATEGORIES),
+    *("hash", "hash_code", "parent_code", "authored", "committed"),
+    *("author", "committer", "mentions", "key_leads", "size", *PATH_CATEGORIES),
     *(name + suffix for name in COMMIT_TERMS for suffix in ("", FREQUENCIES)),
 )
 
@@ -53,6 +52,7 @@ def commit_table(commits: Sequence[Commit], texts: ModelTexts) -> LazyColumns:
     columns: Features = texts.commit_terms(commits) | {
         "hash": Categorical.of(commit.hash for commit in commits),
         "hash_code": hash_codes(commit.hash for commit in commits),
+        "parent_code": hash_codes(commit.parent for commit in commits),
         "authored": np.array([commit.authored for commit in commits], float),
         "committed": np.array([commit.committed for commit in commits], float),
         "author": _people(commit.author for commit in commits),
@@ -67,11 +67,32 @@ def commit_table(commits: Sequence[Commit], texts: ModelTexts) -> LazyColumns:
 
 
 def in_time_order(*tables: LazyColumns) -> LazyColumns:
-    """The commits of the tables, oldest first."""
+    """The commits of the tables, oldest first.
+
+    Within one second, as after a rebase, a parent precedes its child. Unlike git's order, this does not depend on
+    where a walk began, and so neither on what the cache holds.
+    """
     joined = StackedColumns(tables)
-    if (np.diff(joined["committed"]) > 0).all():
-        return joined
-    return StackedColumns(tables, np.lexsort([joined[name] for name in _ORDER]))
+    order = np.argsort(joined["committed"], kind="stable")
+    repeats = np.diff(joined["committed"][order]) == 0
+    if repeats.any():
+        places = np.flatnonzero(np.r_[repeats, False] | np.r_[False, repeats])
+        times, codes, parents = (
+            joined[name][order[places]] for name in ("committed", "hash_code", "parent_code")
+        )
+        order[places] = order[places][np.lexsort((codes, _depths(times, codes, parents), times))]
+    return joined if (np.diff(order) > 0).all() else StackedColumns(tables, order)
+
+
+def _depths(times: Floats, codes: Ints, parents: Ints) -> Ints:
+    """For each commit, how many ancestors in a row have its time. Each round doubles the distance covered."""
+    by_code, own = np.argsort(codes), np.arange(len(codes))
+    above = by_code[np.searchsorted(codes[by_code], parents).clip(max=len(codes) - 1)]
+    above = np.where((codes[above] == parents) & (times[above] == times), above, own)
+    depths: Ints = (above != own).astype(int)
+    for _ in range(len(codes).bit_length()):
+        depths, above = depths + depths[above], above[above]
+    return depths
 
 
 def hash_codes(hashes: Iterable[str]) -> Ints:

@@ -16,7 +16,7 @@ from eltor.learning.arrays import Floats, Ints, Mask
 _PERIODS = (0.02, 0.35, 0.68, 1.0)
 """As shares of the links. Before the first, a project seldom wrote keys at all."""
 _LIVE_COMMITS = 900
-MAX_COMMITS = 15_000
+_MAX_COMMITS = 15_000
 """Of a longer history, only so many are learnt from, up to the last link. The older links still count as known."""
 
 
@@ -55,7 +55,7 @@ def periods(truth: KnownLinks) -> list[tuple[int, int]]:
 
 
 def _first_commit(truth: KnownLinks) -> int:
-    return max(int(truth.links[:, 1].max(initial=0)) + 1 - MAX_COMMITS, 0)
+    return max(int(truth.links[:, 1].max(initial=0)) + 1 - _MAX_COMMITS, 0)
 
 
 def all_examples(truth: KnownLinks, live: bool) -> list[LabelledPairs]:

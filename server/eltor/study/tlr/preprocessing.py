@@ -1,4 +1,4 @@
-"""The papers' text processing: nltk's tokens and stems, and scikit-learn's TF-IDF."""
+"""The paper's text processing: nltk's tokens and stems, and scikit-learn's TF-IDF."""
 
 from collections.abc import Sequence
 from functools import cache
