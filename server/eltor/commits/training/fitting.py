@@ -22,6 +22,9 @@ _MIN_STEPS = 150
 _RATE = 6e-3
 _FINE_TUNING_RATE = 1.5e-3
 _PAIRWISE_SHARE = 0.5
+_UNCALIBRATED = Calibration(0, 1, 0)
+_MIX_SCALE = 0.07
+"""The smaller an input, the more scikit-learn's L2 penalty holds its weight back."""
 
 
 class _TrainingRows(NamedTuple):
@@ -56,7 +59,7 @@ def train(
         batches = _batches(rows, tuple(network.names), seed)
         steps = _EPOCHS * len(batches) if start else max(_EPOCHS * len(batches), _MIN_STEPS)
         learnt.append(network.trained(batches, steps, _FINE_TUNING_RATE if start else _RATE, seed, progress))
-    return CommitRanker(learnt, _calibration(learnt, weighted))
+    return CommitRanker(learnt, _calibration(learnt, weighted, start.calibration if start else _UNCALIBRATED))
 
 
 def _hard_rows(examples: Sequence[tuple[LabelledPairs, float]]) -> _TrainingRows:
@@ -104,7 +107,7 @@ def _gradient(rows: _TrainingRows, some: Ints) -> Callable[[Floats], Floats]:
 
 
 def _calibration(
-    networks: Sequence[ScoringNetwork], examples: Sequence[tuple[LabelledPairs, float]]
+    networks: Sequence[ScoringNetwork], examples: Sequence[tuple[LabelledPairs, float]], prior: Calibration
 ) -> Calibration:
     """On every candidate, since the networks saw only the hard ones."""
     from sklearn.linear_model import LogisticRegression
@@ -113,9 +116,11 @@ def _calibration(
     labels = np.concatenate([example.labels for example, _ in examples])
     weights = np.concatenate([np.full(len(example.labels), weight) for example, weight in examples])
     if labels.all():
-        return Calibration(0, 1, 0)
-    regression = LogisticRegression(solver="newton-cholesky").fit(inputs, labels, weights)
+        return prior
+    # The two inputs are nearly equal, so few links would overfit their mix. One column rescales the prior's mix,
+    # and a small one may shift it.
+    axes = np.array([[prior.score, _MIX_SCALE], [prior.relative_score, -_MIX_SCALE]])
+    regression = LogisticRegression(solver="newton-cholesky").fit(inputs @ axes, labels, weights)
     # A negative weight could rank a pair lower for scoring higher.
-    if (regression.coef_ < 0).any():
-        regression.fit(inputs * (regression.coef_ >= 0), labels, weights)
-    return Calibration(*np.r_[regression.coef_[0], regression.intercept_].round(4).tolist())
+    fitted = np.r_[(axes @ regression.coef_[0]).clip(0), regression.intercept_]
+    return Calibration(*fitted.round(4).tolist())
