@@ -23,6 +23,7 @@ class Status(StrEnum):
     REJECTED = "rejected"
 
 
+CLEAN = frozenset({Status.ACCEPTED, Status.OWNED, Status.NEEDS_NO_LINK})
 _HOLDING = frozenset({Status.ACCEPTED, Status.OWNED, Status.SUSPECT, Status.UNCHECKED})
 
 

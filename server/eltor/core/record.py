@@ -102,3 +102,25 @@ class Standing(NamedTuple):
     """Each counts only while its own ends are unchanged."""
     disputed_by: Record | None = None
     """A decision to the contrary that another branch made, until someone who has seen both decides again."""
+    accepted: Record | None = None
+    """The acceptance as it was first written, once it has been amended."""
+
+    @property
+    def author(self) -> Record:
+        return self.accepted or self.decided
+
+    @property
+    def makers(self) -> dict[str, str]:
+        """The people who may not approve it, as `person` spells them, each with what they did."""
+        deeds = {
+            "moved": self.repaired and self.repaired[1],
+            "confirmed": self.confirmed,
+            "amended": self.decided,
+            "made": self.author,
+        }
+        return {person(record.who): deed for deed, record in deeds.items() if record}
+
+
+def person(who: str) -> str:
+    """The same however the name is capitalised and spaced."""
+    return " ".join(who.casefold().split())

@@ -32,6 +32,17 @@ class Code(StrEnum):
     """A file or folder that may hold requirements, or links, and is not read."""
     UNADOPTED = "unadopted"
     """A link that a file states, with nothing yet to compare its ends with."""
+    DANGLING = "dangling"
+    """A link that a file states, with an end that is nowhere."""
+    OUTDATED = "outdated"
+    """A link that a file states, to another revision of a requirement than today's."""
+    ORPHAN = "orphan"
+    """An artifact with no requirement above it."""
+    UNVERIFIED = "unverified"
+    """A requirement above a test that failed, was skipped or has no result."""
+    UNAPPROVED = "unapproved"
+    ALTERED = "altered"
+    """A record that was changed or deleted since a baseline."""
 
 
 @dataclass(frozen=True, slots=True)

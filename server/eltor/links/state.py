@@ -5,8 +5,8 @@ from functools import cached_property
 
 from eltor.core.end import End, Ref, Side
 from eltor.core.grouping import grouped
-from eltor.core.link import Difference, Link, Status, Successor
-from eltor.core.record import Decision, Origin, Record, Standing
+from eltor.core.link import CLEAN, Difference, Link, Status, Successor
+from eltor.core.record import Decision, Origin, Record, Standing, person
 from eltor.links.ends.changes import differences
 from eltor.links.ends.successors import Match
 from eltor.links.file.log import Log
@@ -65,12 +65,11 @@ class LinkState:
     @cached_property
     def due_for_upgrade(self) -> Sequence[Link]:
         """The clean links of which only what format 1 knew is watched."""
-        clean = (Status.ACCEPTED, Status.OWNED, Status.NEEDS_NO_LINK)
         return [
             link
             for link in self.links
             if link.standing
-            and link.status in clean
+            and link.status in CLEAN
             and any(end.version == 1 for end in link.standing.latest.ends)
         ]
 
@@ -84,17 +83,19 @@ class LinkState:
         ]
 
     def approvals(self, link: Link) -> list[Record]:
-        """The latest of each person besides its author, unless an end has changed since."""
-        if link.standing is None or not link.is_placed:
+        """The latest of each person who had no hand in it, unless an end has changed since."""
+        if link.standing is None or not (link.standing.approvals and link.status in CLEAN):
             return []
-        refs = list(filter(None, (link.upper, link.lower)))
+        refs, makers = list(filter(None, (link.upper, link.lower))), link.standing.makers
         lasting = {
-            record.who: record
+            person(record.who): record
             for record in link.standing.approvals
-            if all(map(self.artifacts.is_unchanged, refs, record.ends))
-            and record.who != link.standing.decided.who
+            if record.type == link.type and all(map(self.artifacts.is_unchanged, refs, record.ends))
         }
-        return list(lasting.values())
+        return [record for who, record in lasting.items() if who not in makers]
+
+    def lacks_approval(self, link: Link, wanted: int) -> bool:
+        return link.standing is not None and link.status in CLEAN and len(self.approvals(link)) < wanted
 
     def successors(self, link: Link) -> list[Successor]:
         """The choices for the last missing end, each with the likeliest for the other."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from time import time_ns
 
 from eltor.core.end import REQUIREMENTS, End, Ref
-from eltor.core.link import TYPES, Link, Status
-from eltor.core.record import DEFAULT_TYPE, Decision, Origin, Record, Standing
+from eltor.core.link import CLEAN, TYPES, Link, Status
+from eltor.core.record import DEFAULT_TYPE, Decision, Origin, Record, Standing, person
 from eltor.core.source import EltorError, Problem
 from eltor.core.wording import digest
 from eltor.links.dismissals import finding_key, finding_of
@@ -87,7 +87,8 @@ class Transaction:
             return
         if link.status in (Status.BROKEN, Status.UNCHECKED, Status.REJECTED):
             raise EltorError(f"{link.title} is {link.status} and cannot be confirmed")
-        if link.status is Status.SUSPECT or (not link.reviewed and self.origin is not Origin.BULK):
+        is_due = self.origin is not Origin.BULK and (not link.reviewed or self._frees_an_approver(link))
+        if link.status is Status.SUSPECT or is_due:
             self._restate(Decision.CONFIRM, link)
             self._withdraw(*link.outvoted)
 
@@ -96,13 +97,14 @@ class Transaction:
             self._restate(Decision.UPGRADE, link)
 
     def approve(self, link: Link) -> None:
-        if link.standing is None or link.status not in (Status.ACCEPTED, Status.OWNED, Status.NEEDS_NO_LINK):
+        if link.standing is None or link.status not in CLEAN:
             raise EltorError(
                 f"{link.title} is {link.status if link.standing else 'not adopted'} and cannot be approved"
             )
-        if link.standing.decided.who == self._who:
-            raise EltorError(f"{link.title} is your own; another person has to approve it")
-        if all(record.who != self._who for record in self.state.approvals(link)):
+        if deed := link.standing.makers.get(person(self._who)):
+            own = f"{link.title} is your own" if deed == "made" else f"you {deed} {link.title}"
+            raise EltorError(f"{own}; another person has to approve it")
+        if all(person(record.who) != person(self._who) for record in self.state.approvals(link)):
             self._restate(Decision.APPROVE, link)
 
     def repair(self, link: Link, upper: Ref | None, lower: Ref | None, is_vouched: bool = True) -> None:
@@ -154,6 +156,13 @@ class Transaction:
         standing = self.state.log.standing.get(key)
         if (standing.decided.decision if standing else Decision.REMOVE) is not decision:
             self._write(key, decision, _BLANK._replace(upper=issue, lower=commit))
+
+    def _frees_an_approver(self, link: Link) -> bool:
+        """In a team of two, whoever confirmed the other's link may approve it once its author has confirmed it too."""
+        standing = link.standing
+        if standing is None or standing.confirmed is None:
+            return False
+        return person(standing.author.who) == person(self._who) != person(standing.confirmed.who)
 
     def _moved(self, old: End | None, located: Ref | None, ref: Ref | None) -> End | None:
         """Today's place with the accepted content."""

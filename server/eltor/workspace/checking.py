@@ -1,13 +1,13 @@
 """What is wrong in a workspace, and how much of it is traced. No search runs here."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import floor
 
 from eltor.core.end import REQUIREMENTS, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
-from eltor.core.record import LINK_FILE
+from eltor.core.record import LINK_FILE, person
 from eltor.core.source import FILE_START, Code, Problem, Span
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
@@ -62,6 +62,7 @@ def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[
         links += [link for link in snapshot.links if link.status is Status.UNCHECKED]
     found += [_link_problem(snapshot, link) for link in links]
     found += unadopted(snapshot)
+    found += _unapproved(snapshot)
     found += _untraced(
         snapshot, snapshot.settings.minimum_coverage if minimum_coverage is None else minimum_coverage
     )
@@ -98,9 +99,24 @@ def problem_at(snapshot: Snapshot, link: Link, message: str) -> Problem:
     return Problem(code, LINK_FILE, message, Span(line, 0, line + 1, 0))
 
 
+def _arrow(link: Link) -> str:
+    return f"{link.upper_name or 'no link needed'} -> {link.lower_name or 'no link needed'}"
+
+
+def _unapproved(snapshot: Snapshot) -> Iterator[Problem]:
+    wanted, state = snapshot.settings.approvals, snapshot.link_state
+    for link in snapshot.links if wanted else ():
+        if link.standing and state.lacks_approval(link, wanted):
+            lasting = {person(record.who) for record in state.approvals(link)}
+            lapsed = {r.who: None for r in link.standing.approvals if person(r.who) not in lasting}
+            message = f"{_arrow(link)}: {len(lasting)} of {wanted} approvals"
+            message += f"; that of {' and '.join(lapsed)} lapsed" if lapsed else ""
+            yield replace(problem_at(snapshot, link, message), code=Code.UNAPPROVED)
+
+
 def _link_problem(snapshot: Snapshot, link: Link) -> Problem:
     detail = f"it is rejected, but {link.detail}" if link.status is Status.REJECTED else link.detail
-    message = f"{link.upper_name or 'no link needed'} -> {link.lower_name or 'no link needed'}: {detail}"
+    message = f"{_arrow(link)}: {detail}"
     if link.status is Status.BROKEN and link.stated_in:
         message += f"; delete the relation in {link.stated_in}"
     for successor in snapshot.successors(link)[:1]:

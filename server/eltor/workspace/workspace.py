@@ -123,6 +123,10 @@ class Workspace:
         """Say that suspect links, or links accepted in bulk, are right as their ends are now."""
         return self._each(links, lambda write, link: write.confirm(_current(write, link)), origin, why)
 
+    def approve(self, links: Iterable[Link], origin: Origin = Origin.HAND, why: str = "") -> Written:
+        """Record a second person's approval."""
+        return self._each(links, lambda write, link: write.approve(_current(write, link)), origin, why)
+
     def repair(self, moves: Iterable[Move], origin: Origin = Origin.HAND, why: str = "") -> Written:
         def repair(write: Transaction, move: Move) -> None:
             upper = write.artifacts.find(move.upper, Side.UPPER) if move.upper else None

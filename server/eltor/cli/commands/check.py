@@ -13,6 +13,7 @@ _REMEDIES = {
     Code.BROKEN: "`eltor links repair` moves broken links to their successors, and "
     "`eltor links remove ID ELEMENT` drops one that has none.",
     Code.UNADOPTED: "Run `eltor links adopt` to start watching the links that files state.",
+    Code.UNAPPROVED: "Someone other than its author runs `eltor links approve ID [ELEMENT]`.",
     Code.UNTRACED: "Link each with `eltor links accept ID ELEMENT`, or run `eltor links needs-no-link ID`.",
 }
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from eltor.core.issue import Person
-from eltor.formats.documents.xml_tree import read_tree
 from eltor.formats.issues.entry import IssueFields, person
 from eltor.formats.unreadable import UnreadableError
+from eltor.formats.xml import read_tree
 
 _TAG = re.compile(r"<[^<>]*>")
 

@@ -85,7 +85,8 @@ def _disagree(one: Record, other: Record) -> bool:
 def _kept_up(standing: Standing, record: Record) -> Standing:
     match record.decision:
         case Decision.AMEND:
-            return standing._replace(decided=record._replace(decision=standing.decided.decision))
+            amended = record._replace(decision=standing.decided.decision)
+            return standing._replace(decided=amended, accepted=standing.author)
         case Decision.CONFIRM:
             return standing._replace(latest=record, confirmed=record)
         case Decision.APPROVE:

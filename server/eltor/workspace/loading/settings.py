@@ -29,6 +29,17 @@ _COLUMNS = ("id", "text", "title")
 
 
 @dataclass(frozen=True)
+class ReportSettings:
+    """What the head of a report says."""
+
+    title: str = ""
+    number: str = ""
+    version: str = ""
+    signatures: tuple[tuple[str, str], ...] = ()
+    """Each role, with the name of who signs if that is known."""
+
+
+@dataclass(frozen=True)
 class Settings:
     """docs/settings.md explains each."""
 
@@ -55,6 +66,8 @@ class Settings:
     link_types: tuple[str, ...] = ()
     sheets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By the name of the workbook, in Unicode form NFC."""
+    approvals: int = 0
+    report: ReportSettings = ReportSettings()
 
     def read_options(self) -> ReadOptions:
         id_column, text_column, title_column = map(self.columns.get, _COLUMNS)
@@ -180,6 +193,34 @@ def _percentage(name: str, value: object) -> float:
     return float(value)
 
 
+def _count(name: str, value: object) -> int:
+    if type(value) is not int or value < 0:
+        raise ValueError(f"{name} must be a whole number, 0 or more")
+    return value
+
+
+def _entries(name: str, value: object, readers: Mapping[str, Callable[[str, object], Any]]) -> dict[str, Any]:
+    """Of a table with fixed keys."""
+    entries = _table(name, value)
+    for key in entries:
+        if key in _READERS and key not in readers:
+            raise ValueError(f"{key} is a setting; move it above the first [table]")
+        _refuse_unknown(key, readers, f"key in {name}")
+    return {key: readers[key](f"{name}.{key}", entry) for key, entry in entries.items()}
+
+
+def _signatures(name: str, value: object) -> tuple[tuple[str, str], ...]:
+    items = value if isinstance(value, list) else [value]
+    tables = [item if isinstance(item, dict) else {"role": item} for item in items]
+    signers = [_entries(name, table, {"role": _text, "name": _text}) for table in tables]
+    return tuple((_text(f"{name}.role", signer.get("role")), signer.get("name", "")) for signer in signers)
+
+
+def _report(name: str, value: object) -> ReportSettings:
+    readers = {"title": _text, "number": _text, "version": _text}
+    return ReportSettings(**_entries(name, value, {**readers, "signatures": _signatures}))
+
+
 _READERS: dict[str, Callable[[str, object], Any]] = {
     "requirements": _globs,
     "models": _globs,
@@ -196,4 +237,6 @@ _READERS: dict[str, Callable[[str, object], Any]] = {
     "unwatched": _unwatched,
     "link_types": _texts,
     "sheets": _sheets,
+    "approvals": _count,
+    "report": _report,
 }

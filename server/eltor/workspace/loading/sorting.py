@@ -24,6 +24,7 @@ _OWN_OUTPUT = re.compile(
     rb"|REQUIREMENT +ELEMENT +STATUS|RECORD +WHEN +WHO|END +CHANGE +REQUIREMENT)\b"
     rb"|\A\S+  .*\n +(?:\d+%  |no (?:further )?link suggested)"
     rb"|<SOURCE-TOOL-ID>eltor</|=\"urn:eltor:trace:|<title>Traceability of "
+    rb"|<meta name=\"generator\" content=\"eltor|\A%PDF-[^\n]*\n%[^\n]*eltor|<dc:creator>eltor</dc:creator>"
 )
 
 

@@ -26,8 +26,9 @@ def print_links(snapshot: "Snapshot", links: Sequence[Link], format: str) -> Non
     from eltor.report.rows import LinkRow, link_row
 
     readable = ["requirement", "element", "status", "kind", "name"]
-    readable += ["detail"] if any(link.detail for link in links) else []
-    print_rows(LinkRow._fields, [link_row(snapshot, link) for link in links], format, readable)
+    rows = [link_row(snapshot, link) for link in links]
+    readable += [name for name in ("approved_by", "detail") if any(getattr(row, name, "") for row in rows)]
+    print_rows(LinkRow._fields, rows, format, readable)
 
 
 def print_outcome(
