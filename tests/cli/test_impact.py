@@ -1,10 +1,21 @@
+import hashlib
+import re
+
 import pytest
 
 from tests.links.bench import DOOR, LOCKED, OPEN, PANTOGRAPH, Bench, instance
 
 
 def impact(bench, revision="HEAD"):
-    return [tuple(row.values())[:5] for row in bench.rows("impact", revision)]
+    return [tuple(row.values())[:5] for row in bench.rows("impact", revision) if row["end"] != "link"]
+
+
+def decisions(bench, revision):
+    rows = [row for row in bench.rows("impact", revision) if row["end"] == "link"]
+    return [
+        (row["change"], row["requirement"], row["element"], re.sub(r" on \S{10}", "", row["detail"]))
+        for row in rows
+    ]
 
 
 @pytest.fixture
@@ -79,3 +90,56 @@ def test_what_stops_it(bench):
     assert "finds no commit nowhere" in bench.run("impact", "nowhere", expect=2).stderr
     bench.write("train.ecore", "<broken")
     assert "incomplete" in bench.run("impact", "HEAD", expect=2).stderr
+
+
+def test_between_two_revisions_whatever_the_working_copy_holds(linked):
+    linked.git("tag", "v1")
+    linked.edit("spec.md", "shall open", "may open")
+    linked.run("links", "confirm", "DR-1", "--why", "Still opens")
+    linked.run("links", "reject", "DR-2", DOOR)
+    linked.run("links", "accept", "HV-1", PANTOGRAPH)
+    linked.commit()
+    linked.git("tag", "v2")
+    linked.write("train.ecore", "<broken")
+    linked.log.unlink()
+    assert impact(linked, "v1..v2") == [("requirement", "changed", "DR-1", OPEN, "accepted")]
+    assert decisions(linked, "v1..") == [
+        ("added", "HV-1", PANTOGRAPH, "by tester"),
+        ("removed", "DR-2", DOOR, "rejected, by tester"),
+        ("re-reviewed", "DR-1", OPEN, 'by tester ("Still opens")'),
+    ]
+    assert ("removed", "HV-1", PANTOGRAPH, "its decision is no longer in the link file") in decisions(
+        linked, "v2..v1"
+    )
+    assert "two dots" in linked.run("impact", "v1...v2", expect=2).stderr
+
+
+def test_a_revision_is_read_by_its_own_settings(linked):
+    linked.write("old/train.mdl", instance('<parts xmi:id="a" name="Horn"/>'))
+    linked.log.unlink()
+    linked.write("eltor.toml", 'models = ["old/train.mdl"]')
+    linked.open().accept([("DR-1", "old/train.mdl#a")])
+    linked.commit()
+    linked.edit("old/train.mdl", "Horn", "Bell")
+    linked.commit()
+    linked.git("rm", "-r", "old", "eltor.toml")
+    assert impact(linked, "HEAD~1..HEAD") == [("element", "renamed", "DR-1", "old/train.mdl#a", "suspect")]
+
+
+def test_a_model_that_git_lfs_keeps(linked):
+    data = (linked.root / "train.ecore").read_bytes()
+    name = hashlib.sha256(data).hexdigest()
+    linked.write(f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}", data)
+    linked.write(
+        "train.ecore", f"version https://git-lfs.github.com/spec/v1\noid sha256:{name}\nsize {len(data)}\n"
+    )
+    linked.commit()
+    linked.write("train.ecore", data.replace(b'"open"', b'"open" lowerBound="1"'))
+    assert ("element", "changed", "DR-1", OPEN, "suspect") in impact(linked)
+
+
+def test_a_deleted_requirement_without_links_shows_and_a_repeated_id_does_not(linked):
+    linked.write("more.md", "### X-1 One\n\nIt shall go.\n\n### X-1 Two\n\nIt shall stop.\n")
+    linked.commit()
+    linked.edit("spec.md", "### HV-1 Raising\n\nThe pantograph shall rise within 10 s.", "")
+    assert impact(linked) == [("requirement", "removed", "HV-1", "", "removed")]

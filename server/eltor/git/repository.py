@@ -1,8 +1,10 @@
 """Questions to a repository. Paths are from its top, unless a function says otherwise."""
 
 import getpass
+import hashlib
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from eltor.core.source import EltorError
 from eltor.git.run import run_git
 
 _FILE_MODES = ("100644", "100755")
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:%b\nsize %d\n"
 
 
 def repository_of(folder: Path) -> Path | None:
@@ -107,6 +110,49 @@ def deleting_commit(root: Path, file: str) -> str:
     """The last commit that changed a file which is empty or missing now. Empty if that was a revert, or none."""
     answer = _answer_if_any(root, "log", "-1", "--no-show-signature", "--format=%h %B", "--", file)
     return "" if "This reverts commit" in answer else answer.partition(" ")[0]
+
+
+def is_ancestor(root: Path, commit: str, other: str) -> bool:
+    return _answer_if_any(root, "merge-base", commit, other) == commit
+
+
+def reverts_since(root: Path, commit: str, files: Iterable[str]) -> list[tuple[str, str]]:
+    """The hash and the message of each later commit that changed one of the files and says that it reverts.
+
+    Oldest first.
+    """
+    order = ("--reverse", "--topo-order", "--full-history", "--no-merges", "--grep=This reverts commit")
+    literal = (f":(literal){file}" for file in files)
+    output = _answer(
+        root, "log", "-z", "--no-show-signature", "--format=%H %B", *order, f"{commit}..HEAD", "--", *literal
+    )
+    return [
+        (hash, message) for hash, _, message in (entry.partition(" ") for entry in output.split("\0")[:-1])
+    ]
+
+
+def is_content_of(blob: str, data: bytes) -> bool:
+    """Whether git would store the data as that blob, with line ends or Git LFS allowed for.
+
+    Asking git would run the repository's filters.
+    """
+    algorithm = hashlib.sha1 if len(blob) == 40 else hashlib.sha256
+
+    def stored() -> Iterator[bytes]:
+        yield data
+        yield data.replace(b"\r\n", b"\n")
+        yield _LFS_POINTER % (hashlib.sha256(data).hexdigest().encode(), len(data))
+
+    return any(algorithm(b"blob %d\0%b" % (len(form), form)).hexdigest() == blob for form in stored())
+
+
+def lfs_content(root: Path, data: bytes) -> bytes:
+    """What a Git LFS pointer stands for, if the clone has it. Else the data itself."""
+    if not (pointer := re.match(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n", data)):
+        return data
+    name = pointer[1].decode()
+    path = root / _answer(root, "rev-parse", "--git-common-dir") / "lfs/objects" / name[:2] / name[2:4] / name
+    return path.read_bytes() if path.is_file() else data
 
 
 def _lines(names: Iterable[str]) -> bytes:

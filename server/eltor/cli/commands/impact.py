@@ -1,3 +1,6 @@
+from collections import Counter
+from contextlib import ExitStack
+
 import click
 
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, tell
@@ -6,32 +9,43 @@ from eltor.core.source import Code, EltorError
 
 
 @click.command("impact")
-@click.argument("revision", metavar="REV")
+@click.argument("revisions", metavar="REV[..REV]")
 @format_option
-def command(revision: str, format: str) -> None:
-    """Show what the changes since a git revision touch.
+def command(revisions: str, format: str) -> None:
+    """Show what the changes since a git revision, or between two, touch.
 
-    For each changed element it gives the linked requirements, and for each changed requirement the linked
-    elements. Changes that are not committed count too.
+    For each changed end of a link it gives the other end, and what lies beyond that in the chain. It also lists the
+    links that were added, removed and reviewed again. With one REV, changes that are not committed count too.
     """
-    from eltor.workspace import SETTINGS_FILE, Impact, impacts, read_revision
+    from eltor.workspace import SETTINGS_FILE
+    from eltor.workspace.history import Impact, impacts, open_revision
 
+    if "..." in revisions:
+        raise click.UsageError("Write A..B, with two dots. `git merge-base A B` gives the start of a branch.")
+    names = [name or "HEAD" for name in revisions.split("..", 1)]
     now = open_workspace(report_problems=False).snapshot
-    before, unversioned = read_revision(now, revision)
-    unreadable = [str(problem) for problem in now.problems if problem.code is Code.UNREADABLE]
-    for problem in before.problems:
+    with ExitStack() as stack:
+        past = [stack.enter_context(open_revision(now, name)) for name in names]
+        found = impacts(past[0].snapshot, past[1].snapshot if past[1:] else now)
+    unreadable = [] if past[1:] else [str(p) for p in now.problems if p.code is Code.UNREADABLE]
+    unreadable += [
+        f"at {revision.name}, {problem}"
+        for revision in past
+        for problem in revision.snapshot.problems
         # The settings may name files that did not exist yet.
-        if problem.code is Code.UNREADABLE and problem.file != SETTINGS_FILE:
-            unreadable.append(f"at {revision}, {problem}")
-    found = impacts(before, now)
+        if problem.code is Code.UNREADABLE and problem.file != SETTINGS_FILE
+    ]
     print_rows(Impact._fields, found, format)
-    for file in unversioned:
+    for file in sorted({file for revision in past for file in revision.unversioned} - {SETTINGS_FILE}):
         tell(f"{file} is not a file of this repository, so its changes are not shown")
-    requirements = {impact.requirement for impact in found if impact.end is Side.LOWER}
-    elements = {impact.element for impact in found if impact.end is Side.UPPER} - {""}
+    above = {impact.requirement for impact in found if impact.end == Side.LOWER}
+    below = {impact.element for impact in found if impact.end == Side.UPPER} - {""}
+    links = Counter(impact.change for impact in found if impact.end not in tuple(Side))
     tell(
-        f"Since {revision}, changes of the models touch {counted(len(requirements), 'requirement')}, "
-        f"and changes of the requirements touch {counted(len(elements), 'element')}."
+        f"{f'From {names[0]} to {names[1]}' if past[1:] else f'Since {names[0]}'}, the changes touch "
+        f"{counted(len(above), 'requirement')} above them and {counted(len(below), 'artifact')} below them."
     )
+    if links:
+        tell(f"Links: {', '.join(f'{count:,} {change}' for change, count in links.items())}.")
     if unreadable:
         raise EltorError("\n".join(["this answer is incomplete, because of:", *unreadable]))
