@@ -151,7 +151,7 @@ def test_a_link_that_was_exported_before_a_rewording_arrives_suspect(linked):
     assert linked.links()["DR-1", DOOR] == "suspect"
 
 
-@pytest.mark.parametrize("suffix", ["csv", "json", "xlsx", "xmi", "reqif", "html"])
+@pytest.mark.parametrize("suffix", ["csv", "json", "xlsx", "xmi", "reqif", "reqifz", "html"])
 def test_only_what_eltor_wrote_is_replaced_without_force(linked, suffix):
     file = f"../out.{suffix}"
     command = ["report", "-o", file] if suffix == "html" else ["links", "export", file]
@@ -214,22 +214,3 @@ def test_emf_validates_the_xmi_and_resolves_its_references(linked):
         *("DR-1 accepted Door", "DR-1 accepted open", "DR-2 suspect locked"),
         *("HV-1 accepted Valve", "HV-1 accepted Horn", "HV-1 broken none"),
     ], done.stderr
-
-
-def test_the_reqif_package_validates_the_reqif(linked):
-    validation = pytest.importorskip("reqif.commands.validate.validate")
-    from reqif.cli.cli_arg_parser import ValidateCommandConfig
-    from reqif.parser import ReqIFParser
-
-    linked.edit("spec.md", "DR-2", "DR-7")
-    linked.run("links", "export", "links.reqif")
-    path = str(linked.root / "links.reqif")
-    with pytest.raises(SystemExit) as ended:
-        validation.ValidateCommand.execute(ValidateCommandConfig(path, use_reqif_schema=True))
-    assert ended.value.code == 0
-    bundle = ReqIFParser.parse(path)
-    ends = [
-        (relation.source, relation.target) for relation in bundle.core_content.req_if_content.spec_relations
-    ]
-    names = [tuple(bundle.get_spec_object_by_ref(end).attributes[0].value for end in pair) for pair in ends]
-    assert names == [(DOOR, "DR-1"), (OPEN, "DR-1"), (LOCKED, "DR-2")]

@@ -2,10 +2,11 @@
 
 import re
 import zipfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from eltor.report.reqif import reqif_document
+from eltor.report.reqif.writer import reqif_file
 from eltor.report.rows import LinkRow, link_row
 from eltor.report.sheets import csv_text, json_text, workbook_bytes
 from eltor.report.xmi import trace_model
@@ -14,7 +15,7 @@ from eltor.workspace import Snapshot
 _HEAD_BYTES = 4096
 _OWN_START = re.compile(
     rb'\A(?:\[\]\s*\Z|\[\{"requirement": .*"confirmed_when": )|<SOURCE-TOOL-ID>eltor</|="urn:eltor:trace:'
-    rb"|<title>Traceability of "
+    rb'|<title>Traceability of |<meta name="generator" content="eltor|\A%PDF-.*\n%.*eltor'
 )
 
 
@@ -22,7 +23,7 @@ def is_own_output(path: Path) -> bool:
     """Whether a file is empty, or an export or report to which nobody has added a column or a sheet."""
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
-    if zipfile.is_zipfile(path):
+    if zipfile.is_zipfile(path) and b"<SOURCE-TOOL-ID>" not in head:
         with suppress(KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as workbook:
             # Excel names whoever saved it last.
             with workbook.open("docProps/core.xml") as member:
@@ -35,12 +36,12 @@ def is_own_output(path: Path) -> bool:
     return not head or is_listing or _OWN_START.search(head) is not None
 
 
-def export_links(snapshot: Snapshot, format: str, folder: Path) -> bytes:
-    """`format` is csv, json, xlsx, xmi or reqif. `folder` is where the file will lie."""
+def export_links(snapshot: Snapshot, format: str, folder: Path, tell: Callable[[str], None]) -> bytes:
+    """`format` is csv, json, xlsx, xmi, reqif or reqifz. `folder` is where the file will lie."""
     if format == "xmi":
         return trace_model(snapshot, folder)
-    if format == "reqif":
-        return reqif_document(snapshot)
+    if format in ("reqif", "reqifz"):
+        return reqif_file(snapshot, format == "reqifz", tell)
     rows = [link_row(snapshot, link) for link in snapshot.links]
     if format == "xlsx":
         return workbook_bytes("Links", LinkRow._fields, rows)

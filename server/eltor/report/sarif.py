@@ -24,6 +24,24 @@ _RULES = {
         "Have it read, exclude it, or run `eltor dismiss`.",
     ),
     Code.UNADOPTED: ("A link that a file states is not watched yet.", "Run `eltor links adopt`."),
+    Code.DANGLING: (
+        "A link that a file states points nowhere.",
+        "Mend the link in that file, or run `eltor dismiss`.",
+    ),
+    Code.OUTDATED: (
+        "A link names an earlier revision of a requirement.",
+        "Review it, and write the present revision.",
+    ),
+    Code.ORPHAN: ("No requirement is above an artifact.", "Link it, or run `eltor links justify`."),
+    Code.UNVERIFIED: (
+        "A test below a requirement failed, was skipped or has no result.",
+        "Mend the test or the code, and run the tests again.",
+    ),
+    Code.UNAPPROVED: ("A link lacks an approval.", "Have another person run `eltor links approve`."),
+    Code.ALTERED: (
+        "A decision was edited or deleted since the baseline.",
+        "Restore its line, and take it back with `eltor links undo` or `git revert`.",
+    ),
     Code.UNTRACED: (
         "A requirement has no link, and coverage is under the minimum.",
         "Run `eltor links accept` or `eltor links needs-no-link`.",

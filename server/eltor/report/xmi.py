@@ -33,6 +33,8 @@ def trace_model(snapshot: Snapshot, folder: Path) -> bytes:
             nodes[key].set("needsNoLink", "true")
             continue
         node = add(nodes[key], "links", _attributes(snapshot, link))
+        if link.lower and link.lower.group == REQUIREMENTS:
+            node.set("element", f"//@requirements.{link.lower.number}")
         if link.lower and link.lower.group == ELEMENTS:
             element = snapshot.artifacts[link.lower]
             add(node, "element", {"href": f"{addresses[element.file]}#{element.id}"})
@@ -45,4 +47,5 @@ def _attributes(snapshot: Snapshot, link: Link) -> dict[str, str]:
         name: getattr(row, name) for name in ("status", "type", "who", "when", "why", "origin", "detail")
     }
     values |= {"confirmedBy": row.confirmed_by, "confirmedWhen": row.confirmed_when}
+    values |= {"approvedBy": row.approved_by, "flags": row.flags, "movedFrom": row.moved_from}
     return {"uri": row.element} | {name: value for name, value in values.items() if value}

@@ -1,6 +1,6 @@
 import click
 
-from eltor.cli.commands.links import deciding, exchange, mending, records, upkeep
+from eltor.cli.commands.links import approving, deciding, exchange, mending, records, upkeep
 
 
 @click.group(
@@ -11,6 +11,7 @@ from eltor.cli.commands.links import deciding, exchange, mending, records, upkee
         deciding.needs_no_link,
         deciding.remove,
         deciding.adopt,
+        approving.approve,
         mending.confirm,
         mending.repair,
         records.history,

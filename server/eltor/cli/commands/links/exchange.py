@@ -15,8 +15,9 @@ from eltor.cli.saving import force_option, refuse_foreign, save
 from eltor.core.link import Status
 from eltor.core.shipped import SHIPPED
 from eltor.core.source import EltorError
+from eltor.report.rows import Flag, flags_of
 
-_FILE_FORMATS = ("xlsx", "xmi", "reqif")
+_FILE_FORMATS = ("xlsx", "xmi", "reqif", "reqifz")
 
 
 @click.command("list")
@@ -24,11 +25,17 @@ _FILE_FORMATS = ("xlsx", "xmi", "reqif")
 @click.option(
     "--status", "statuses", type=click.Choice([s.value for s in Status]), multiple=True, help="Only these."
 )
+@click.option(
+    "--flag", "flags", type=click.Choice([f.value for f in Flag]), multiple=True, help="Only these."
+)
 @format_option
-def list_links(names: tuple[str, ...], statuses: tuple[str, ...], format: str) -> None:
+def list_links(
+    names: tuple[str, ...], statuses: tuple[str, ...], flags: tuple[str, ...], format: str
+) -> None:
     """List the links of the workspace, or of each ID."""
     snapshot = open_workspace().snapshot
     links = [link for link in links_of(snapshot, names) if not statuses or link.status in statuses]
+    links = [link for link in links if not flags or set(flags).intersection(flags_of(snapshot, link))]
     print_links(snapshot, links, format)
     if not links:
         tell("No links.")
@@ -42,9 +49,10 @@ def list_links(names: tuple[str, ...], statuses: tuple[str, ...], format: str) -
 )
 @format_option
 def import_(file: Path, reviewed: bool, overrule: bool, format: str) -> None:
-    """Add the links of a CSV or Excel file with the columns `requirement` and `element`.
+    """Add the links of a CSV or Excel file with the columns `requirement` and `element`, or of a ReqIF file.
 
-    An empty element says that the requirement needs no link. If any row is wrong, nothing changes.
+    An empty element says that the requirement needs no link. The column `decision` of `eltor suggest` takes accept,
+    reject or no link. If any row is wrong, nothing changes.
     """
     from eltor.workspace import import_links
 
@@ -79,19 +87,19 @@ def export(file: Path | None, output: Path | None, format: str | None, force: bo
     format = format or (file.suffix[1:].lower() if file else "csv")
     if file and format not in ("csv", "json", *_FILE_FORMATS):
         raise click.UsageError(
-            "FILE must end in .csv, .json, .xlsx, .xmi or .reqif, or --format must say which."
+            "FILE must end in .csv, .json, .xlsx, .xmi, .reqif or .reqifz, or --format must say which."
         )
-    if format == "xlsx" and not file:
-        raise click.UsageError("A workbook needs a FILE.")
+    if format in ("xlsx", "reqifz") and not file:
+        raise click.UsageError(f"The format {format} needs a FILE.")
     snapshot = open_workspace().snapshot
     if snapshot.log.problems:
         raise EltorError("the link file cannot be read whole, so an export would lack links")
     if file:
         refuse_foreign(file, force)
-        save(snapshot, file, export_links(snapshot, format, file.resolve().parent))
+        save(snapshot, file, export_links(snapshot, format, file.resolve().parent, tell))
         if format == "xmi":
             tell(f"Its metamodel is {SHIPPED / 'trace.ecore'}.")
     elif format in FORMATS:
         print_links(snapshot, snapshot.links, format)
     else:
-        click.echo(export_links(snapshot, format, Path.cwd()), nl=False)
+        click.echo(export_links(snapshot, format, Path.cwd(), tell), nl=False)
