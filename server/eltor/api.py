@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from eltor.core.end import REQUIREMENTS, Ref
 from eltor.core.record import Origin
 from eltor.core.source import EltorError, Problem
 from eltor.report.rows import LinkRow, link_row
@@ -32,10 +33,10 @@ class Tracer:
         self._refresh()
 
     def requirements(self, *, untraced: bool = False) -> list[str]:
-        """The names of all requirements, or of those that have no link and need one."""
+        """The names of all requirements, or of those that lack a link which they need."""
         snapshot = self._refresh()
-        indexes = range(len(snapshot.requirements))
-        return [snapshot.name_of(index) for index in indexes if not untraced or snapshot.is_untraced(index)]
+        refs = (Ref(REQUIREMENTS, number) for number in range(len(snapshot.requirements)))
+        return [snapshot.name_of(ref.number) for ref in refs if not untraced or snapshot.chain.unmet(ref)]
 
     def suggest(self, requirement: str, *, seed: int = 0) -> list[Suggested]:
         """The best fragment, its most confident element first. Empty where "no link" is likelier."""

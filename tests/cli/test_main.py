@@ -56,7 +56,7 @@ def test_text_cannot_steer_the_terminal(bench):
 
 
 def test_one_wrong_name_stores_nothing_and_gets_a_hint(bench):
-    assert f"did you mean {OPEN}" in bench.run("links", "accept", "DR-1", DOOR, "open", expect=2).stderr
+    assert f"did you mean {OPEN}" in bench.run("links", "accept", "DR-1", DOOR, "Open", expect=2).stderr
     assert not bench.log.exists()
 
 

@@ -40,7 +40,7 @@ def test_they_count_as_coverage_and_evidence_without_a_link_file(bench):
 
 @pytest.mark.parametrize("verb", ["remove", "reject"])
 def test_only_the_model_can_drop_them(bench, verb):
-    assert "belongs to the model" in bench.run("links", verb, "SYS-1", DOOR, expect=2).stderr
+    assert "is stated in system.uml" in bench.run("links", verb, "SYS-1", DOOR, expect=2).stderr
 
 
 def test_they_become_suspect_once_adopted(bench):

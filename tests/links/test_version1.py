@@ -29,7 +29,12 @@ def test_a_version_1_workspace_opens_whole_and_takes_new_decisions(bench):
 
 def test_the_file_holds_every_decision_and_origin():
     log = Workspace(FOLDER).snapshot.log
-    assert {record.decision for record in log.records} == set(Decision) - {"upgrade", "approve", "dismiss"}
+    assert {record.decision for record in log.records} == set(Decision) - {
+        "upgrade",
+        "approve",
+        "dismiss",
+        "watch",
+    }
     assert {record.origin for record in log.records} == set(Origin)
 
 

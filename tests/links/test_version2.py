@@ -4,6 +4,7 @@ It continues `version1/`. If a reader's change turns one of its links suspect, i
 """
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 from eltor.core.record import Decision
@@ -21,7 +22,19 @@ def test_a_version_2_workspace_opens_as_it_was_left(bench):
     [finding] = bench.rows("check", expect=1)
     assert finding["message"].endswith('("glow." is now "blink.")')
     snapshot = bench.open().snapshot
-    assert {record.decision for record in snapshot.log.records if record.version == 2} == set(Decision)
+    assert {record.decision for record in snapshot.log.records if record.version == 2} == set(Decision) - {
+        Decision.WATCH
+    }
     assert [record.who for record in snapshot.link_state.approvals(*snapshot.links_named("SD-1"))] == [
         "second"
     ]
+
+
+def test_a_chain_opens_as_it_was_left(bench):
+    shutil.copytree(FOLDER / "chain", bench.root / "chain")
+    bench.root /= "chain"
+    bench.run("check")
+    assert Counter(bench.links().values()) == {"accepted": 6, "model-owned": 4, "needs-no-link": 2}
+    assert [(row["requirement"], row["needs"]) for row in bench.rows("list", "needs")] == [("SW-3", "design")]
+    bench.edit("software.md", "each lock", "each unlock")
+    assert bench.links()["SW-3", "src/door.c#log_lock"] == "suspect"

@@ -265,7 +265,7 @@ def test_an_approval_is_anothers_and_lapses_with_a_change(bench, monkeypatch):
 
 def test_an_artifact_with_nothing_above_it_can_be_justified(bench):
     door = Ref("elements", bench.open().snapshot.find_element(DOOR))
-    bench.open().decide(lambda write: write.needs_no_link(None, door), why="A design choice")
+    bench.open().decide(lambda write: write.justify(door), why="A design choice")
     assert bench.links() == {("", DOOR): "needs-no-link"}
     bench.edit("train.ecore", '"true"', '"false"')
     assert bench.rows("check", expect=1)[0]["file"] == "train.ecore"

@@ -10,7 +10,7 @@ from eltor.core.stated import Mention, StatedLink
 from eltor.formats.reader import FileContents, Reader, join_files
 from eltor.formats.registry import READERS
 from eltor.lsp.state.layout import Layout
-from eltor.workspace import Snapshot, coverage
+from eltor.workspace import coverage
 from tests.links.bench import DOOR
 
 WIRING = "relay 24V DR-2\nfuse 10A\n"
@@ -76,9 +76,9 @@ def test_an_edit_redoes_the_work_of_its_own_group_only(bench, parsed):
     assert edited.groups["wiring"] is not first.groups["wiring"]
 
 
-def test_a_requirement_can_be_the_lower_end(bench, monkeypatch):
+def test_a_requirement_can_be_the_lower_end(bench):
     assert "no element is named DR-2" in bench.run("links", "accept", "DR-1", "DR-2", expect=2).stderr
-    monkeypatch.setattr(Snapshot, "hops", {("requirements", "requirements"), ("requirements", "elements")})
+    bench.write("eltor.toml", 'levels.a = {files = "spec.md", needs = "b"}\nlevels.b.files = "*.ecore"')
     bench.run("links", "accept", "DR-1", "DR-2", DOOR)
     workspace = bench.open()
     assert coverage(workspace.snapshot).traced == 1

@@ -8,6 +8,7 @@ from eltor.core.artifact import Part
 # The groups of artifacts. Each reader of `formats.registry` adds one.
 REQUIREMENTS = "requirements"
 ELEMENTS = "elements"
+CODE = "code"
 ISSUES = "issues"
 COMMITS = "commits"
 

@@ -4,9 +4,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from eltor.core.end import Ref, Side
-from eltor.core.record import DEFAULT_TYPE, Origin, Standing
+from eltor.core.record import DEFAULT_TYPE, Origin, Record, Standing
 
-TYPES = (DEFAULT_TYPE, "derives", "refines", "verifies")
+DERIVES, REFINES, VERIFIES = "derives", "refines", "verifies"
+TYPES = (DEFAULT_TYPE, DERIVES, REFINES, VERIFIES)
+MODELLERS_TYPES = ("satisfies", "satisfy", "allocate", "trace")
+"""What SysML and Capella call a link that realises."""
 _NOT_REALISING = frozenset(TYPES[1:])
 
 
@@ -51,6 +54,15 @@ class Link(NamedTuple):
     """What is wrong with it. Plain text that quotes the user's files."""
     outvoted: tuple[Standing, ...] = ()
     """Earlier decisions on the same pair that another branch made under another key."""
+    counts: bool = True
+    """Whether its type is one that a need for the level of its lower end asks for."""
+    baseline: Record | None = None
+    """For a tag that nobody adopted, the record that watches its requirement."""
+
+    @property
+    def compared_with(self) -> Record | None:
+        """The record with the ends as they were."""
+        return self.standing.latest if self.standing else self.baseline
 
     @property
     def key(self) -> str:
@@ -61,7 +73,10 @@ class Link(NamedTuple):
     def title(self) -> str:
         """For the middle of a sentence."""
         if self.is_mark:
-            return f"the mark that {self.upper_name or self.lower_name} needs no link"
+            what = (
+                f"{self.upper_name} needs no link" if self.upper_name else f"{self.lower_name} is justified"
+            )
+            return f"the mark that {what}"
         return f"the link from {self.upper_name} to {self.lower_name}"
 
     @property
@@ -82,15 +97,18 @@ class Link(NamedTuple):
 
     @property
     def covers(self) -> bool:
-        """Whether it counts for coverage. In format 1 every type did."""
-        return self.traces and (
-            realises(self.type) or (bool(self.standing and self.standing.decided.version == 1))
-        )
+        """Whether it counts for coverage."""
+        return self.counts and self.traces
 
     @property
     def exempts(self) -> bool:
         """Whether it says that an artifact of today needs no link below it, suspect or not."""
         return self.upper is not None and not self.lower_name
+
+    @property
+    def excused(self) -> tuple[str, ...]:
+        """The levels that such a mark is about. Empty for all."""
+        return self.standing.decided.levels if self.standing else ()
 
     @property
     def reviewed(self) -> bool:

@@ -26,6 +26,8 @@ class Decision(StrEnum):
     """Describes the ends of a clean link of format 1 anew. Nobody has reviewed anything."""
     APPROVE = "approve"
     DISMISS = "dismiss"
+    WATCH = "watch"
+    """Describes a requirement, so that a tag that names it later has something to be compared with."""
 
 
 class Origin(StrEnum):
@@ -73,6 +75,8 @@ class Record(NamedTuple):
     """Why the link is suspect until someone confirms it, whatever its ends."""
     finding: Finding | None = None
     version: int = 2
+    levels: tuple[str, ...] = ()
+    """The needs that a mark of needing no link is about. Empty for all."""
 
     @property
     def change(self) -> str:
@@ -115,7 +119,7 @@ class Standing(NamedTuple):
         deeds = {
             "moved": self.repaired and self.repaired[1],
             "confirmed": self.confirmed,
-            "amended": self.decided,
+            "amended": self.decided if self.decided.type != self.author.type else None,
             "made": self.author,
         }
         return {person(record.who): deed for deed, record in deeds.items() if record}

@@ -25,3 +25,5 @@ class StatedLink(NamedTuple):
     span: Span = FILE_START
     is_tentative: bool = False
     """Whether it may be no link at all, as an id in a comment. It counts only if both ends exist."""
+    role: str = ""
+    """What an OpenFastTrace tag calls its lower end, such as `utest`; several with spaces between."""

@@ -1,20 +1,22 @@
 """One standing decision, set against the artifacts as they are now."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
-from eltor.core.end import ELEMENTS, REQUIREMENTS, End, Ref, Side
+from eltor.core.end import CODE, ELEMENTS, REQUIREMENTS, End, Ref, Side
+from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
 from eltor.core.record import Decision, Origin, Record, Standing
 from eltor.core.stated import StatedLink
+from eltor.links.chain.levels import Levels
+from eltor.links.chain.stated import is_tag
 from eltor.links.ends.catalogue import Catalogue
-from eltor.links.ends.changes import differences, summary
+from eltor.links.ends.catalogue import Pair as Pair
+from eltor.links.ends.changes import differences, only_adds_links, summary
 from eltor.links.ends.naming import repetition
-
-Pair = tuple[Ref | None, Ref | None]
-"""An upper and a lower end. A mark of needing no link has only one."""
 
 _WORST_FIRST = (Status.BROKEN, Status.UNCHECKED, Status.SUSPECT)
 _NOUNS = {REQUIREMENTS: "requirement", ELEMENTS: "element"}
@@ -37,9 +39,11 @@ class Judge:
     """For one snapshot."""
 
     artifacts: Catalogue
+    levels: Levels
     stated: Mapping[Pair, StatedLink]
     damaged: frozenset[str]
     """The files and folders that could not be read whole, in Unicode form NFC. A folder ends in a slash."""
+    watches: Mapping[str, Sequence[Record]]
 
     def edited_since(self, earlier: "Judge") -> set[Ref] | None:
         """None if more changed than the content of a few artifacts."""
@@ -63,10 +67,11 @@ class Judge:
                     return False
         return True
 
-    def link(self, standing: Standing) -> Link:
+    def link(self, standing: Standing, moved_tag: Ref | None = None) -> Link:
+        """`moved_tag` is the code that the tag of this link now stands in."""
         decided, latest = standing.decided, standing.latest
         upper = self._end(latest.upper) if latest.upper else _ABSENT
-        lower = self._end(latest.lower) if latest.lower else _ABSENT
+        lower = _Verdict(moved_tag) if moved_tag else self._lower_end(upper.ref, latest.lower)
         stated = self.stated.get((upper.ref, lower.ref))
         dispute = dispute_of(standing.disputed_by) if standing.disputed_by else ""
         status, changed, detail = _worst(upper, lower, dispute or latest.doubt)
@@ -78,7 +83,7 @@ class Judge:
                 None,
             )
         elif decided.origin is Origin.MODEL and not stated and status in (None, Status.SUSPECT):
-            changed, (_, status, detail) = (), self._no_longer_stated()
+            changed, (_, status, detail) = (), self._no_longer_stated(latest)
         elif not latest.lower and upper.ref and self.artifacts[upper.ref].retired:
             status, changed, detail = None, (), ""
         usual = (
@@ -88,24 +93,64 @@ class Judge:
             if latest.upper and latest.lower
             else Status.NEEDS_NO_LINK
         )
+        type = stated.type if stated and decided.origin is Origin.MODEL else decided.type
         return Link(
             self._name(upper.ref, latest.upper),
             self._name(lower.ref, latest.lower),
             status or usual,
             upper.ref,
             lower.ref,
-            stated.type if stated and decided.origin is Origin.MODEL else decided.type,
+            type,
             standing,
             stated.file if stated else "",
             changed,
             detail,
+            (),
+            # In format 1 every type counted.
+            decided.version == 1 or not lower.ref or self.levels.counts(lower.ref, type),
         )
 
     def unadopted(self, upper: Ref, lower: Ref, stated: StatedLink) -> Link:
         names = self.artifacts.name_of(upper), self.artifacts.name_of(lower)
-        status, changed, detail = _worst(self._retirement(upper), self._retirement(lower), "")
+        baseline = self.watch_of(upper) if is_tag(stated, lower) else None
+        verdict = self._end(baseline.upper) if baseline and baseline.upper else self._retirement(upper)
+        status, changed, detail = _worst(verdict, self._retirement(lower), "")
+        counts = self.levels.counts(lower, stated.type)
         return Link(
-            *names, status or Status.OWNED, upper, lower, stated.type, None, stated.file, changed, detail
+            *names,
+            status or Status.OWNED,
+            upper,
+            lower,
+            stated.type,
+            None,
+            stated.file,
+            changed,
+            detail,
+            (),
+            counts,
+            baseline,
+        )
+
+    def watch_of(self, ref: Ref) -> Record | None:
+        records = self.watches.get(self.artifacts[ref].id, ())
+        return next((r for r in reversed(records) if r.upper and self.artifacts.locate(r.upper) == ref), None)
+
+    def is_tagged(self, upper: Ref | None, lower: Ref | None) -> bool:
+        """Whether the lower end is code that names the upper."""
+        stated = self.stated.get((upper, lower))
+        return bool(stated and lower and is_tag(stated, lower))
+
+    def is_as_recorded(self, link: Link, record: Record) -> bool:
+        """Whether the ends of a placed link would be clean against those of another of its records."""
+        upper = self._end(record.upper) if record.upper else _ABSENT
+        lower = (
+            _Verdict(link.lower)
+            if self.is_tagged(link.upper, link.lower)
+            else self._lower_end(link.upper, record.lower)
+        )
+        refs = filter(None, (link.upper, link.lower))
+        return (upper, lower) == (_Verdict(link.upper), _Verdict(link.lower)) or all(
+            map(self.artifacts.is_unchanged, refs, record.ends)
         )
 
     def is_damaged(self, file: str) -> bool:
@@ -119,12 +164,23 @@ class Judge:
     def _name(self, ref: Ref | None, end: End | None) -> str:
         return self.artifacts.name_of(ref) if ref else end.listed_name if end else ""
 
-    def _no_longer_stated(self) -> _Verdict:
+    def _no_longer_stated(self, adopted: Record) -> _Verdict:
+        what = "tag" if was_tag(adopted) else "relation"
         if self.damaged:
-            return _Verdict(
-                None, Status.UNCHECKED, "the model's relation may be in a file that cannot be read"
-            )
-        return _Verdict(None, Status.BROKEN, "the model no longer holds the relation that was adopted")
+            return _Verdict(None, Status.UNCHECKED, f"its {what} may be in a file that cannot be read")
+        return _Verdict(None, Status.BROKEN, f"its file no longer holds the {what} that was adopted")
+
+    def _lower_end(self, upper: Ref | None, end: End | None) -> _Verdict:
+        """Whoever edits code sees its tag, so only the requirement is watched."""
+        if end is None:
+            return _ABSENT
+        if end.group == CODE:
+            ref = self.artifacts.locate(end)
+            if self.is_tagged(upper, ref) or not (end.fingerprint or (upper, ref) in self.stated):
+                return _Verdict(ref)
+            if not end.fingerprint:
+                return _Verdict(ref, Status.SUSPECT, "its tag is gone, and the code was not watched")
+        return self._end(end)
 
     def _end(self, end: End) -> _Verdict:
         if (group := self.artifacts.groups.get(end.group)) is None:
@@ -158,18 +214,36 @@ class Judge:
             return _Verdict(ref, Status.UNCHECKED, f"{now.file} cannot be read")
         if end.version == 1 and end.fingerprint == "unknown":
             return _Verdict(ref)
-        change = summary(differences(end, index, at))
+        changed = differences(end, index, at)
+        if end.group == REQUIREMENTS and only_adds_links(changed, self._named_by.get(ref, ())):
+            return _Verdict(ref)
+        change = summary(changed)
         if end.group == REQUIREMENTS and not end.repeated:
             # After a renumbering the id names another requirement, and confirming would be the wrong remedy.
             for other in set(self.artifacts.requirements.with_wording(end.wording)[:1]) - {at}:
                 change = f"its accepted wording is now that of {index.names.of(other)}"
         return _Verdict(ref, Status.SUSPECT, f"the {_noun(end)} changed ({change})")
 
+    @cached_property
+    def _named_by(self) -> Mapping[Ref, list[str]]:
+        """For each requirement, the other ends of the links that its file states for it, as they are written."""
+        return grouped(
+            (ref, other.id or other.file)
+            for pair, link in self.stated.items()
+            for ref, other in zip(pair, (link.lower, link.upper), strict=True)
+            if ref and ref.group == REQUIREMENTS and self.artifacts[ref].file == link.file
+        )
+
     def _retirement(self, ref: Ref) -> _Verdict:
         artifact = self.artifacts[ref]
         if not artifact.retired:
             return _Verdict(ref)
         return _Verdict(ref, Status.BROKEN, f'the {artifact.kind} is retired ("{artifact.retired}")')
+
+
+def was_tag(record: Record) -> bool:
+    """The record of a tag says where the code is, and nothing of its content."""
+    return record.lower is not None and record.lower.group == CODE and not record.lower.fingerprint
 
 
 def dispute_of(rival: Record) -> str:

@@ -7,10 +7,11 @@ from eltor.core.end import End, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import CLEAN, Difference, Link, Status, Successor
 from eltor.core.record import Decision, Origin, Record, Standing, person
+from eltor.links.ends.catalogue import Pair
 from eltor.links.ends.changes import differences
 from eltor.links.ends.successors import Match
 from eltor.links.file.log import Log
-from eltor.links.judging import Judge, Pair, dispute_of
+from eltor.links.judging import Judge, dispute_of, was_tag
 
 _LAST = Ref("\uffff", 0)
 
@@ -53,16 +54,6 @@ class LinkState:
         return {link.key: link for link in self.links}
 
     @cached_property
-    def traced(self) -> set[Ref]:
-        """The artifacts that something below them realises."""
-        return {link.upper for link in self.links if link.upper and link.covers}
-
-    @cached_property
-    def exempt(self) -> set[Ref]:
-        """The others that are marked as needing no link."""
-        return {link.upper for link in self.links if link.upper and link.exempts} - self.traced
-
-    @cached_property
     def due_for_upgrade(self) -> Sequence[Link]:
         """The clean links of which only what format 1 knew is watched."""
         return [
@@ -86,11 +77,11 @@ class LinkState:
         """The latest of each person who had no hand in it, unless an end has changed since."""
         if link.standing is None or not (link.standing.approvals and link.status in CLEAN):
             return []
-        refs, makers = list(filter(None, (link.upper, link.lower))), link.standing.makers
+        makers = link.standing.makers
         lasting = {
             person(record.who): record
             for record in link.standing.approvals
-            if record.type == link.type and all(map(self.artifacts.is_unchanged, refs, record.ends))
+            if record.type == link.type and self.judge.is_as_recorded(link, record)
         }
         return [record for who, record in lasting.items() if who not in makers]
 
@@ -157,7 +148,7 @@ class LinkState:
     def _place(self, links: Iterable[Link]) -> list[Link]:
         """Keeps one link for each pair, with those that files state. Gives those that lack an end."""
         placed, unplaced = self._placed, []
-        for link in links:
+        for link in self._following_tags(list(links)):
             if not link.is_placed:
                 unplaced.append(link)
             elif earlier := placed.get(pair := (link.upper, link.lower)):
@@ -171,6 +162,39 @@ class LinkState:
                 placed[upper, lower] = self.judge.unadopted(upper, lower, stated)._replace(outvoted=outvoted)
         return unplaced
 
+    def _following_tags(self, links: list[Link]) -> list[Link]:
+        """A lost tag has become a new one for its requirement, if that is near it or its own code went too."""
+        lost = [
+            (at, link.standing)
+            for at, link in enumerate(links)
+            if link.status is Status.BROKEN
+            and link.upper
+            and link.standing
+            and was_tag(link.standing.latest)
+            and not link.stated_in
+        ]
+        if not lost:
+            return links
+        taken = {(link.upper, link.lower) for link in links}
+        new = grouped(
+            (upper, lower)
+            for upper, lower in self.judge.stated
+            if lower and (upper, lower) not in taken and self.judge.is_tagged(upper, lower)
+        )
+        for least in (2, 1, 0):
+            for at, standing in lost:
+                link, old = links[at], standing.latest.lower
+                assert old
+                for lower in new.get(link.upper, []) if not link.stated_in else ():
+                    now = self.artifacts[lower]
+                    nearness = (now.file == old.file) + (now.name == old.name) * 2
+                    is_alike = self.judge.stated[link.upper, lower].type == link.type
+                    if is_alike and nearness >= least and (nearness or link.lower is None):
+                        links[at] = self.judge.link(standing, lower)
+                        new[link.upper].remove(lower)
+                        break
+        return links
+
     @cached_property
     def _by_upper(self) -> Mapping[Ref, Sequence[Link]]:
         return grouped((link.upper, link) for link in self.links if link.upper)
@@ -182,7 +206,7 @@ class LinkState:
 
 def _sides(link: Link) -> list[tuple[Side, End, Ref | None]]:
     """Each stored end with what it is today."""
-    latest = link.standing and link.standing.latest
+    latest = link.compared_with
     sides = ((Side.UPPER, latest.upper, link.upper), (Side.LOWER, latest.lower, link.lower)) if latest else ()
     return [(side, end, ref) for side, end, ref in sides if end]
 

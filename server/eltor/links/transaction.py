@@ -1,24 +1,25 @@
 """Turning what a user decides into records. A decision that would change nothing makes none."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import count
 from time import time_ns
+from unicodedata import normalize
 
-from eltor.core.end import REQUIREMENTS, End, Ref
-from eltor.core.link import CLEAN, TYPES, Link, Status
+from eltor.core.end import CODE, REQUIREMENTS, End, Ref
+from eltor.core.link import CLEAN, MODELLERS_TYPES, TYPES, Link, Status
 from eltor.core.record import DEFAULT_TYPE, Decision, Origin, Record, Standing, person
 from eltor.core.source import EltorError, Problem
 from eltor.core.wording import digest
+from eltor.links.chain.chain import Chain
 from eltor.links.dismissals import finding_key, finding_of
+from eltor.links.ends.catalogue import Pair
 from eltor.links.file.replay import decisive_ids
-from eltor.links.judging import Pair
 from eltor.links.state import LinkState
 
-_MODELLERS_TYPES = ("satisfies", "satisfy", "allocate", "trace")
-"""What SysML and Capella call a link that realises."""
 _BLANK = Record("", "", Decision.ACCEPT, None, None, "", "", 0)
 
 
@@ -34,48 +35,88 @@ class Transaction:
         types: Collection[str] = (),
     ) -> None:
         """`types` are the link types that the settings declare."""
-        self.state, self.artifacts = state, state.artifacts
+        self.state, self.artifacts, self.levels = state, state.artifacts, state.judge.levels
         self.origin = origin
         self.why = why
         self.doubt = ""
         """Why new links start out suspect, as those do that were suspect where they were exported."""
         self.records: list[Record] = []
         self._who, self._declared = who, types
-        self._change = os.urandom(6).hex()
+        self._change, self._numbers = os.urandom(6).hex(), count(1)
         self._now = time_ns() // 1000
         self._when = datetime.fromtimestamp(self._now // 10**6, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         self._written: set[tuple[str, Decision]] = set()
+        self._confirmed: set[str] = set()
+        self._lifted: dict[Ref, set[str]] = {}
 
     def accept(self, upper: Ref, lower: Ref, type: str | None = None) -> None:
+        self._refuse_direction(upper, lower)
         link, type = self.state.between(upper, lower), type and self._known_type(type)
         if link is None or link.status in (Status.REJECTED, Status.BROKEN):
-            self._decide(Decision.ACCEPT, (upper, lower), type or DEFAULT_TYPE)
+            self._decide(Decision.ACCEPT, (upper, lower), type or self.levels.usual_type(lower))
         elif link.standing and not link.stated_in and self._adds_to(link, type):
             self._amend(link.standing, type or link.type)
-        for mark in filter(None, (self.state.between(upper, None), self.state.between(None, lower))):
-            self.remove(mark)
+        self._lift_mark(upper, self.levels.of(lower))
+        if justification := self.state.between(None, lower):
+            self.remove(justification)
 
     def reject(self, upper: Ref, lower: Ref) -> None:
+        self._refuse_direction(upper, lower)
         if link := self.state.between(upper, lower):
             _refuse_stated(link)
         if link is None or link.status is not Status.REJECTED or link.detail:
             self._decide(Decision.REJECT, (upper, lower))
 
-    def needs_no_link(self, upper: Ref | None, lower: Ref | None = None) -> None:
-        """Of `upper`, that nothing need be below it; or of `lower`, that nothing need be above it."""
-        ref = upper or lower
-        assert ref
-        if any(link.covers for link in (self.state.below(ref) if upper else self.state.above(ref))):
+    def needs_no_link(self, upper: Ref, levels: Sequence[str] = ()) -> None:
+        """Of these of its needs, or else of all that no link meets."""
+        name, needs, mark = (
+            self.artifacts.name_of(upper),
+            self.levels.needs(upper),
+            self.state.between(upper, None),
+        )
+        if unknown := [level for level in levels if level not in needs]:
             raise EltorError(
-                f"{self.artifacts.name_of(ref)} has links; remove them before saying that it needs none"
+                f"{name} does not need {unknown[0]}; it needs {' and '.join(needs) or 'nothing'}"
             )
-        if self.state.between(upper, lower) is None:
-            self._decide(Decision.NEEDS_NO_LINK, (upper, lower))
+        lacking = [
+            level
+            for level in needs
+            if level in self._chain.unmet(upper) or self._chain.is_excused(upper, level)
+        ]
+        if needs and not (lacking and set(levels) <= set(lacking)):
+            raise EltorError(f"{name} has links; remove them before saying that it needs none")
+        wanted = {*(levels or lacking), *(mark.excused if mark else ())}
+        if mark is None or (mark.excused and wanted != set(mark.excused)):
+            self._mark(upper, [level for level in needs if level in wanted])
+
+    def justify(self, lower: Ref) -> None:
+        """Say that no requirement need be above it."""
+        if not self.why.strip():
+            raise EltorError("a justification needs a reason")
+        if any(link.covers for link in self.state.above(lower)):
+            raise EltorError(
+                f"{self.artifacts.name_of(lower)} has a link above it, and needs no justification"
+            )
+        mark = self.state.between(None, lower)
+        if mark is None:
+            self._decide(Decision.NEEDS_NO_LINK, (None, lower))
+        elif mark.standing and self._adds_to(mark, None):
+            self._amend(mark.standing, mark.type)
 
     def adopt(self, link: Link) -> None:
         if link.standing is None and link.status is Status.OWNED:
             self.origin = Origin.MODEL
             self._decide(Decision.ACCEPT, (link.upper, link.lower), link.type)
+
+    def watch(self, requirement: Ref) -> None:
+        """Make it the baseline of tags to come, unless a tag that rests on the last one is suspect."""
+        known, links = self.state.judge.watch_of(requirement), self.state.below(requirement)
+        if known and known.upper and self.artifacts.is_unchanged(requirement, known.upper):
+            return
+        if not any(link.baseline and link.detail and link.key not in self._confirmed for link in links):
+            end = self.artifacts.describe(requirement)
+            key = known.link if known else digest(["watch", end.file, end.id])
+            self._write(key, Decision.WATCH, _BLANK._replace(upper=end))
 
     def remove(self, link: Link) -> None:
         _refuse_stated(link)
@@ -91,6 +132,10 @@ class Transaction:
         if link.status is Status.SUSPECT or is_due:
             self._restate(Decision.CONFIRM, link)
             self._withdraw(*link.outvoted)
+            self._confirmed.add(link.key)
+            for ref in filter(None, (link.upper, link.lower)):
+                if self.state.judge.watch_of(ref):
+                    self.watch(ref)
 
     def upgrade(self) -> None:
         for link in self.state.due_for_upgrade:
@@ -114,10 +159,12 @@ class Transaction:
             raise EltorError(f"{link.title} is neither broken nor suspect")
         is_adopted, old = link.standing.decided.origin is Origin.MODEL, link.standing.latest
         if is_adopted and (upper, lower) not in self.state.judge.stated:
-            raise EltorError(f"{link.title} came from a model, which has no such relation now; remove it")
+            raise EltorError(f"{link.title} came from a file that does not state it so now; remove it")
         if (upper is None, lower is None) != (old.upper is None, old.lower is None):
             raise EltorError(f"{link.title} cannot gain or lose an element by a repair")
         self._refuse_retired((upper, lower))
+        if upper and lower and not is_adopted:
+            self._refuse_direction(upper, lower)
         existing = self.state.between(upper, lower)
         if existing and existing.status is Status.SUSPECT:
             raise EltorError(f"{existing.title} exists and is suspect; confirm or move that one first")
@@ -168,6 +215,8 @@ class Transaction:
         """Today's place with the accepted content."""
         if old is None or ref is None or ref == located:
             return old
+        if not old.fingerprint:
+            return self._whereabouts(ref)
         new = self.artifacts.describe(ref)
         # A requirement's title is part of what it says.
         name = old.name if old.group == REQUIREMENTS else new.name
@@ -194,7 +243,7 @@ class Transaction:
     def _types(self) -> dict[str, str]:
         stored = {standing.decided.type for standing in self.state.log.in_files}
         return {
-            type.casefold(): type for type in (*sorted(stored), *self._declared, *_MODELLERS_TYPES, *TYPES)
+            type.casefold(): type for type in (*sorted(stored), *self._declared, *MODELLERS_TYPES, *TYPES)
         }
 
     def _adds_to(self, link: Link, type: str | None) -> bool:
@@ -218,12 +267,64 @@ class Transaction:
     def _decide(self, decision: Decision, pair: Pair, type: str = DEFAULT_TYPE) -> None:
         if decision is Decision.ACCEPT:
             self._refuse_retired(pair)
-        about, link = self._describe(pair, type), self.state.between(*pair)
+        about, link = self._describe(pair, type, self.origin), self.state.between(*pair)
         self._write(link.key if link and link.standing else self._new_key(about), decision, about, self.doubt)
         self._withdraw(*(link.outvoted if link else ()))
 
     def _restate(self, decision: Decision, link: Link) -> None:
-        self._write(link.key, decision, self._describe((link.upper, link.lower), link.type))
+        origin = link.standing.decided.origin if link.standing else Origin.MODEL
+        about, key = self._describe((link.upper, link.lower), link.type, origin), link.key
+        if link.standing is None:
+            # A tag that had no record of its own gets one, with the requirement as it was.
+            assert link.baseline
+            key = self._new_key(about)
+            if self._write(key, Decision.ACCEPT, about._replace(upper=link.baseline.upper)):
+                self.records[-1] = self.records[-1]._replace(origin=origin, why="")
+        self._write(key, decision, about)
+
+    def _mark(self, upper: Ref, levels: Sequence[str]) -> None:
+        mark, about = (
+            self.state.between(upper, None),
+            self._describe((upper, None), DEFAULT_TYPE, self.origin),
+        )
+        if mark and mark.standing and mark.status is Status.SUSPECT:
+            about = about._replace(upper=mark.standing.latest.upper)
+        about = about._replace(levels=() if len(levels) == len(self.levels.needs(upper)) else tuple(levels))
+        self._write(mark.key if mark else self._new_key(about), Decision.NEEDS_NO_LINK, about, self.doubt)
+
+    def _lift_mark(self, upper: Ref, level: str) -> None:
+        """A link meets one need. The mark stays for the others."""
+        mark, needs = self.state.between(upper, None), self.levels.needs(upper)
+        if (
+            mark is None
+            or mark.standing is None
+            or (self.levels.are_declared and level not in (mark.excused or needs))
+        ):
+            return
+        lifted = self._lifted.setdefault(upper, set())
+        lifted.add(level)
+        # An earlier link of this write may have narrowed it already.
+        if (mark.key, Decision.NEEDS_NO_LINK) in self._written:
+            self._written.remove((mark.key, Decision.NEEDS_NO_LINK))
+            self.records = [record for record in self.records if record.link != mark.key]
+        if rest := [need for need in mark.excused or needs if need not in lifted]:
+            self._mark(upper, rest)
+            self.records[-1] = self.records[-1]._replace(why=mark.standing.decided.why)
+        else:
+            self.remove(mark)
+
+    def _refuse_direction(self, upper: Ref, lower: Ref) -> None:
+        if not self.levels.may_link(upper, lower):
+            names, levels = (
+                map(self.artifacts.name_of, (lower, upper)),
+                (self.levels.of(lower), self.levels.of(upper)),
+            )
+            cause = "" if levels[0] == levels[1] else ": the level {} is above {}".format(*levels)
+            raise EltorError("{} cannot be linked below {}".format(*names) + cause)
+
+    @cached_property
+    def _chain(self) -> Chain:
+        return Chain(self.state)
 
     def _withdraw(self, *standings: Standing) -> None:
         for standing in standings:
@@ -236,9 +337,16 @@ class Transaction:
                     f'{self.artifacts.name_of(ref)} is retired ("{status}") and cannot be linked'
                 )
 
-    def _describe(self, pair: Pair, type: str) -> Record:
-        upper, lower = (ref and self.artifacts.describe(ref) for ref in pair)
+    def _describe(self, pair: Pair, type: str, origin: Origin) -> Record:
+        is_tag = origin is Origin.MODEL and self.state.judge.is_tagged(*pair)
+        upper = pair[0] and self.artifacts.describe(pair[0])
+        lower = pair[1] and (self._whereabouts if is_tag else self.artifacts.describe)(pair[1])
         return _BLANK._replace(upper=upper, lower=lower, type=type)
+
+    def _whereabouts(self, code: Ref) -> End:
+        """Code that carries its tag is not watched, so its text stays out of the link file."""
+        artifact = self.artifacts[code]
+        return End(CODE, normalize("NFC", artifact.file), artifact.id, artifact.name, artifact.kind)
 
     def _new_key(self, about: Record) -> str:
         """Made from the ends, so that two branches that decide on one pair decide on one link."""
@@ -260,7 +368,7 @@ class Transaction:
         history = self.state.log.history.get(key, ())
         self.records.append(
             Record(
-                f"{self._change}-{len(self.records) + 1}",
+                f"{self._change}-{next(self._numbers)}",
                 key,
                 decision,
                 about.upper,
@@ -276,6 +384,7 @@ class Transaction:
                 () if undoes else decisive_ids(history),
                 doubt,
                 about.finding,
+                levels=about.levels,
             )
         )
         return True
@@ -283,4 +392,4 @@ class Transaction:
 
 def _refuse_stated(link: Link) -> None:
     if link.stated_in:
-        raise EltorError(f"{link.title} belongs to the model; delete the relation in {link.stated_in}")
+        raise EltorError(f"{link.title} is stated in {link.stated_in}; delete it there")

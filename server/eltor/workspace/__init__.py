@@ -6,11 +6,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from eltor.formats.results import Outcome
 from eltor.git.repository import head_commit, repository_of
+from eltor.links.chain.coverage import Coverage
+from eltor.links.chain.verification import TestResult
 from eltor.links.transaction import Transaction
-from eltor.workspace.checking import Coverage, coverage, findings, problem_at, troubled_links, unadopted
+from eltor.workspace.checking import coverage, findings, problem_at, troubled_links, unadopted
 from eltor.workspace.deciding.merging import merge_versions, merges_by_union, set_up_merging, settle_conflict
-from eltor.workspace.loading.notes import empty_files, unknown_kinds
+from eltor.workspace.gaps import chain_findings, what_is_needed
+from eltor.workspace.loading.notes import empty_files, passed_over_code, uncounted_links, unknown_kinds
 from eltor.workspace.loading.paths import relative_name
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot, element_numbers
@@ -32,9 +36,21 @@ if TYPE_CHECKING:
     from eltor.workspace.deciding.dismissing import named_findings
     from eltor.workspace.deciding.importing import import_links
     from eltor.workspace.deciding.repairing import plan_repairs
-    from eltor.workspace.impact import Impact, impacts
-    from eltor.workspace.loading.revision import read_revision
-    from eltor.workspace.loading.starting import settings_text
+    from eltor.workspace.history import (
+        ChangeKind,
+        Impact,
+        LinkChange,
+        Provenance,
+        Revision,
+        altered_records,
+        impacts,
+        link_changes,
+        open_revision,
+        provenance_of,
+    )
+    from eltor.workspace.loading.proposing import propose_levels
+    from eltor.workspace.loading.reqif_files import ReqifTree, object_identifier, reqif_documents
+    from eltor.workspace.loading.starting import levels_text, settings_text
     from eltor.workspace.notices import is_new_notice
     from eltor.workspace.suggesting.published import Published
     from eltor.workspace.suggesting.suggester import Suggester
@@ -49,9 +65,11 @@ _LAZY = {
     "deciding.dismissing": "named_findings",
     "deciding.importing": "import_links",
     "deciding.repairing": "plan_repairs",
-    "impact": "Impact impacts",
-    "loading.revision": "read_revision",
-    "loading.starting": "settings_text",
+    "history": "ChangeKind Impact LinkChange Provenance Revision altered_records impacts link_changes open_revision "
+    "provenance_of",
+    "loading.reqif_files": "ReqifTree object_identifier reqif_documents",
+    "loading.proposing": "propose_levels",
+    "loading.starting": "levels_text settings_text",
     "notices": "is_new_notice",
     "suggesting.published": "Published",
     "suggesting.suggester": "Suggester",

@@ -1,14 +1,15 @@
 """What is wrong in a workspace, and how much of it is traced. No search runs here."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from math import floor
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from eltor.core.end import REQUIREMENTS, Side
+from eltor.core.end import REQUIREMENTS, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
 from eltor.core.record import LINK_FILE, person
 from eltor.core.source import FILE_START, Code, Problem, Span
+from eltor.links.chain.coverage import Coverage
+from eltor.workspace.gaps import chain_findings, unmet_findings
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.overlooked import overlooked
@@ -16,42 +17,14 @@ from eltor.workspace.overlooked import overlooked
 _CODES = {Status.BROKEN: Code.BROKEN, Status.UNCHECKED: Code.UNREADABLE}
 
 
-@dataclass(frozen=True, slots=True)
-class Coverage:
-    """Numbers of requirements. Retired ones are in none."""
-
-    traced: int
-    untraced: int
-    exempt: int
-    """Requirements that need no link. They count neither way."""
-
-    @property
-    def percent(self) -> float:
-        needed = self.traced + self.untraced
-        return 100 * self.traced / needed if needed else 100.0
-
-    @property
-    def rounded(self) -> str:
-        """Downwards, so that only full coverage reads as 100%."""
-        return f"{floor(self.percent * 10 + 1e-9) / 10:g}%"
-
-    def __str__(self) -> str:
-        if not self.traced + self.untraced:
-            return "No requirement needs a link" if self.exempt else "No requirements were found"
-        counts = f"{self.traced} of {self.traced + self.untraced} requirements traced ({self.rounded})"
-        return f"{counts}, {self.exempt} more marked as needing no link" if self.exempt else counts
-
-
 def coverage(snapshot: Snapshot, requirements: Iterable[int] | None = None) -> Coverage:
-    every, state = snapshot.requirements, snapshot.link_state
-    numbers = range(len(every)) if requirements is None else requirements
-    counted = {(REQUIREMENTS, number) for number in numbers if not every[number].retired}
-    traced, exempt = len(counted & state.traced), len(counted & state.exempt)
-    return Coverage(traced, len(counted) - traced - exempt, exempt)
+    """Of all requirements that need anything, or of these."""
+    among = None if requirements is None else (Ref(REQUIREMENTS, number) for number in requirements)
+    return snapshot.chain.overall(among)
 
 
 def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[Problem]:
-    """All that fails a check. Untraced requirements do so only while coverage is under the minimum."""
+    """All that fails a check. Unmet needs do so only while their coverage is under the minimum."""
     found = [
         *snapshot.problems,
         *(problem for problem in overlooked(snapshot) if not snapshot.dismissals.of(problem)),
@@ -63,9 +36,9 @@ def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[
     found += [_link_problem(snapshot, link) for link in links]
     found += unadopted(snapshot)
     found += _unapproved(snapshot)
-    found += _untraced(
-        snapshot, snapshot.settings.minimum_coverage if minimum_coverage is None else minimum_coverage
-    )
+    found += chain_findings(snapshot)
+    found += _nothing_to_check(snapshot, minimum_coverage)
+    found += unmet_findings(snapshot, minimum_coverage)
     return sorted(found, key=lambda problem: (problem.file, problem.span))
 
 
@@ -76,7 +49,14 @@ def troubled_links(snapshot: Snapshot) -> list[Link]:
 
 def unadopted(snapshot: Snapshot) -> Iterator[Problem]:
     """One for each file that states links with nothing to compare them with."""
-    new = (link for link in snapshot.links if link.standing is None and link.status is Status.OWNED)
+    # An approval is a record of the link, so a tag then needs one of its own.
+    new = (
+        link
+        for link in snapshot.links
+        if link.standing is None
+        and link.status is Status.OWNED
+        and (link.baseline is None or snapshot.settings.approvals)
+    )
     for file, links in grouped((link.stated_in, link) for link in new).items():
         first = f"{links[0].upper_name} -> {links[0].lower_name}"
         what = (
@@ -118,22 +98,22 @@ def _link_problem(snapshot: Snapshot, link: Link) -> Problem:
     detail = f"it is rejected, but {link.detail}" if link.status is Status.REJECTED else link.detail
     message = f"{_arrow(link)}: {detail}"
     if link.status is Status.BROKEN and link.stated_in:
-        message += f"; delete the relation in {link.stated_in}"
+        message += f"; delete it in {link.stated_in}"
     for successor in snapshot.successors(link)[:1]:
         moved = (ref for side, ref in zip(Side, successor[:2], strict=True) if ref and side in link.changed)
         message += f"; the likely successor is {' -> '.join(map(snapshot.artifacts.name_of, moved))}"
     return problem_at(snapshot, link, message)
 
 
-def _untraced(snapshot: Snapshot, minimum: float) -> Sequence[Problem]:
-    if not snapshot.requirements and (minimum or snapshot.settings.requirements != ()):
-        message = "no requirements were found; `eltor init` shows what was looked at"
-        return [Problem(Code.UNTRACED, SETTINGS_FILE, message)] if minimum or not snapshot.problems else []
-    if not minimum or (reached := coverage(snapshot)).percent >= minimum:
+def _nothing_to_check(snapshot: Snapshot, minimum: float | None) -> list[Problem]:
+    settings = snapshot.settings
+    minimum = settings.minimum_coverage if minimum is None else minimum
+    if snapshot.requirements or any(snapshot.levels.subjects(hop.upper) for hop in snapshot.levels.hops):
         return []
-    shortfall = f"coverage is {reached.rounded} and the minimum is {minimum:g}%"
+    if not minimum and (settings.requirements == () or snapshot.problems):
+        return []
     return [
-        Problem(Code.UNTRACED, r.file, f"{snapshot.name_of(index)} has no link; {shortfall}", r.id_span)
-        for index, r in enumerate(snapshot.requirements)
-        if snapshot.is_untraced(index)
+        Problem(
+            Code.UNTRACED, SETTINGS_FILE, "no requirements were found; `eltor init` shows what was looked at"
+        )
     ]

@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import PurePosixPath
 
+from eltor.core.end import REQUIREMENTS
+from eltor.core.grouping import grouped
 from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, EltorError, Problem
 from eltor.formats import documents, models
@@ -14,6 +16,7 @@ from eltor.links.file.placement import LAST_WRITE
 from eltor.links.file.store import WORK_FOLDER
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.paths import IgnoreRules, files_below, is_foreign, matching_files
+from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.loading.sorting import DOCUMENT, HEAD_BYTES, MODEL, sort_of
 
@@ -23,7 +26,7 @@ _RECORD_ID = re.compile(rb'"link": ?"\w+", ?"id": ?"([\w-]+)"')
 
 def overlooked(snapshot: Snapshot) -> list[Problem]:
     """Dismissed ones too."""
-    found = [*_empty_documents(snapshot), *_behind_symbolic_links(snapshot)]
+    found = [*_empty_documents(snapshot), *_behind_symbolic_links(snapshot), *_outside_the_levels(snapshot)]
     if repository_of(snapshot.root):
         # Git may be missing, or refuse a repository that another user owns.
         with suppress(EltorError):
@@ -36,11 +39,42 @@ def overlooked(snapshot: Snapshot) -> list[Problem]:
 
 
 def _empty_documents(snapshot: Snapshot) -> Iterator[Problem]:
-    named = {PurePosixPath(pattern).as_posix() for pattern in snapshot.settings.requirements or ()}
+    settings = snapshot.settings
+    patterns = [
+        *(settings.requirements or ()),
+        *(pattern for level in settings.levels for pattern in level.files),
+    ]
+    named = {PurePosixPath(pattern).as_posix() for pattern in patterns}
     for document in snapshot.documents:
         if document.file in named and not (document.requirements or document.problems):
             message = f"the settings name this file, and it gives no requirements: {document.why_empty}"
             yield Problem(Code.SKIPPED, document.file, message, subject="no requirements")
+
+
+def _outside_the_levels(snapshot: Snapshot) -> Iterator[Problem]:
+    levels = snapshot.levels
+    if not levels.are_declared:
+        return
+    files = [
+        file
+        for file in snapshot.sources.unlevelled
+        if PurePosixPath(file).suffix.lower() in documents.SUFFIXES
+    ]
+    for file, what in _unread(snapshot, files):
+        if what == "specification":
+            message = "this specification is in no level; name it in one, or exclude it"
+            yield Problem(Code.SKIPPED, file, message, subject="the specification is not read")
+    outside = (snapshot.artifacts[ref] for ref in levels.members("", REQUIREMENTS))
+    for file, lost in grouped((requirement.file, requirement) for requirement in outside).items():
+        more = f" and {len(lost) - 1:,} more are" if lost[1:] else " is"
+        message = (
+            f"{lost[0].id}{more} in no level, so nothing is asked of that; mend the levels' files or ids"
+        )
+        yield Problem(Code.SKIPPED, file, message, lost[0].id_span, " ".join(r.id for r in lost))
+    for name in levels.names:
+        if levels[name].needs and not levels.subjects(name) and not snapshot.problems:
+            message = f"the level {name} holds nothing, so its needs are not checked; `eltor init` shows what is read"
+            yield Problem(Code.SKIPPED, SETTINGS_FILE, message, subject=f"the level {name} is empty")
 
 
 def _lost_from_git(snapshot: Snapshot) -> Iterator[Problem]:
@@ -65,7 +99,8 @@ def _lost_from_git(snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _tracked_and_ignored(snapshot: Snapshot) -> Iterator[Problem]:
-    if snapshot.settings.requirements is None or snapshot.settings.models is None:
+    settings = snapshot.settings
+    if not settings.levels and (settings.requirements is None or settings.models is None):
         files = tracked_files(snapshot.root, documents.SUFFIXES | models.SUFFIXES)
         for file, what in _unread(snapshot, files):
             message = f"git tracks this {what}, but it is hidden or a .gitignore leaves it out; name it in the settings"

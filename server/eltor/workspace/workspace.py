@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple, TypeVar
 
-from eltor.core.end import ELEMENTS, End, Ref, Side
+from eltor.core.end import CODE, ELEMENTS, REQUIREMENTS, End, Ref, Side
 from eltor.core.link import Link, Status
 from eltor.core.record import LINK_FILE, Decision, Origin, Record
 from eltor.core.source import EltorError, Problem
@@ -107,12 +107,21 @@ class Workspace:
     ) -> Written:
         return self._each(pairs, lambda write, pair: write.reject(*_find(write, pair)), origin, why)
 
-    def needs_no_link(self, names: Iterable[str], origin: Origin = Origin.HAND, why: str = "") -> Written:
+    def needs_no_link(
+        self, names: Iterable[str], origin: Origin = Origin.HAND, why: str = "", levels: Sequence[str] = ()
+    ) -> Written:
+        """Excuse each from its need for these levels, or from all its needs that no link meets."""
         return self._each(
             names,
-            lambda write, name: write.needs_no_link(write.artifacts.find(name, Side.UPPER)),
+            lambda write, name: write.needs_no_link(write.artifacts.find(name, Side.UPPER), levels),
             origin,
             why,
+        )
+
+    def justify(self, names: Iterable[str], why: str, origin: Origin = Origin.HAND) -> Written:
+        """Say why no requirement is above each."""
+        return self._each(
+            names, lambda write, name: write.justify(write.artifacts.find(name, Side.LOWER)), origin, why
         )
 
     def remove(self, links: Iterable[Link], why: str = "") -> Written:
@@ -136,14 +145,22 @@ class Workspace:
         return self._each(moves, repair, origin, why)
 
     def adopt(self, links: Iterable[Link], why: str = "") -> Written:
-        """Fingerprint those of the links that a file states, so that they can become suspect."""
+        """Fingerprint those of the links that a file states, so that they can become suspect.
+
+        The requirements that tags may come to name are fingerprinted too.
+        """
         new = [link for link in links if link.standing is None and link.status is Status.OWNED]
 
-        def adopt(write: Transaction, link: Link) -> None:
-            # Another writer may have adopted it meanwhile, which gave it another key.
-            write.adopt(write.state.between(link.upper, link.lower) or _current(write, link))
+        taggable = _taggable(self.snapshot)
 
-        return self._each(new, adopt, Origin.MODEL, why) if new else ()
+        def adopt(write: Transaction) -> None:
+            for link in new:
+                # Another writer may have adopted it meanwhile, which gave it another key.
+                write.adopt(write.state.between(link.upper, link.lower) or _current(write, link))
+            for requirement in taggable:
+                write.watch(requirement)
+
+        return self.decide(adopt, Origin.MODEL, why) if new or taggable else ()
 
     def upgrade(self) -> Written:
         """Start watching, for the clean links of format 1, all that format 2 watches."""
@@ -162,7 +179,7 @@ class Workspace:
         """The records of this user's latest write that is not undone yet."""
         records = [record for _, record in self.snapshot.log.lines]
         undone = {record.undoes for record in records}
-        own = [r for r in records if r.who == self._user and not r.undoes and r.id not in undone]
+        own = [r for r in records if r.who == self.user and not r.undoes and r.id not in undone]
         # A clock may have been raised far beyond the time of its record.
         latest = max(own, key=lambda record: (record.when, record.clock), default=None)
         return tuple(record for record in own if latest and record.change == latest.change)
@@ -183,7 +200,7 @@ class Workspace:
         """Store, in one write, whatever `plan` adds to the write."""
         with self._lock:
             known = self.snapshot.with_valid_settings().log
-            who = self._user
+            who = self.user
 
             def records(log: Log) -> Sequence[Record]:
                 self._snapshot = self._loader.with_log(log)
@@ -211,15 +228,21 @@ class Workspace:
         return self.decide(plan, origin, why)
 
     @cached_property
-    def _user(self) -> str:
+    def user(self) -> str:
         return user_name(self.root)
 
 
 def _find(write: Transaction, pair: tuple[str, str]) -> tuple[Ref, Ref]:
-    upper, lower = write.artifacts.find(pair[0], Side.UPPER), write.artifacts.find(pair[1], Side.LOWER)
-    if upper == lower or (upper.group, lower.group) not in write.artifacts.hops:
-        raise EltorError(f"{pair[1]} cannot be linked below {pair[0]}")
-    return upper, lower
+    return write.artifacts.find(pair[0], Side.UPPER), write.artifacts.find(pair[1], Side.LOWER)
+
+
+def _taggable(snapshot: Snapshot) -> list[Ref]:
+    """The requirements that have a tag, and in a workspace with tags those whose level needs code."""
+    levels, judge = snapshot.levels, snapshot.link_state.judge
+    tagged = {link.upper for link in snapshot.links if link.upper and judge.is_tagged(link.upper, link.lower)}
+    needing = {hop.upper for hop in levels.hops if tagged and levels.members(hop.lower, CODE)}
+    tagged.update(ref for level in needing for ref in levels.members(level, REQUIREMENTS))
+    return sorted(ref for ref in tagged if ref.group == REQUIREMENTS)
 
 
 def _current(write: Transaction, link: Link) -> Link:

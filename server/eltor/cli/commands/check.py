@@ -1,10 +1,16 @@
 import shlex
 from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from eltor.cli.output import FORMATS, counted, open_workspace, print_rows, say, tell
+from eltor.core.end import REQUIREMENTS
 from eltor.core.source import Code, EltorError
+
+if TYPE_CHECKING:
+    from eltor.workspace import Snapshot
 
 FINDINGS = 1
 
@@ -13,6 +19,10 @@ _REMEDIES = {
     Code.BROKEN: "`eltor links repair` moves broken links to their successors, and "
     "`eltor links remove ID ELEMENT` drops one that has none.",
     Code.UNADOPTED: "Run `eltor links adopt` to start watching the links that files state.",
+    Code.OUTDATED: "Review each outdated link, then write the present revision where it is stated.",
+    Code.ORPHAN: "Link each orphan with `eltor links accept ID NAME`, or run `eltor links justify NAME --why TEXT`.",
+    Code.UNVERIFIED: "`eltor list results` shows each requirement's tests.",
+    Code.ALTERED: "Restore each record from git, and take a decision back with `eltor links undo` or `git revert`.",
     Code.UNAPPROVED: "Someone other than its author runs `eltor links approve ID [ELEMENT]`.",
     Code.UNTRACED: "Link each with `eltor links accept ID ELEMENT`, or run `eltor links needs-no-link ID`.",
 }
@@ -25,19 +35,35 @@ _REMEDIES = {
     metavar="PERCENT",
     help="In place of the setting minimum_coverage.",
 )
+@click.option(
+    "--since",
+    metavar="REV",
+    help="Also fail if a record of that git revision was edited, or deleted other than by a revert.",
+)
 @click.option("--format", type=click.Choice((*FORMATS, "sarif")), default="text", show_default=True)
 @click.pass_context
-def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> None:
-    """Fail on broken or suspect links, on what is unreadable or overlooked, and on low coverage.
+def command(ctx: click.Context, minimum_coverage: float | None, since: str | None, format: str) -> None:
+    """Fail on broken or suspect links, on what is unreadable or overlooked, on failed tests and on low coverage.
 
     Exits with 0 when all is well, 1 with findings, and 2 when it could not run. It changes nothing.
     """
-    from eltor.workspace import SETTINGS_FILE, coverage, empty_files, findings, merges_by_union
+    from eltor.workspace import (
+        SETTINGS_FILE,
+        coverage,
+        empty_files,
+        findings,
+        merges_by_union,
+        uncounted_links,
+    )
 
     if minimum_coverage and minimum_coverage <= 1:
         raise click.UsageError("--minimum-coverage is a percentage: write 80 for 80%.")
     snapshot = open_workspace(report_problems=False).snapshot
     problems = findings(snapshot, minimum_coverage)
+    if since:
+        from eltor.workspace import altered_records
+
+        problems += altered_records(snapshot, since)
     is_empty = not (
         snapshot.problems
         or snapshot.requirements
@@ -57,11 +83,13 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
     else:
         rows = [(str(p.code), p.file, p.span.line + 1, p.message) for p in problems]
         print_rows(("code", "file", "line", "message"), rows, format)
-    for note in empty_files(snapshot, discovered_too=False):
+    for note in (*empty_files(snapshot, discovered_too=False), *uncounted_links(snapshot)):
         tell(note)
     counts = Counter(problem.code for problem in problems)
     verdict = ", ".join(f"{count:,} {code}" for code, count in counts.items())
     tell(f"{'Failed: ' + verdict if problems else 'Passed'}. {coverage(snapshot)}.")
+    for line in _by_level(snapshot):
+        tell(f"  {line}")
     for code in sorted(counts.keys() & _REMEDIES):
         if snapshot.requirements or code is not Code.UNTRACED:
             tell(_REMEDIES[code])
@@ -73,3 +101,12 @@ def command(ctx: click.Context, minimum_coverage: float | None, format: str) -> 
     elif merges_by_union(snapshot.root):
         tell("With merge=union in .gitattributes, git cannot revert a decision; run `eltor links upgrade`.")
     ctx.exit(FINDINGS if problems else 0)
+
+
+def _by_level(snapshot: "Snapshot") -> Iterator[str]:
+    levels, verification = snapshot.levels, snapshot.verification
+    for hop in levels.hops if levels.are_declared else ():
+        yield f"{hop}: {snapshot.chain.coverage(hop).in_words()}"
+    for level in levels.names if verification.is_expected else ():
+        if members := levels.members(level, REQUIREMENTS):
+            yield f"{level}: {sum(map(verification.is_verified, members))} of {len(members)} verified by tests"

@@ -77,7 +77,8 @@ class SourceFile:
 def dump(source: SourceFile) -> bytes:
     artifacts = [(a.id, a.kind, a.name, a.text, a.attributes, a.span, a.id_span) for a in source.artifacts]
     links = [
-        (one.upper.id, one.lower.id, one.type, one.span, one.is_tentative) for one in source.stated_links
+        (one.upper.id, one.lower.id, one.type, one.span, one.is_tentative, one.role)
+        for one in source.stated_links
     ]
     problems = [(one.code, one.message, one.span) for one in source.problems]
     table = (artifacts, source.parents, links, problems, source.exclusions, source.aliases)
@@ -99,8 +100,8 @@ def load(file: str, data: bytes) -> SourceFile:
         artifacts,
         parents,
         [
-            StatedLink(Mention(upper), Mention(lower, file), type, file, Span(*span), is_tentative)
-            for upper, lower, type, span, is_tentative in links
+            StatedLink(Mention(upper), Mention(lower, file), type, file, Span(*span), is_tentative, role)
+            for upper, lower, type, span, is_tentative, role in links
         ],
         [Problem(Code(code), file, message, Span(*span)) for code, message, span in problems],
         list(map(tuple, exclusions)),

@@ -15,7 +15,7 @@ _GENERATED_PATH = re.compile(
     r"|(?:moc_|qrc_|b__|b~)[^/]+\.(?:cpp|ad[bs])$)|(?:_pb2(?:_grpc)?\.pyi?|\.pb\.(?:h|cc?)|[._]generated\.\w+)$"
 )
 _MINIFIED_PATH = re.compile(r"(?i)[.-]min\.(?:js|css)$|\.(?:js|css)\.map$")
-_COMMENT = re.compile(rb"(?m)^[ \t]*(?:/\*|\*|//|#(?![a-z])|--|;|%|<!--|\"\"\").*")
+_COMMENT = re.compile(rb"(?m)^ {0,3}(?:/\*|\*|//|#(?![a-z])|--|;|%|<!--|\"\"\").*")
 # The notice of a generator, not prose about one. EMF marks each member `@generated`, also in files that people edit.
 _GENERATED_NOTICE = re.compile(
     rb"(?i)^\W*(?:warning\W+|note\W+)?(?:"
@@ -27,6 +27,15 @@ _GENERATED_NOTICE = re.compile(
 )
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _MAX_MEAN_LINE = 1000
+
+
+_TEST_PATH = re.compile(
+    r"(?i:(?:^|[/_.-])(?:unit|integration|[ui])?test(?:s|ing|cases?)?[/_.-])|[a-z](?:Tests?|IT)\.\w+$"
+)
+
+
+def is_test_path(file: str) -> bool:
+    return _TEST_PATH.search(file) is not None
 
 
 def why_foreign(file: str, head: bytes = b"") -> str:

@@ -27,10 +27,12 @@ class TagLinks:
         for tag, index in sorted(self._targets(tags), key=lambda pair: not pair[0].is_explicit):
             verifies = self._is_test(index) if tag.verifies is None else tag.verifies
             type = "verifies" if verifies else "realises"
-            if (tag.id, index, type) not in links:
+            if known := links.get((tag.id, index, type)):
+                links[tag.id, index, type] = known._replace(role=f"{known.role} {tag.role}".strip())
+            else:
                 lower, span = Mention(self._units[index].id, file), positions.span(*tag.extent)
                 links[tag.id, index, type] = StatedLink(
-                    Mention(tag.id), lower, type, file, span, not tag.is_explicit
+                    Mention(tag.id), lower, type, file, span, not tag.is_explicit, tag.role
                 )
         return sorted(links.values(), key=lambda link: link.span)
 

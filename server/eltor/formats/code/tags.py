@@ -40,6 +40,8 @@ class Tag(NamedTuple):
     """As in StrictDoc's `@relation`."""
     verifies: bool | None = None
     """None where the tag leaves it to the kind of artifact."""
+    role: str = ""
+    """The type that an OpenFastTrace tag gives its code."""
 
 
 class Tags:
@@ -67,7 +69,7 @@ class Tags:
         searched = prose if is_language_known else _with_code(prose, tokens)
         taken: list[Extent] = []
         for match in _OPENFASTTRACE.finditer(_SWITCHED_OFF.sub(blanks, searched)):
-            self._add(match, verifies=_verifies(match["kind"]))
+            self._add(match, match["kind"])
             taken.append(match.span())
             if match["name"] and "~~" not in match["name"]:
                 self.names.append((match["kind"] + match["name"], match.start()))
@@ -88,9 +90,11 @@ class Tags:
                 self.found += (Tag(item[0], item.span()) for item in _ITEM.finditer(prose, *taken[-1]))
         self.remarks = blanked(prose, sorted(taken))
 
-    def _add(self, match: re.Match[str], verifies: bool | None = None) -> None:
+    def _add(self, match: re.Match[str], role: str = "") -> None:
         items = _ITEM.finditer(match.string, *match.span("ids"))
-        self.found += (Tag(item[0].rstrip(".;"), item.span(), verifies=verifies) for item in items)
+        self.found += (
+            Tag(item[0].rstrip(".;"), item.span(), verifies=_verifies(role), role=role) for item in items
+        )
 
     def _add_relation(self, match: re.Match[str]) -> None:
         arguments = (

@@ -34,7 +34,7 @@ class Results:
 
     def outcome(self, index: int) -> Outcome | None:
         """Of a test, or the worst among the tests in a file, module or class. None where there is no test."""
-        own = _of_runs(self.cases.get(index, ()))
+        own = worst_of_runs(self.cases.get(index, ()))
         if self._graph.elements[index].kind == kinds.TEST:
             return own or Outcome.MISSING
         inner = filter(None, map(self.outcome, self._graph.children.get(index, ())))
@@ -100,7 +100,7 @@ class Results:
                 return
 
 
-def _of_runs(cases: Iterable[ReportedCase]) -> Outcome | None:
+def worst_of_runs(cases: Iterable[ReportedCase]) -> Outcome | None:
     """A case that one report skips and another passes has passed. All cases of a test must."""
     return max(_of_each_case(cases), key=list(Outcome).index, default=None)
 

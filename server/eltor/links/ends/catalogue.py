@@ -1,11 +1,10 @@
 """All the artifacts of a snapshot, whatever their group."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from eltor.core.artifact import Artifact
-from eltor.core.end import ELEMENTS, REQUIREMENTS, End, Ref, Side
+from eltor.core.end import REQUIREMENTS, End, Ref, Side
 from eltor.core.source import EltorError
-from eltor.core.stated import Mention
 from eltor.links.ends.index import ArtifactIndex
 from eltor.links.ends.locating import Locator
 from eltor.links.ends.naming import UnknownNameError, repetition
@@ -13,8 +12,10 @@ from eltor.links.ends.remembering import RememberedFingerprints
 from eltor.links.ends.requirements import RequirementsIndex
 from eltor.links.ends.successors import Successors
 
-Hop = tuple[str, str]
-"""The groups of an upper and a lower end that may be linked."""
+Pair = tuple[Ref | None, Ref | None]
+"""An upper and a lower end. A mark of needing no link has only one."""
+
+_NAMES_IN_A_MESSAGE = 5
 
 
 class Group:
@@ -30,17 +31,20 @@ class Group:
 
 
 class Catalogue:
-    """Finds artifacts by `Ref`, by name, and by how files mention them."""
+    """Finds artifacts by `Ref` and by name."""
 
     def __init__(
         self,
         requirements: RequirementsIndex,
         others: Mapping[str, Group],
-        hops: Collection[Hop],
+        has_levels: bool,
         earlier: "Catalogue | None" = None,
     ) -> None:
-        """`earlier` only saves time, and is not kept."""
-        self.requirements, self.others, self.hops = requirements, others, hops
+        """Without levels, the requirements are the upper ends and all else the lower.
+
+        `earlier` only saves time, and is not kept.
+        """
+        self.requirements, self.others, self._has_levels = requirements, others, has_levels
         self.groups = {REQUIREMENTS: Group(requirements), **others}
         if earlier and (edited := requirements.edited_since(earlier.requirements)) is not None:
             self.groups[REQUIREMENTS].successors.take_over(earlier.groups[REQUIREMENTS].successors, edited)
@@ -75,8 +79,10 @@ class Catalogue:
 
     def find(self, name: str, side: Side, group: str = "") -> Ref:
         """Raises `EltorError` unless exactly one artifact that may be at that side has the name."""
-        wanted = {group} if group else {hop[side is Side.LOWER] for hop in self.hops}
-        indexes = [self.index(key) for key in self.groups if key in wanted]
+        fitting = (
+            key for key in self.groups if self._has_levels or (key == REQUIREMENTS) == (side is Side.UPPER)
+        )
+        indexes = [self.index(key) for key in ([group] if group else fitting)]
         for index in indexes:
             if len(found := index.names.lookup(name)) == 1:
                 return Ref(index.group, found[0])
@@ -85,21 +91,16 @@ class Catalogue:
                 raise EltorError(f"several requirements have the id {name}; write {' or '.join(names)}")
             if found:
                 raise EltorError(repetition(index.artifacts, found))
+        others = (index for index in indexes if index.group != REQUIREMENTS and name and "#" not in name)
+        refs = [Ref(index.group, at) for index in others for at in index.named(name)]
+        if len(refs) == 1:
+            return refs[0]
+        if refs:
+            choices = " or ".join(map(self.name_of, refs[:_NAMES_IN_A_MESSAGE]))
+            raise EltorError(f"{len(refs)} elements go by {name}; write {choices}")
         raise UnknownNameError(
             f"no {side} is named {name}", lambda: _first(index.names.hint(name) for index in indexes)
         )
-
-    def mentioned(self, mention: Mention) -> list[Ref]:
-        """More than one where an id is repeated. A requirement goes before the element that holds it."""
-        for key, group in self.groups.items():
-            names = group.index.names
-            if mention.file:
-                found = names.in_file(mention.file, mention.id)
-            else:
-                found = [] if key == ELEMENTS else names.with_id.get(mention.id, [])
-            if found:
-                return [Ref(key, at) for at in found]
-        return []
 
 
 def _first(hints: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """The artifacts of one group, with what is watched of each."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -92,6 +93,16 @@ class ArtifactIndex:
 
     def path(self, at: int) -> tuple[str, ...]:
         return tuple([self.artifacts[outer].name for outer in reversed(self.graph.ancestors(at))])
+
+    def named(self, name: str) -> list[int]:
+        """Those with this id, else those whose name it is, with any of their containers' before it."""
+        if found := self.names.with_id.get(name):
+            return found
+        *outer, own = re.split(r"::|\.", name)
+        holders = (at for at, artifact in enumerate(self.artifacts) if artifact.name == own)
+        return [
+            at for at in holders if not outer or list(filter(None, self.path(at)))[-len(outer) :] == outer
+        ]
 
     def neighbours(self, at: int) -> tuple[str, ...]:
         """Empty if none of them has a name."""

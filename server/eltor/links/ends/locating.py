@@ -36,7 +36,9 @@ class Locator:
             if end not in self._located:
                 self._located[end] = self._positions.locate(end)
             return self._located[end]
-        return Location(self.index.names.in_file(end.file, end.id) or self._elsewhere(end))
+        return Location(
+            self.index.names.in_file(end.file, end.id) or self._elsewhere(end) or self._revised(end)
+        )
 
     def among(self, end: End, holders: Sequence[int]) -> int:
         """Which of the holders of a repeated id it is: by its content, else by its rank."""
@@ -91,6 +93,16 @@ class Locator:
         if len(found) != 1 or self.is_in_a_copy(found[0], end):
             return []
         return index.names.in_file(index.artifacts[found[0]].file, end.id)
+
+    def _revised(self, end: End) -> list[int]:
+        """A new revision in its id leaves it the same requirement."""
+        index = self.index
+        found = index.names.other_revisions(end.id) if isinstance(index, RequirementsIndex) else []
+        return (
+            found
+            if len(found) == 1 and index.artifacts[found[0]].file == index.names.on_disk(end.file)
+            else []
+        )
 
     def _is_duplicate(self, file: str, home: str) -> bool:
         """Whether it repeats an artifact that is still at home, or mostly those of any other file."""

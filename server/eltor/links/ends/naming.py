@@ -1,5 +1,6 @@
 """The names by which people and listings know artifacts: a requirement's id, and `file#id` for all else."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from difflib import get_close_matches
@@ -12,6 +13,8 @@ from eltor.core.source import Code, EltorError, Problem
 
 _NAMES_IN_A_HINT = 5
 _LINES_IN_A_MESSAGE = 10
+_ITEM_ID = re.compile(r"(([A-Za-z]+)~.+~)\d+")
+"""As OpenFastTrace writes it: a type, a name and a revision."""
 
 
 class UnknownNameError(EltorError):
@@ -115,8 +118,23 @@ class IdNames(UriNames):
         file = self.on_disk(file)
         return [at for at in self.with_id.get(id, ()) if self._artifacts[at].file == file]
 
+    def other_revisions(self, id: str) -> list[int]:
+        """Those whose ids differ from this one of OpenFastTrace in their revision at most."""
+        match = _ITEM_ID.fullmatch(id)
+        return self._by_item.get(match[1], []) if match else []
+
+    @cached_property
+    def _by_item(self) -> Mapping[str, list[int]]:
+        matches = (_ITEM_ID.fullmatch(artifact.id) for artifact in self._artifacts)
+        return grouped((match[1], at) for at, match in enumerate(matches) if match)
+
     def is_tolerated(self, at: int) -> bool:
         return (normalize("NFC", self._artifacts[at].file), self._artifacts[at].id) in self.tolerated
+
+
+def item_type(id: str) -> str:
+    """Of an id such as `dsn~door~1`; empty for any other."""
+    return match[2] if "~" in id and (match := _ITEM_ID.fullmatch(id)) else ""
 
 
 def repetition(artifacts: Sequence[Artifact], holders: Sequence[int]) -> str:

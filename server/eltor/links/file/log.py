@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from eltor.core.end import ISSUES
 from eltor.core.grouping import grouped
-from eltor.core.record import LINK_FILE, Record, Standing
+from eltor.core.record import LINK_FILE, Decision, Record, Standing
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.text import decode, split_lines
 from eltor.formats.unreadable import UnreadableError
@@ -74,9 +74,21 @@ class Log:
     def in_files(self) -> Sequence[Standing]:
         """The decisions on artifacts of the workspace's files, oldest first."""
         standings = [
-            s for s in self.standing.values() if (end := s.latest.upper or s.latest.lower) and end.file
+            s
+            for s in self.standing.values()
+            if (end := s.latest.upper or s.latest.lower)
+            and end.file
+            and s.decided.decision is not Decision.WATCH
         ]
         return sorted(standings, key=lambda standing: order(standing.decided))
+
+    @cached_property
+    def watches(self) -> Mapping[str, Sequence[Record]]:
+        """By the id of their requirement, oldest first."""
+        records = sorted(
+            (s.decided for s in self.standing.values() if s.decided.decision is Decision.WATCH), key=order
+        )
+        return grouped((record.upper.id, record) for record in records if record.upper)
 
     @cached_property
     def on_commits(self) -> Sequence[Standing]:

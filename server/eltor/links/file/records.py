@@ -17,7 +17,14 @@ PartsByFingerprint = dict[str, tuple[Part, ...]]
 
 _Value = TypeVar("_Value")
 _USUAL_GROUPS = {"upper": REQUIREMENTS, "lower": ELEMENTS}
-_DESCRIBING = (Decision.ACCEPT, Decision.NEEDS_NO_LINK, Decision.CONFIRM, Decision.REPAIR, Decision.UPGRADE)
+_DESCRIBING = (
+    Decision.ACCEPT,
+    Decision.NEEDS_NO_LINK,
+    Decision.CONFIRM,
+    Decision.REPAIR,
+    Decision.UPGRADE,
+    Decision.WATCH,
+)
 """Their ends are compared with later. The other records only name theirs."""
 _OF_NO_PARTS = digest([])
 _DECISIONS = {decision.value: decision for decision in Decision}
@@ -41,7 +48,7 @@ def to_lines(records: Iterable[Record]) -> Iterator[str]:
         rest["type"] = record.type != DEFAULT_TYPE and record.type
         rest |= {
             name: getattr(record, name)
-            for name in ("doubt", "origin", "link", "id", "clock", "seen", "undoes")
+            for name in ("levels", "doubt", "origin", "link", "id", "clock", "seen", "undoes")
         }
         line = json.dumps(fields | _sparse(rest), ensure_ascii=False, separators=(",", ":"))
         # Editors and other programs take these for line ends.
@@ -99,6 +106,7 @@ def from_line(line: str, known: PartsByFingerprint) -> Record:
         doubt,
         finding,
         version,
+        _texts(fields, "levels"),
     )
 
 

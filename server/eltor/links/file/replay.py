@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from eltor.core.record import Decision, Record, Standing
 
-_STARTING = frozenset({Decision.ACCEPT, Decision.REJECT, Decision.NEEDS_NO_LINK, Decision.DISMISS})
+_STARTING = frozenset(
+    {Decision.ACCEPT, Decision.REJECT, Decision.NEEDS_NO_LINK, Decision.DISMISS, Decision.WATCH}
+)
 _DECISIVE = _STARTING | {Decision.REMOVE, Decision.REPAIR}
 """They make, move or end a link."""
 _REFUSING = (Decision.REJECT, Decision.REMOVE)
@@ -85,7 +87,7 @@ def _disagree(one: Record, other: Record) -> bool:
 def _kept_up(standing: Standing, record: Record) -> Standing:
     match record.decision:
         case Decision.AMEND:
-            amended = record._replace(decision=standing.decided.decision)
+            amended = record._replace(decision=standing.decided.decision, levels=standing.decided.levels)
             return standing._replace(decided=amended, accepted=standing.author)
         case Decision.CONFIRM:
             return standing._replace(latest=record, confirmed=record)

@@ -10,7 +10,7 @@ from eltor.links.file.replay import in_force, order
 from eltor.links.judging import Pair
 from eltor.links.state import LinkState
 
-_UPKEEP = (Decision.CONFIRM, Decision.UPGRADE, Decision.APPROVE)
+_UPKEEP = (Decision.CONFIRM, Decision.UPGRADE, Decision.APPROVE, Decision.WATCH)
 
 
 class Precedence:

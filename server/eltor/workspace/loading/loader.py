@@ -11,6 +11,7 @@ from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.models import ModelFile, build_graph, read_model
 from eltor.formats.registry import READERS
+from eltor.formats.results import Report, read_report
 from eltor.formats.text import decode
 from eltor.formats.unreadable import UnreadableError
 from eltor.links.ends.catalogue import Group
@@ -24,13 +25,17 @@ from eltor.workspace.loading.readers import ReaderFiles
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings, line_of_setting, parse_settings
 from eltor.workspace.loading.snapshot import Snapshot
 
-_WATCHED = ("settings_problem", "sources", "source_problems", "settings", "groups", "log")
+_WATCHED = ("settings_problem", "sources", "source_problems", "settings", "groups", "log", "reports")
 
 
 class Loader:
     """For one thread at a time."""
 
-    def __init__(self, root: Path, only: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, root: Path, only: Sequence[str] | None = None, settings: Settings | None = None
+    ) -> None:
+        """`settings` stand in for those on disk."""
+        self._given = settings
         self._root = root
         self._only = only
         self._discovery = Discovery(root)
@@ -41,6 +46,7 @@ class Loader:
             lambda file, error: ModelFile(file, (error.problem(file),)),
         )
         self._readers = {reader.group: ReaderFiles(root, reader) for reader in READERS}
+        self._reports = FileCache(root, read_report, _unread_report)
         self._graph_inputs: object = None
         self._log_stamp: Hashable = None
         self._settings_text = ""
@@ -50,7 +56,7 @@ class Loader:
         """The previous snapshot itself, if nothing changed."""
         last, log = self._last, self._read_log()
         try:
-            settings, problem = self._read_settings(), None
+            settings, problem = self._given or self._read_settings(), None
         except UnreadableError as error:
             settings, problem = last.settings, error.problem(SETTINGS_FILE)
         if problem and last.sources == Sources():
@@ -60,10 +66,17 @@ class Loader:
         else:
             sources = self._discovery.chosen(self._only, settings)
         self._documents.prepare(sources.documents, settings)
+        self._reports.keep(set(sources.results))
         self._models.keep({*sources.models, *sources.metamodels})
         documents = [self._document(file, buffers.get(file), sources, log) for file in sources.documents]
         snapshot = replace(
-            last, settings=settings, settings_problem=problem, sources=sources, documents=documents, log=log
+            last,
+            settings=settings,
+            settings_problem=problem,
+            sources=sources,
+            documents=documents,
+            log=log,
+            reports=list(map(self._reports.get, sources.results)),
         )
         return self._publish(self._with_groups(snapshot, buffers))
 
@@ -85,7 +98,10 @@ class Loader:
         if any(getattr(snapshot, name) != getattr(last, name) for name in _WATCHED) or not all(
             new is old for new, old in zip(snapshot.documents, last.documents, strict=True)
         ):
-            earlier = last.latest_link_state if snapshot.groups == last.groups else None
+            is_alike = all(
+                getattr(snapshot, name) == getattr(last, name) for name in ("groups", "settings", "sources")
+            )
+            earlier = last.latest_link_state if is_alike else None
             self._last = replace(snapshot, earlier=earlier, included=self._documents.included)
         return self._last
 
@@ -134,7 +150,8 @@ class Loader:
         problems = []
         for setting, pattern in sources.unmatched:
             line = line_of_setting(self._settings_text, setting)
-            message = f'"{pattern}" in {setting} matches no file; mend it or take it out'
+            remedy = "run the tests" if setting == "results" else "mend it or take it out"
+            message = f'"{pattern}" in {setting} matches no file; {remedy}'
             problems.append(Problem(Code.UNREADABLE, SETTINGS_FILE, message, Span(line, 0, line + 1, 0)))
         return problems
 
@@ -147,3 +164,7 @@ class Loader:
 
     def _document(self, file: str, buffer: str | None, sources: Sources, log: Log) -> Document:
         return self._documents.read(file, buffer, sources.documents_are_named, log.mentions)
+
+
+def _unread_report(file: str, error: UnreadableError) -> Report:
+    return Report(file, problems=[error.problem(file)])

@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 
+from eltor.core.grouping import grouped
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 
@@ -30,4 +31,21 @@ def unknown_kinds(snapshot: Snapshot) -> list[str]:
         f'{SETTINGS_FILE}: no element has the kind "{kind}"; the nearest is "{spare[nearest]}"'
         for kind in sorted(wanted - present)
         for nearest in get_close_matches(kind.casefold(), spare, n=1, cutoff=cutoff)
+    ]
+
+
+def uncounted_links(snapshot: Snapshot) -> list[str]:
+    """For each type of stated link that is not known to mean a trace."""
+    return [
+        f'Links of the type "{type}" are not read ({count:,}); link_types = ["{type}"] makes them count.'
+        for type, count in snapshot.stated.unknown_types.most_common()
+    ]
+
+
+def passed_over_code(snapshot: Snapshot) -> list[str]:
+    """For each reason, how many files among the code are not read, with the first."""
+    by_reason = grouped((why, file) for file, why in sorted(snapshot.sources.passed_over.items()))
+    return [
+        f"{why}: {files[0]}" + (f" and {len(files) - 1:,} more" if files[1:] else "")
+        for why, files in by_reason.items()
     ]

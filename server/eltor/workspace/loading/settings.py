@@ -11,6 +11,7 @@ from unicodedata import normalize
 import Stemmer
 
 from eltor.core.end import STATEMENT
+from eltor.core.level import Level
 from eltor.formats.documents import ReadOptions
 from eltor.formats.text import decode, split_lines
 from eltor.formats.unreadable import UnreadableError
@@ -66,8 +67,17 @@ class Settings:
     link_types: tuple[str, ...] = ()
     sheets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By the name of the workbook, in Unicode form NFC."""
+    levels: tuple[Level, ...] = ()
+    """Each before those that it needs."""
+    results: tuple[str, ...] = ()
     approvals: int = 0
     report: ReportSettings = ReportSettings()
+
+    @property
+    def globs(self) -> list[str]:
+        """All that name files to read for a snapshot."""
+        of_levels = (pattern for level in self.levels for pattern in level.files)
+        return [*(self.requirements or ()), *(self.models or ()), *self.metamodels, *of_levels, *self.results]
 
     def read_options(self) -> ReadOptions:
         id_column, text_column, title_column = map(self.columns.get, _COLUMNS)
@@ -90,7 +100,9 @@ def parse_settings(data: bytes) -> Settings:
             _refuse_unknown(name, _READERS, "setting")
             values[name] = _READERS[name](name, value)
         except ValueError as error:
-            raise UnreadableError(str(error), line_of_setting(text, name)) from error
+            level = re.search(r"\blevels\.([^\s.;\"]+)", str(error))
+            line_of_level = line_of_setting(text, f"levels.{level[1]}") if level else 0
+            raise UnreadableError(str(error), line_of_level or line_of_setting(text, name)) from error
     return Settings(**values)
 
 
@@ -142,7 +154,11 @@ def _glossary(name: str, value: object) -> dict[str, tuple[str, ...]]:
     # TOML makes every line below a table's heading an entry of it. Yet "encoder" is a word of the trade too.
     for term, words in entries.items():
         is_word_list = isinstance(words, list) and not any(set("./*") & set(str(word)) for word in words)
-        if term in _READERS and (term in ("kinds", "unwatched", "link_types") or not is_word_list):
+        if (
+            term in _READERS
+            and term not in ("levels", "report")
+            and (term in ("kinds", "unwatched", "link_types") or not is_word_list)
+        ):
             raise ValueError(f"{term} is a setting; move it above [{name}]")
     return {term: _texts(f"{name}.{term}", synonyms) for term, synonyms in entries.items()}
 
@@ -221,6 +237,47 @@ def _report(name: str, value: object) -> ReportSettings:
     return ReportSettings(**_entries(name, value, {**readers, "signatures": _signatures}))
 
 
+def _flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"{name} must be true or false")
+    return value
+
+
+def _level(name: str, value: object) -> Level:
+    readers = {
+        "files": _globs,
+        "needs": lambda name, value: tuple(dict.fromkeys(_texts(name, value))),
+        "ids": _texts,
+        "types": _texts,
+        "allow_orphans": _flag,
+        "minimum_coverage": _percentage,
+    }
+    level = Level(name, **_entries(f"levels.{name}", value, readers))
+    if not level.files:
+        raise ValueError(f'levels.{name} names no files; add a line such as files = ["docs/*.md"]')
+    if level.minimum_coverage is not None and not level.needs:
+        raise ValueError(f"levels.{name} needs nothing; move minimum_coverage above the first [table]")
+    return level
+
+
+def _levels(name: str, value: object) -> tuple[Level, ...]:
+    entries = _table(name, value)
+    if not all(isinstance(entry, dict) for entry in entries.values()):
+        raise ValueError("give each level a table of its own, such as [levels.system]")
+    waiting, ordered = [_level(*entry) for entry in entries.items()], []
+    for level in waiting:
+        for need in level.needs:
+            _refuse_unknown(need, entries, f"level in levels.{level.name}.needs:")
+    while waiting:
+        needed = {need for level in waiting for need in level.needs}
+        if (top := next((level for level in waiting if level.name not in needed), None)) is None:
+            circle = ", ".join(f"levels.{level.name}" for level in waiting if level.needs)
+            raise ValueError(f"the needs of {circle} run in a circle")
+        ordered.append(top)
+        waiting.remove(top)
+    return tuple(ordered)
+
+
 _READERS: dict[str, Callable[[str, object], Any]] = {
     "requirements": _globs,
     "models": _globs,
@@ -237,6 +294,8 @@ _READERS: dict[str, Callable[[str, object], Any]] = {
     "unwatched": _unwatched,
     "link_types": _texts,
     "sheets": _sheets,
+    "levels": _levels,
+    "results": _globs,
     "approvals": _count,
     "report": _report,
 }

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from eltor.core.artifact import Artifact
 from eltor.core.document import Document
-from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref, Side
+from eltor.core.end import CODE, ELEMENTS, REQUIREMENTS, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status, Successor
 from eltor.core.model import ModelGraph
@@ -19,10 +19,14 @@ from eltor.core.source import Code, EltorError, Problem
 from eltor.core.stated import StatedLink
 from eltor.formats.models import ModelFile, ModelSet
 from eltor.formats.reader import Contents
-from eltor.links import stated
+from eltor.formats.results import Report, Results
+from eltor.links.chain.chain import Chain
+from eltor.links.chain.levels import Levels
+from eltor.links.chain.stated import StatedLinks
+from eltor.links.chain.verification import Verification
 from eltor.links.dismissals import Dismissals
-from eltor.links.ends.catalogue import Catalogue, Group, Hop
-from eltor.links.ends.naming import repetitions
+from eltor.links.ends.catalogue import Catalogue, Group
+from eltor.links.ends.naming import UnknownNameError, repetitions
 from eltor.links.ends.requirements import RequirementsIndex
 from eltor.links.file.log import Log
 from eltor.links.judging import Judge
@@ -53,6 +57,8 @@ class Snapshot:
     """Settings that name no file, and what discovery passed over."""
     included: Sequence[str] = ()
     """The pictures and other files that documents refer to, whether they exist or not."""
+    reports: Sequence[Report] = ()
+    """The results of tests."""
     earlier: LinkState | None = None
     """Of an earlier snapshot of the same groups. It only saves time."""
 
@@ -70,10 +76,34 @@ class Snapshot:
     def requirements(self) -> Sequence[Artifact]:
         return tuple(chain.from_iterable(read.requirements for read in (*self.documents, *self._joined)))
 
+    @cached_property
+    def levels(self) -> Levels:
+        return Levels(self.settings.levels, self.sources.levels, self.artifacts)
+
     @property
-    def hops(self) -> frozenset[Hop]:
-        """What may be linked to what."""
-        return frozenset((REQUIREMENTS, group) for group in self.groups)
+    def hops(self) -> set[tuple[str, str]]:
+        """The groups of the ends that may be linked. `levels.may_link` is exact."""
+        lowers = self.artifacts.groups if self.settings.levels else self.groups
+        return {(REQUIREMENTS, group) for group in lowers}
+
+    @cached_property
+    def chain(self) -> Chain:
+        return Chain(self.link_state)
+
+    @cached_property
+    def verification(self) -> Verification:
+        results = Results(self.contents[CODE].graph, self.reports) if self.settings.results else None
+        return Verification(self.link_state, self.chain, results)
+
+    @cached_property
+    def stated(self) -> StatedLinks:
+        of_documents = (document.links for document in self.documents if self.settings.levels)
+        links = chain(*(read.stated_links for read in self._joined), *of_documents)
+        return StatedLinks(self.levels, self.artifacts, links, self.settings.link_types)
+
+    def stated_at(self, link: Link) -> StatedLink | None:
+        """The tag or relation that states it."""
+        return self.stated.placed.get((link.upper, link.lower))
 
     @cached_property
     def artifacts(self) -> Catalogue:
@@ -84,7 +114,7 @@ class Snapshot:
             self.dismissals.repeated_ids,
             earlier.requirements if earlier else None,
         )
-        return Catalogue(requirements, self.groups, self.hops, earlier)
+        return Catalogue(requirements, self.groups, bool(self.settings.levels), earlier)
 
     def name_of(self, requirement: int) -> str:
         """Its id, or `file#id` where two documents use the same one."""
@@ -109,9 +139,8 @@ class Snapshot:
 
     @property
     def dismissed(self) -> list[tuple[Problem, Record]]:
-        return [
-            (problem, record) for problem in self._all_problems if (record := self.dismissals.of(problem))
-        ]
+        problems = (*self._all_problems, *(self.stated.problems() if self.log.dismissals else ()))
+        return [(problem, record) for problem in problems if (record := self.dismissals.of(problem))]
 
     @cached_property
     def link_state(self) -> LinkState:
@@ -119,11 +148,11 @@ class Snapshot:
         damaged = {p.file for p in self._reading_problems if p.code is Code.UNREADABLE and not p.subject}
         if self.settings_problem and self.sources == Sources():
             damaged.update(end.file for standing in self.log.in_files for end in standing.latest.ends)
-        placed, ambiguous = stated.resolve(self.artifacts, self._stated_links())
-        judge = Judge(self.artifacts, placed, frozenset(normalize("NFC", file) for file in damaged))
+        unread = frozenset(normalize("NFC", file) for file in damaged)
+        judge = Judge(self.artifacts, self.levels, self.stated.placed, unread, self.log.watches)
         remembered = self.groups[ELEMENTS].remembered
         remembered.recall(len(self.log.in_files))
-        state = LinkState(self.log, judge, ambiguous, self.earlier)
+        state = LinkState(self.log, judge, self.stated.ambiguous, self.earlier)
         remembered.keep()
         return state
 
@@ -145,14 +174,15 @@ class Snapshot:
         return set(element_numbers(self.links_of(requirement)))
 
     def links_named(self, name: str, lowers: Sequence[str] = (), broken_first: bool = True) -> list[Link]:
-        """An artifact's links to these below it, or all of them. Missing ends go by their stored names.
+        """An artifact's links to these below it, or all that it is an end of. Missing ends go by their stored names.
 
         A position that a broken link stores may be that of another linked element by now. `broken_first`
         says which of the two is meant. Raises `EltorError` where there is no such link.
         """
-        links = [*self._orphans.get(name, ())]
+        links = [*self._by_lost_name.get(name, ())]
         try:
-            links += self.link_state.below(self.artifacts.find(name, Side.UPPER))
+            ref = self._find_either(name)
+            links += [*self.link_state.below(ref), *self.link_state.above(ref)]
         except EltorError:
             if not links:
                 raise
@@ -162,9 +192,9 @@ class Snapshot:
         return [self._link_to(links, name, lower) for lower in dict.fromkeys(lowers)]
 
     def is_untraced(self, requirement: int) -> bool:
-        """Whether it has no link and needs one."""
-        ref, state = (REQUIREMENTS, requirement), self.link_state
-        return not (ref in state.traced or ref in state.exempt or self.requirements[requirement].retired)
+        """Whether it has no link and needs one. `chain.unmet` tells each need apart."""
+        ref = Ref(REQUIREMENTS, requirement)
+        return bool(self.chain.unmet(ref)) and not any(link.covers for link in self.link_state.below(ref))
 
     def successors(self, link: Link) -> Sequence[Successor]:
         """Where a broken link may belong now, the likeliest first."""
@@ -193,11 +223,22 @@ class Snapshot:
             document.file for document in self.documents if not (document.requirements or document.problems)
         }
         return [
-            self.root / file for file in (SETTINGS_FILE, LINK_FILE, *self.sources.files) if file not in empty
+            self.root / file
+            for file in (SETTINGS_FILE, LINK_FILE, *self.sources.files, *self.sources.results)
+            if file not in empty
         ]
 
+    def _find_either(self, name: str) -> Ref:
+        try:
+            return self.artifacts.find(name, Side.UPPER)
+        except UnknownNameError as error:
+            try:
+                return self.artifacts.find(name, Side.LOWER)
+            except UnknownNameError:
+                raise error from None
+
     def _link_to(self, links: Sequence[Link], name: str, lower: str) -> Link:
-        found = [link for link in links if link.lower_name == lower]
+        found = [link for link in links if (link.lower_name == lower if lower else link.is_mark)]
         if lower and not found:
             ref = self.artifacts.find(lower, Side.LOWER)
             found = [link for link in links if link.lower == ref]
@@ -207,13 +248,6 @@ class Snapshot:
             )
             raise EltorError(f"{name} {missing}")
         return found[0]
-
-    def _stated_links(self) -> Iterable[StatedLink]:
-        # Those of documents are many, and would be looked up after each keystroke.
-        of_documents = self.documents if (REQUIREMENTS, REQUIREMENTS) in self.hops else ()
-        return chain(
-            *(read.stated_links for read in self._joined), *(document.links for document in of_documents)
-        )
 
     def _evidence(self) -> Evidence:
         def by_requirement(links: Iterable[Link]) -> dict[int, frozenset[int]]:
@@ -229,7 +263,13 @@ class Snapshot:
             by_requirement(tracing.get(True, ())),
             by_requirement(tracing.get(False, ())),
             by_requirement(link for link in links if link.status is Status.REJECTED),
-            frozenset(ref.number for ref in self.link_state.exempt if ref.group == REQUIREMENTS),
+            frozenset(
+                link.upper.number
+                for link in links
+                if link.upper
+                and link.exempts
+                and not any(other.covers for other in self.link_state.below(link.upper))
+            ),
         )
 
     @property
@@ -245,13 +285,17 @@ class Snapshot:
     @cached_property
     def _all_problems(self) -> Sequence[Problem]:
         repeated = repetitions(self.requirements, self.artifacts.requirements.names)
-        return [*self._reading_problems, *repeated, *self.log.problems]
+        of_reports = (problem for report in self.reports for problem in report.problems)
+        return [*self._reading_problems, *repeated, *self.log.problems, *of_reports]
 
     @cached_property
-    def _orphans(self) -> Mapping[str, Sequence[Link]]:
-        """The links whose upper end is not found, by its stored name."""
+    def _by_lost_name(self) -> Mapping[str, Sequence[Link]]:
+        """The links with an end that is not found, by the stored name of that end."""
         return grouped(
-            (link.upper_name, link) for link in self.links if link.upper is None and link.upper_name
+            (name, link)
+            for link in self.links
+            for name, ref in ((link.upper_name, link.upper), (link.lower_name, link.lower))
+            if name and ref is None
         )
 
 

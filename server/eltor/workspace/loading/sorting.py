@@ -23,6 +23,7 @@ _OWN_OUTPUT = re.compile(
     rb"\A\W*(?:id,file,line,text|requirement,element,(?:status|confidence)|ID +FILE +LINE +TEXT"
     rb"|REQUIREMENT +ELEMENT +STATUS|RECORD +WHEN +WHO|END +CHANGE +REQUIREMENT)\b"
     rb"|\A\S+  .*\n +(?:\d+%  |no (?:further )?link suggested)"
+    rb"|\A\W*(?i:(?:requirement|element)[ ,]+(?:level[ ,]+file[ ,]+line|verified[ ,]+element))\b"
     rb"|<SOURCE-TOOL-ID>eltor</|=\"urn:eltor:trace:|<title>Traceability of "
     rb"|<meta name=\"generator\" content=\"eltor|\A%PDF-[^\n]*\n%[^\n]*eltor|<dc:creator>eltor</dc:creator>"
 )

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from eltor.core.record import LINK_FILE
@@ -43,6 +45,24 @@ class FolderWalker:
         for names in (listing.files, listing.linked, listing.workspaces):
             names.sort()
         return listing
+
+    def ignoring(self) -> Callable[[str], bool]:
+        """Tells whether a `.gitignore` leaves a file out. It is for one look at the disk."""
+
+        @cache
+        def rules(folder: str) -> _Ignores | None:
+            """None if the folder itself is left out."""
+            outer = rules(folder[: folder.rfind("/", 0, -1) + 1]) if folder else ()
+            if outer is None or _is_ignored(folder, outer):
+                return None
+            own = f"{folder}.gitignore"
+            return (*outer, (folder, self._ignores.get(own))) if (self._root / own).is_file() else outer
+
+        def is_ignored(file: str) -> bool:
+            found = () if file.startswith("../") else rules(file[: file.rfind("/") + 1])
+            return found is None or _is_ignored(file, found)
+
+        return is_ignored
 
     def _walk(self, folder: str, ignores: _Ignores, listing: Listing) -> None:
         try:

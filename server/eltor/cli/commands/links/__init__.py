@@ -9,6 +9,7 @@ from eltor.cli.commands.links import approving, deciding, exchange, mending, rec
         deciding.accept,
         deciding.reject,
         deciding.needs_no_link,
+        deciding.justify,
         deciding.remove,
         deciding.adopt,
         approving.approve,
@@ -27,5 +28,5 @@ def command() -> None:
     """Decide on links, review them and exchange them.
 
     ID is a requirement's id, or FILE#ID where two documents use it. ELEMENT is a name that `eltor list
-    elements` prints.
+    elements` prints, or a unique id or qualified name. With levels, either may be any artifact.
     """

@@ -24,12 +24,12 @@ _elements_argument = click.argument("uris", metavar="ELEMENT...", nargs=-1, requ
 @click.option(
     "--type",
     metavar="NAME",
-    help="realises, derives, refines, verifies, or one of link_types.  [default: realises]",
+    help="realises, derives, refines, verifies, or one of link_types.  [default: by the level]",
 )
 @why_option
 @format_option
 def accept(name: str, uris: tuple[str, ...], type: str | None, why: str, format: str) -> None:
-    """Link a requirement to elements."""
+    """Link a requirement to what realises it: elements, lower requirements, code or tests."""
     workspace = open_workspace()
     written = workspace.accept([(name, uri) for uri in uris], why=why, type=type)
     links = workspace.snapshot.links_named(name, uris, broken_first=False)
@@ -53,13 +53,26 @@ def reject(name: str, uris: tuple[str, ...], why: str, format: str) -> None:
 
 @click.command("needs-no-link")
 @click.argument("names", metavar="ID...", nargs=-1, required=True)
+@click.option("--level", "levels", metavar="NAME", multiple=True, help="Only for this one of its needs.")
 @why_option
 @format_option
-def needs_no_link(names: tuple[str, ...], why: str, format: str) -> None:
-    """Mark requirements that no element has to realise. `eltor links remove ID` lifts the mark."""
+def needs_no_link(names: tuple[str, ...], levels: tuple[str, ...], why: str, format: str) -> None:
+    """Mark requirements as needing none of the links that they lack. `eltor links remove ID` lifts the mark."""
     workspace = open_workspace()
-    written = workspace.needs_no_link(names, why=why)
+    written = workspace.needs_no_link(names, why=why, levels=levels)
     links = [link for link in links_of(workspace.snapshot, names) if link.exempts]
+    print_outcome(workspace.snapshot, links, written, format)
+
+
+@click.command()
+@_elements_argument
+@click.option("--why", required=True, metavar="TEXT", help="The reason, kept with the decision.")
+@format_option
+def justify(uris: tuple[str, ...], why: str, format: str) -> None:
+    """Say why no requirement is above each ELEMENT and its contents. `eltor links remove ELEMENT` takes it back."""
+    workspace = open_workspace()
+    written = workspace.justify(uris, why)
+    links = [link for link in links_of(workspace.snapshot, uris) if not link.upper_name]
     print_outcome(workspace.snapshot, links, written, format)
 
 
@@ -70,7 +83,7 @@ def needs_no_link(names: tuple[str, ...], why: str, format: str) -> None:
 @why_option
 @format_option
 def remove(name: str | None, uris: tuple[str, ...], broken: bool, why: str, format: str) -> None:
-    """Withdraw links or rejections; without ELEMENT, the mark of needing no link."""
+    """Withdraw links or rejections; without ELEMENT, the mark of needing no link or the justification."""
     if uris if broken else name is None:
         raise click.UsageError("Give ID and ELEMENT, or --broken.")
     workspace = open_workspace()
@@ -89,7 +102,7 @@ def remove(name: str | None, uris: tuple[str, ...], broken: bool, why: str, form
 @why_option
 @format_option
 def adopt(names: tuple[str, ...], why: str, format: str) -> None:
-    """Start watching the links that models state, with their ends as they are now."""
+    """Start watching the links that files state, with their ends as they are now."""
     workspace = open_workspace()
     written = workspace.adopt(links_of(workspace.snapshot, names), why)
     print_written(workspace.snapshot, written, format)

@@ -63,6 +63,9 @@ def repair(
     links = workspace.snapshot.links if name is None else workspace.snapshot.links_named(name, uris)
     movable = (Status.BROKEN, Status.SUSPECT) if new_name else (Status.BROKEN,)
     links = [link for link in links if uris or link.status in movable]
+    if new_name:
+        # Those that the requirement is the lower end of stay below their upper ends.
+        links = [link for link in links if link.lower_name != name]
     plan = plan_repairs(workspace.snapshot, links, bool(uris), new_name, new_uri)
     moves = [step.move for step in plan if step.decided and not dry_run]
     workspace.repair(moves, Origin.HAND if name else Origin.SUGGESTION, why)

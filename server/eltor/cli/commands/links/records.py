@@ -8,6 +8,7 @@ from eltor.cli.commands.links.shared import (
     ids_argument,
 )
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, tell
+from eltor.core.end import REQUIREMENTS, End
 from eltor.core.record import Record
 from eltor.core.source import EltorError
 
@@ -18,17 +19,17 @@ from eltor.core.source import EltorError
 def history(names: tuple[str, ...], format: str) -> None:
     """Show every decision ever made, or those on each requirement or issue, oldest first."""
     snapshot = open_workspace().snapshot
-    keys = {link.key for link in snapshot.links if link.upper_name in names}
-    known = {link.upper_name for link in snapshot.links}
+    keys = {link.key for link in snapshot.links if link.upper_name in names or link.lower_name in names}
+    known = {name for link in snapshot.links for name in (link.upper_name, link.lower_name)}
     for record in snapshot.log.records:
-        own = {record.upper.id, record.upper.uri} if record.upper else set()
+        own = {name for end in record.ends for name in (end.id, end.uri)}
         if named := own.intersection(names):
             keys.add(record.link)
             known.update(filter(None, named))
     for name in names:
         # A slip of the pen must not read as "nobody ever decided on this".
         if name not in known:
-            snapshot.find_requirement(name)
+            snapshot.links_named(name)
     records = [record for record in snapshot.log.records if not names or record.link in keys]
     _print_records(records, format)
     if not records:
@@ -53,11 +54,15 @@ def undo(record_ids: tuple[str, ...], format: str) -> None:
 def _print_records(records: Sequence[Record], format: str) -> None:
     rows = []
     for record in records:
-        source = record.upper.id if record.upper else record.finding.file if record.finding else ""
-        target = record.lower.uri if record.lower else record.finding.text if record.finding else ""
+        source = _name(record.upper) if record.upper else record.finding.file if record.finding else ""
+        target = _name(record.lower) if record.lower else record.finding.text if record.finding else ""
         decision, origin = str(record.decision), str(record.origin)
         rows.append(
             (record.id, record.when, record.who, decision, source, target, origin, record.why, record.undoes)
         )
     columns = ("record", "when", "who", "decision", "requirement", "element", "origin", "why", "undoes")
     print_rows(columns, rows, format, columns[:-1])
+
+
+def _name(end: End) -> str:
+    return end.id if end.group == REQUIREMENTS else end.uri

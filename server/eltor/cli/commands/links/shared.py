@@ -19,7 +19,8 @@ why_option = click.option("--why", default="", metavar="TEXT", help="The reason,
 
 
 def links_of(snapshot: "Snapshot", names: Sequence[str]) -> Sequence[Link]:
-    return [link for name in names for link in snapshot.links_named(name)] if names else snapshot.links
+    named = {link.key: link for name in names for link in snapshot.links_named(name)}
+    return list(named.values()) if names else snapshot.links
 
 
 def print_links(snapshot: "Snapshot", links: Sequence[Link], format: str) -> None:

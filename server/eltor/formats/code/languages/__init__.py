@@ -23,6 +23,17 @@ SUFFIXES = frozenset(_MODULES)
 """Of the languages whose functions, types and tests are read."""
 
 
+_SCRIPTS = frozenset(
+    ".sh .bat .ps1 .rb .lua .pl .php .m .st .scl .vhd .v .sv .f90 .s .asm .robot .feature .sql".split()  # noqa: SIM905
+)
+
+
+def is_source_name(file: str) -> bool:
+    """Whether its suffix is that of a programming language."""
+    suffix = splitext(file)[1].lower()
+    return suffix != ".json" and (suffix in _MODULES or suffix in _BRACED or suffix in _SCRIPTS)
+
+
 def language_of(file: str) -> "Language":
     suffix = splitext(file)[1].lower()
     if suffix in _MODULES:

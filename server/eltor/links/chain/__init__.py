@@ -1,0 +1,1 @@
+"""Links along the levels: what each artifact needs, and how much of that it has."""

@@ -1,0 +1,4 @@
+class Lamp {
+    /** Toggles. */
+    boolean blink(boolean on) { return !on; }
+}

@@ -1,0 +1,5 @@
+class Lamp:
+    """On the roof."""
+
+    def blink(self, on):
+        return not on

@@ -1,0 +1,2 @@
+/// Toggles.
+fn blink(on: bool) -> bool { !on }
