@@ -1,6 +1,7 @@
-"""Links from a CSV file or a workbook: all of its rows, or none."""
+"""Links from a CSV file, a workbook or ReqIF: all of its rows, or none."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,13 +10,16 @@ from eltor.core.end import Side
 from eltor.core.link import Link, Status
 from eltor.core.record import Decision, Origin, Record
 from eltor.core.source import EltorError
+from eltor.core.wording import canonical
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
 from eltor.links.file.records import IMPORTED_SUSPECT
 from eltor.links.judging import Pair
 from eltor.links.transaction import Transaction
 from eltor.workspace.deciding.precedence import Precedence
+from eltor.workspace.deciding.reqif_rows import reqif_rows
 from eltor.workspace.loading.files import read_bytes
+from eltor.workspace.loading.reqif_files import REQIF_SUFFIXES
 from eltor.workspace.workspace import Workspace, Written
 
 _COLUMNS = {
@@ -27,8 +31,22 @@ _COLUMNS = {
     "origin": ("origin",),
     "confidence": ("confidence",),
     "when": ("when",),
+    "amended_when": ("amended_when", "amended when"),
     "wording": ("wording",),
+    # The form of `eltor suggest` has these too.
+    "decision": ("decision",),
+    "suggested": ("suggested",),
+    "text": ("text",),
+    "name": ("name",),
 }
+_ANSWERS = {
+    **dict.fromkeys(("accept", "accepted", "a", "yes", "y", "x", "ok"), Status.ACCEPTED),
+    **dict.fromkeys(("reject", "rejected", "r", "no"), Status.REJECTED),
+    **dict.fromkeys(("no-link", "needs-no-link"), Status.NEEDS_NO_LINK),
+}
+_SHORTEST_CUT = 16_000
+"""A workbook may have cut a text that is at least this long."""
+_UNWRITABLE = re.compile("[\0-\x1f\ufffd-\uffff]")
 _NAMED_MISTAKES = 50
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
@@ -44,6 +62,10 @@ class _Row(NamedTuple):
     confidence: str
     when: str
     wording: str
+    decision: str
+    suggested: str
+    text: str
+    name: str
 
 
 class Imported(NamedTuple):
@@ -57,8 +79,9 @@ class Imported(NamedTuple):
 def import_links(
     workspace: Workspace, path: Path, reviewed: bool = False, overrule: bool = False
 ) -> Imported:
-    """Rows with a confidence are suggestions, and count as accepted in bulk unless they were `reviewed`."""
-    rows, kept = _read_rows(path), []
+    """Rows with a confidence are suggestions. They count as accepted in bulk, unless they have a decision or were
+    `reviewed`."""
+    rows, kept = _decided(path, _read_rows(workspace, path)), []
 
     def plan(write: Transaction) -> None:
         listed = {(link.upper_name, link.lower_name, str(link.status)): link for link in write.state.links}
@@ -74,7 +97,7 @@ def import_links(
         linked = {pair[0]: row for pair, (decision, row) in wanted.items() if decision is Decision.ACCEPT}
         precedence = Precedence(write.state)
         for pair, (decision, row) in wanted.items():
-            unreviewed = not reviewed and (row.confidence or row.origin == Origin.BULK)
+            unreviewed = not (reviewed or row.decision) and (row.confidence or row.origin == Origin.BULK)
             write.origin, write.why = Origin.BULK if unreviewed else Origin.IMPORT, row.why
             try:
                 if decision is Decision.NEEDS_NO_LINK and pair[0] in linked:
@@ -83,6 +106,7 @@ def import_links(
                     )
                 if not overrule and (
                     later := precedence.later_decision(decision, pair, row.when, (row.type, row.why))
+                    or _decided_since(write, decision, pair, row)
                 ):
                     kept.append((row.place, later))
                 else:
@@ -96,6 +120,34 @@ def import_links(
             raise EltorError("\n".join(["nothing was imported, because of:", *named, *more]))
 
     return Imported(workspace.decide(plan), kept)
+
+
+def _decided(path: Path, rows: list[_Row]) -> list[_Row]:
+    """Once any row has a decision, those without one decide nothing. A form that lists more than the suggestions
+    is never taken as a whole."""
+    if not any(row.decision for row in rows):
+        if any(row.suggested for row in rows):
+            raise EltorError(
+                f'{path}: nothing was imported, because the column "decision" is empty in every row'
+            )
+        return rows
+    answered = (
+        row._replace(status=_ANSWERS.get(row.decision, ""))
+        for row in rows
+        if row.decision not in ("", "skip")
+    )
+    return [row._replace(element="") if row.status == Status.NEEDS_NO_LINK else row for row in answered]
+
+
+def _decided_since(write: Transaction, decision: Decision, pair: Pair, row: _Row) -> Record | None:
+    """A form has no time, but offers only what was undecided. So a decision to the contrary is the later one."""
+    if not (row.decision and row.text):
+        return None
+    contrary = write.state.between(*pair) if decision is Decision.REJECT else None
+    if decision is Decision.ACCEPT:
+        contrary = write.state.between(pair[0], None)
+    is_contrary = contrary and contrary.status is not Status.REJECTED
+    return contrary.standing.decided if is_contrary and contrary and contrary.standing else None
 
 
 def _amends(row: _Row, link: Link) -> bool:
@@ -123,6 +175,10 @@ def _want(write: Transaction, row: _Row, wanted: dict[Pair, tuple[Decision, _Row
 
 
 def _decision(row: _Row) -> Decision:
+    if row.decision and not row.status:
+        raise EltorError(f'"{row.decision}" is no decision; write accept, reject, no link or nothing')
+    if row.decision and not row.element and row.status != Status.NEEDS_NO_LINK:
+        raise EltorError(f"there is no element to {row.decision}; name one, or write no link")
     if row.element and row.status in ("", Status.ACCEPTED, Status.OWNED, Status.SUSPECT):
         return Decision.ACCEPT
     if row.element and row.status == Status.REJECTED:
@@ -142,6 +198,12 @@ def _decide(write: Transaction, decision: Decision, pair: Pair, row: _Row) -> No
     write.doubt = IMPORTED_SUSPECT if row.status == Status.SUSPECT else ""
     if row.when and row.wording and _words(row.wording) != _words(write.artifacts[upper].wording):
         write.doubt = f'when it was exported, the requirement said "{row.wording}"'
+    if row.decision and row.text and not _is_same(row.text, write.artifacts[upper].wording):
+        write.doubt = f'when it was suggested, the requirement said "{row.text}"'
+    element = write.artifacts[lower] if lower and row.decision and row.confidence else None
+    # One that goes by its position may be another by now.
+    if element and "@" in element.id and row.name and not _is_same(row.name, element.name):
+        write.doubt = f'when it was suggested, the element was called "{row.name}"'
     if lower is None:
         write.needs_no_link(upper)
     elif decision is Decision.REJECT:
@@ -151,7 +213,15 @@ def _decide(write: Transaction, decision: Decision, pair: Pair, row: _Row) -> No
         write.accept(upper, lower, row.type or None)
 
 
-def _read_rows(path: Path) -> list[_Row]:
+def _is_same(cell: str, text: str) -> bool:
+    """A workbook cannot hold control characters."""
+    shown, now = (canonical(_UNWRITABLE.sub(" ", one)) for one in (cell, text))
+    return shown == now or (len(cell) >= _SHORTEST_CUT and now.startswith(shown))
+
+
+def _read_rows(workspace: Workspace, path: Path) -> list[_Row]:
+    if path.suffix.lower() in REQIF_SUFFIXES:
+        return [_row(place, cells) for place, cells in reqif_rows(path, workspace.snapshot)]
     try:
         tables = read_tables(path.name, read_bytes(path))
     except UnreadableError as error:
@@ -165,7 +235,14 @@ def _read_rows(path: Path) -> list[_Row]:
         for row in header.body if header else ():
             assert header
             cells = {name: unguarded(row.cell(header.columns.get(name))) for name in _COLUMNS}
-            cells["status"] = "-".join(cells["status"].lower().split())
-            cells["when"] = cells["when"] if _TIME.fullmatch(cells["when"]) else ""
-            rows.append(_Row(f"{path}{sheet}:{row.line + 1}", **cells))
+            rows.append(_row(f"{path}{sheet}:{row.line + 1}", cells))
     return rows
+
+
+def _row(place: str, given: Mapping[str, str]) -> _Row:
+    cells = {name: given.get(name, "") for name in _COLUMNS}
+    for name in ("status", "decision"):
+        cells[name] = "-".join(cells[name].lower().split())
+    when = cells.pop("amended_when") or cells["when"]
+    cells["when"] = when if _TIME.fullmatch(when) else ""
+    return _Row(place, **cells)

@@ -1,0 +1,3 @@
+from tests.links.conftest import bench
+
+__all__ = ["bench"]
