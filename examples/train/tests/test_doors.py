@@ -1,4 +1,4 @@
-from src.doors import closing_drive, has_closing_fault, is_standstill, may_release
+from src.doors import closing_drive, has_closing_fault, is_standstill, may_release, permits_traction
 
 
 # SW-1
@@ -24,6 +24,13 @@ def test_an_obstacle_reverses_the_drive():
     assert closing_drive(3, True) == "open"
 
 
+# SW-5
 def test_the_third_failed_attempt_is_a_fault():
     assert not has_closing_fault(2)
     assert has_closing_fault(3)
+
+
+# SW-6
+def test_one_unlocked_door_blocks_traction():
+    assert permits_traction([True, True])
+    assert not permits_traction([True, False])
