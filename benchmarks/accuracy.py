@@ -1,109 +1,86 @@
-"""The figures of docs/accuracy.md: python -m benchmarks.accuracy [small] [left-out] [railway]"""
+"""The figures of docs/accuracy.md: python -m benchmarks.accuracy [held-out] [railway] [--lexical]"""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from benchmarks.corpus import SMALL_SETS, default_encoder, small_lessons, workspaces
-from benchmarks.outcomes import SELECTIONS, Outcome, calibration_error, figures, outcome
-from eltor.core.progress import silent
-from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.recovery.ranker import Ranker, shipped_ranker
-from eltor.recovery.recoverer import Recoverer
-from eltor.recovery.scoring import Scorer
-from eltor.recovery.training.adapting import adapt
-from eltor.recovery.training.general import train_general
-from eltor.recovery.training.lessons import Lesson, folds_of, pairs_of
+from benchmarks.corpus import (
+    FOLDS,
+    SMALL_SETS,
+    default_encoder,
+    folds_of,
+    load,
+    set_of,
+    training_projects,
+    workspaces,
+)
+from benchmarks.outcomes import SELECTIONS, Outcome, at_once, figures, in_review
+from eltor.core.grouping import grouped
+from eltor.core.project import Evidence
+from eltor.recovery.ranking.ranker import Ranker
+from eltor.recovery.training.fitting import fit_ranker
+from eltor.recovery.training.reviews import TrainingProject, simulate
 from eltor.text.encoder import Encoder
-from eltor.workspace import Workspace
-from eltor.workspace.suggesting.traces import read_gold
 
-FOLDS = 4
-MEASURES = {"architecture": "f1_by_workspace", "metamodel": "f1", "domain": "f1", "process": "f1"}
-CURVE = (10, 30, 100)
+MEASURES = dict.fromkeys(("systems", "railway"), "f_by_workspace") | dict.fromkeys(SMALL_SETS[1:], "f1")
+"""Of the other sets, `f1_by_workspace`."""
 
 
-def held_out_rankers(lessons: Sequence[Lesson]) -> list[Ranker]:
-    """For each lesson, a general ranker that has seen no workspace of its group."""
-    folds = folds_of(lessons, FOLDS)
-    rankers = [
-        train_general([lesson for lesson, its in zip(lessons, folds, strict=True) if its != fold])
-        for fold in range(FOLDS)
-    ]
-    return [rankers[fold] for fold in folds]
+def held_out_rankers(projects: Sequence[TrainingProject]) -> Iterator[tuple[TrainingProject, Ranker]]:
+    """Each project with a ranker that has seen no workspace of its group."""
+    folds, reviews = folds_of(projects), [review for project in projects for review in simulate(project)]
+    for fold in range(FOLDS):
+        kept = [project for project in projects if folds[project.group] != fold]
+        # Each set keeps its share of the training, however much of it is left out.
+        scale = {name: _weight(projects, name) / _weight(kept, name) for name in set(map(set_of, kept))}
+        ranker = fit_ranker(
+            [
+                review._replace(project=replace(project, weight=project.weight * scale[set_of(project)]))
+                for review in reviews
+                if (project := review.project) in kept
+            ]
+        )
+        yield from ((project, ranker) for project in projects if folds[project.group] == fold)
 
 
-def report_small(title: str, lessons: Sequence[Lesson], rankers: Sequence[Ranker]) -> None:
-    by_set: dict[str, list[list[Outcome]]] = defaultdict(list)
-    for lesson, ranker in zip(lessons, rankers, strict=True):
-        recoverer = Recoverer(Scorer(lesson.pairs, ranker), Evidence())
-        by_set[lesson.corpus].append([outcome(recoverer, row, links) for row, links in lesson.links.items()])
-    for name, outcomes in by_set.items():
-        report(f"{title}, {name}", outcomes, MEASURES[name])
-    if len(by_set) > 1:
-        everything = [workspace for outcomes in by_set.values() for workspace in outcomes]
-        report(f"{title}, all", everything, "f_by_requirement")
+def _weight(projects: Sequence[TrainingProject], name: str) -> float:
+    return sum(project.weight for project in projects if set_of(project) == name)
 
 
-def report(title: str, outcomes: Sequence[Sequence[Outcome]], measure: str) -> None:
-    by_selection = {selection: figures(outcomes, selection) for selection in SELECTIONS}
-    default = by_selection["search"]
-    print(
-        f"{title}: {measure}",
-        *(f"{selection} {found[measure]:.3f}" for selection, found in by_selection.items()),
-        *(f"{name} {default[name]:.3f}" for name in ("precision", "recall", "false_alarms", "among_five")),
-        f"calibration_error {calibration_error([one for each in outcomes for one in each]):.3f}",
-        sep="  ",
-        flush=True,
-    )
+def held_out(encoder: Encoder | None) -> None:
+    results = []
+    for project, ranker in held_out_rankers(list(training_projects(encoder))):
+        results.append(((set_of(project), "cold"), (project.name, at_once(project, ranker))))
+        if set_of(project) not in SMALL_SETS:
+            results.append(((set_of(project), "review"), (project.name, in_review(project, ranker))))
+    for (name, setting), outcomes in sorted(grouped(results).items()):
+        show(name, setting, dict(outcomes))
 
 
-def report_railway(title: str, encoder: Encoder | None) -> None:
+def railway(encoder: Encoder | None) -> None:
+    """With the shipped ranker."""
     (folder,) = workspaces("railway")
-    snapshot = Workspace(folder).snapshot
-    known, gold = (read_gold(snapshot, folder / name) for name in ("known.csv", "gold.csv"))
-    scorer = Scorer(pairs_of(snapshot.project, encoder), shipped_ranker(with_encoder=encoder is not None))
-    everything = Evidence({row: links for row, links in known.items() if links})
-    everything = replace(everything, needs_no_link=frozenset(known.keys() - everything.accepted.keys()))
-    steps = {
-        "0": Evidence(),
-        **(dict(first_links(everything.accepted)) if encoder else {}),
-        "all": everything,
-    }
-    for count, evidence in steps.items():
-        training = adapt(scorer, evidence, silent)
-        recoverer = Recoverer(scorer, evidence, training.adaptation)
-        outcomes = [outcome(recoverer, row, links) for row, links in sorted(gold.items())]
-        report(f"{title}, railway, {count} links", [outcomes], "f_by_requirement")
+    project, known = load(folder, encoder), load(folder, None, "known.csv").links
+    unlinked = frozenset(row for row, links in known.items() if not links)
+    evidence = Evidence({row: known[row] for row in known.keys() - unlinked}, needs_no_link=unlinked)
+    show("railway", "cold", {"": at_once(project, None)})
+    show("railway", "review", {"": in_review(project, None)})
+    show("railway", "known links", {"": at_once(project, None, evidence)})
 
 
-def first_links(accepted: ElementsByRequirement) -> Iterator[tuple[str, Evidence]]:
-    """Whole requirements, in a seeded random order, until they hold so many links."""
-    order = np.random.default_rng(0).permutation(sorted(accepted)).tolist()
-    totals = np.cumsum([len(accepted[row]) for row in order])
-    for count in CURVE:
-        yield (
-            str(count),
-            Evidence({row: accepted[row] for row in order[: np.searchsorted(totals, count) + 1]}),
+def show(name: str, setting: str, outcomes: dict[str, list[Outcome]]) -> None:
+    measure, everything = MEASURES.get(name, "f1_by_workspace"), list(outcomes.values())
+    print(
+        f"{name}, {setting}:", ", ".join(f"{key} {value:.3f}" for key, value in figures(everything).items())
+    )
+    print(f"  {measure}:", ", ".join(f"{s} {figures(everything, s)[measure]:.3f}" for s in SELECTIONS))
+    if 1 < len(outcomes) < 8:
+        print(
+            "  " + ", ".join(f"{key} {figures([own])[measure]:.2f}" for key, own in sorted(outcomes.items()))
         )
 
 
-def main(parts: Sequence[str]) -> None:
-    for title, encoder in (("MiniLM", default_encoder()), ("lexical", None)):
-        lessons = list(small_lessons(encoder)) if {"small", "left-out"} & set(parts) else []
-        if "small" in parts:
-            report_small(f"{title}, cross-validated", lessons, held_out_rankers(lessons))
-        if "left-out" in parts and encoder:
-            for name in SMALL_SETS:
-                tested = [lesson for lesson in lessons if lesson.corpus == name]
-                ranker = train_general([lesson for lesson in lessons if lesson.corpus != name])
-                report_small(f"{title}, left out", tested, [ranker] * len(tested))
-        if "railway" in parts:
-            report_railway(title, encoder)
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:] or ("small", "left-out", "railway"))
+    parts = {"held-out": held_out, "railway": railway}
+    for part in [name for name in sys.argv[1:] if name in parts] or parts:
+        parts[part](None if "--lexical" in sys.argv else default_encoder())

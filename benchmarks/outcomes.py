@@ -1,4 +1,4 @@
-"""What each way of choosing a fragment makes of a requirement, and the measures over many."""
+"""What the default method makes of requirements whose links are known, and the measures over many."""
 
 from collections.abc import Sequence
 from statistics import mean
@@ -6,91 +6,82 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.learning.arrays import Mask
-from eltor.recovery.fragments import Fragments
-from eltor.recovery.recoverer import ELEMENTS_SHOWN, Recoverer
-from eltor.recovery.search import Fitness
-from eltor.recovery.selection import cut, search
+from eltor.core.project import Evidence
+from eltor.core.suggestion import CANDIDATES_SHOWN
+from eltor.recovery.ranking.ranker import Ranker
+from eltor.recovery.recoverer import Recoverer
+from eltor.recovery.search.selection import cut, fitness_of, prefixes
+from eltor.recovery.team import learn
+from eltor.recovery.training.reviews import TrainingProject
 
-SELECTIONS = ("search", "threshold", "greedy", "random")
+SELECTIONS = ("search", "top-k", "threshold")
 
 
 class Outcome(NamedTuple):
     links: frozenset[int]
-    chosen: dict[str, frozenset[int]]
-    """By selection."""
-    shown: list[int]
-    """The elements of the best fragment, then those that the alternatives add."""
-    confidences: dict[int, float]
-    """Of the best fragment."""
+    chosen: dict[str, dict[int, float]]
+    """By selection: the elements, with their confidences."""
+    likeliest: list[int]
 
 
 def outcome(recoverer: Recoverer, requirement: int, links: frozenset[int]) -> Outcome:
-    if not (found := recoverer.fragments(requirement)):
-        return Outcome(links, dict.fromkeys(SELECTIONS, frozenset()), [], {})
-    fragments, reasons = found
-    suggestion = recoverer.choose(requirement, fragments, reasons)
-    members = suggestion.best.members if suggestion.best else ()
-    shown = [member.element for fragment in suggestion.fragments for member in fragment.members]
-    choice, spent = recoverer.choice(fragments), []
-    unmetered = choice.fitness_of(fragments)
-
-    def fitness(masks: Mask) -> np.ndarray:
-        spent.append(len(masks))
-        return unmetered(masks)
-
-    random = np.random.default_rng(requirement)
-    search(fragments, fitness, random)
-    masks = {
-        "random": _random(fragments, fitness, sum(spent), random),
-        "greedy": _greedy(fragments, fitness),
-        "threshold": cut(fragments, choice.threshold)[0],
-    }
-    linkable = np.array(recoverer.scorer.index.elements.graph.linkable)
-    chosen = {name: frozenset(linkable[fragments.targets[mask]].tolist()) for name, mask in masks.items()}
-    chosen["search"] = frozenset(member.element for member in members)
-    confidences = {member.element: member.confidence for member in members}
-    return Outcome(links, chosen, list(dict.fromkeys(shown)), confidences)
+    fragments = (
+        recoverer.fragments(recoverer.comparison(requirement)) if recoverer.can_suggest(requirement) else None
+    )
+    if fragments is None:
+        return Outcome(links, {selection: {} for selection in SELECTIONS}, [])
+    top = prefixes(len(fragments.targets))
+    best_top = top[fitness_of(fragments, recoverer.ranker.fitness)(top).argmax()]
+    masks = (recoverer.ranked(requirement, fragments)[0], best_top, cut(fragments)[0])
+    elements = recoverer.index.targets.elements[fragments.targets]
+    chosen = [dict(zip(elements[mask].tolist(), fragments.confidences[mask], strict=True)) for mask in masks]
+    return Outcome(links, dict(zip(SELECTIONS, chosen, strict=True)), elements[:CANDIDATES_SHOWN].tolist())
 
 
-def _greedy(fragments: Fragments, fitness: Fitness) -> Mask:
-    """From nothing, adds the best element for as long as that helps."""
-    singles = np.eye(len(fragments.targets), dtype=bool)
-    mask = ~singles.any(axis=0)
-    while (best := fitness(options := np.vstack([mask, mask | singles])).argmax()) and not mask[best - 1]:
-        mask = options[best]
-    return mask
+def taught(project: TrainingProject, ranker: Ranker | None, evidence: Evidence) -> Recoverer:
+    recoverer = Recoverer(project.index, project.embeddings, evidence, ranker=ranker)
+    return recoverer.with_team(learn(recoverer))
 
 
-def _random(fragments: Fragments, fitness: Fitness, budget: int, random: np.random.Generator) -> Mask:
-    """Unguided fragments of the sizes that links have: up to about six elements."""
-    count = len(fragments.targets)
-    masks = random.random((budget, count)) < random.uniform(0, min(1, 5 / count), (budget, 1))
-    return masks[fitness(masks).argmax()]
+def at_once(
+    project: TrainingProject, ranker: Ranker | None, evidence: Evidence | None = None
+) -> list[Outcome]:
+    recoverer = taught(project, ranker, evidence or Evidence())
+    return [outcome(recoverer, row, links) for row, links in project.links.items()]
 
 
-def figures(workspaces: Sequence[Sequence[Outcome]], selection: str) -> dict[str, float]:
-    def pooled(outcomes: Sequence[Outcome]) -> tuple[float, float, float]:
-        hits = sum(len(one.links & one.chosen[selection]) for one in outcomes)
-        given, right = (
-            sum(len(one.chosen[selection]) for one in outcomes),
-            sum(len(o.links) for o in outcomes),
+def in_review(project: TrainingProject, ranker: Ranker | None) -> list[Outcome]:
+    """Down the document: after each suggestion, the right links are accepted and the wrong ones rejected."""
+    recoverer, outcomes = taught(project, ranker, Evidence()), []
+    for row, links in sorted(project.links.items()):
+        outcomes.append(found := outcome(recoverer, row, links))
+        before, wrong = recoverer.evidence, frozenset(found.chosen["search"]) - links
+        evidence = Evidence(
+            {**before.accepted, **({row: links} if links else {})},
+            rejected={**before.rejected, **({row: wrong} if wrong else {})},
+            times={**before.times, row: len(outcomes)},
         )
-        return hits / max(given, 1), hits / max(right, 1), 2 * hits / max(given + right, 1)
+        recoverer = Recoverer(project.index, project.embeddings, evidence, recoverer.team, ranker)
+        recoverer = recoverer.with_team(learn(recoverer, start=len({*before.accepted, *before.rejected})))
+    return outcomes
+
+
+def figures(workspaces: Sequence[Sequence[Outcome]], selection: str = "search") -> dict[str, float]:
+    def f1(outcomes: Sequence[Outcome]) -> float:
+        hits = sum(len(one.links.intersection(one.chosen[selection])) for one in outcomes)
+        return 2 * hits / max(sum(len(one.links) + len(one.chosen[selection]) for one in outcomes), 1)
 
     everything = [one for workspace in workspaces for one in workspace]
-    linked = [one for one in everything if one.links]
-    return dict(zip(("precision", "recall", "f1"), pooled(everything), strict=True)) | {
-        "f1_by_workspace": mean(pooled(workspace)[2] for workspace in workspaces),
-        "f_by_requirement": mean(pooled([one])[2] for one in linked),
+    linked = [[one for one in workspace if one.links] for workspace in workspaces]
+    suggested = [(value, e in one.links) for one in everything for e, value in one.chosen[selection].items()]
+    confidences, right = np.array(suggested).reshape(-1, 2).T
+    gaps = np.bincount(np.minimum(confidences * 10, 9).astype(int), confidences - right)
+    return {
+        "f_by_workspace": mean(mean(f1([one]) for one in workspace) for workspace in linked),
+        "f1_by_workspace": mean(map(f1, workspaces)),
+        "f1": f1(everything),
+        "five_right": mean(mean(not one.links.isdisjoint(one.likeliest) for one in w) for w in linked),
+        "suggested_per_gold": len(suggested) / sum(len(one.links) for one in everything),
         "false_alarms": mean([bool(one.chosen[selection]) for one in everything if not one.links] or [0]),
-        "among_five": mean(not one.links.isdisjoint(one.shown[:ELEMENTS_SHOWN]) for one in linked),
+        "calibration_error": float(np.abs(gaps).sum() / max(len(suggested), 1)),
     }
-
-
-def calibration_error(outcomes: Sequence[Outcome]) -> float:
-    """Over the suggested elements, in ten bins of equal width."""
-    pairs = [(value, element in one.links) for one in outcomes for element, value in one.confidences.items()]
-    confidences, right = np.array(pairs).T
-    bins = np.minimum(confidences * 10, 9).astype(int)
-    return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(pairs))

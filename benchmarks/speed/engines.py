@@ -13,7 +13,7 @@ from pymoo.operators.mutation.bitflip import BitflipMutation
 from pymoo.optimize import minimize
 
 from eltor.learning.arrays import Floats, Mask
-from eltor.recovery.search import Breeding, Fitness, evolve
+from eltor.learning.evolution import Breeding, Fitness, evolve
 
 
 class Metered:

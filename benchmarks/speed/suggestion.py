@@ -13,9 +13,10 @@ from benchmarks.speed.measuring import percentile
 from benchmarks.speed.stage import Stage
 from benchmarks.speed.tables import duration, print_table, times
 from eltor.learning.arrays import Floats, Mask
-from eltor.recovery import recoverer, selection
-from eltor.recovery.fragments import Fragments
-from eltor.recovery.search import Fitness, Generation
+from eltor.learning.evolution import Fitness, Generation
+from eltor.recovery import recoverer
+from eltor.recovery.search import selection
+from eltor.recovery.search.fragments import Fragments
 from eltor.workspace import Workspace
 from eltor.workspace.suggesting.suggester import Suggester
 
@@ -30,6 +31,7 @@ def measure(stage: Stage) -> None:
     os.environ.update(site.environment)
     snapshot, suggester = Workspace(site.root).snapshot, Suggester(lambda notice: None)
     suggester.prepare(snapshot)
+    suggester.embed_all(snapshot)
     starts = np.linspace(0, len(snapshot.requirements) - _RUN, _SAMPLES + 1, dtype=int).tolist()
     suggester.suggest(snapshot, starts.pop(0))
     spent: dict[str, list[tuple[float, float]]] = defaultdict(list)

@@ -1,7 +1,7 @@
 """eltor for scripts. Requirements and elements go by the names that the command line prints."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from eltor.core.end import REQUIREMENTS, Ref
 from eltor.core.record import Origin
 from eltor.core.source import EltorError, Problem
+from eltor.core.suggestion import CANDIDATES_SHOWN, Member, Suggestion
 from eltor.report.rows import LinkRow, link_row
 from eltor.workspace import Coverage, Snapshot, Workspace, coverage, findings
 
@@ -39,13 +40,12 @@ class Tracer:
         return [snapshot.name_of(ref.number) for ref in refs if not untraced or snapshot.chain.unmet(ref)]
 
     def suggest(self, requirement: str, *, seed: int = 0) -> list[Suggested]:
-        """The best fragment, its most confident element first. Empty where "no link" is likelier."""
-        snapshot = self._refresh()
-        index = snapshot.find_requirement(requirement)
-        self._suggester.prepare(snapshot)
-        best = self._suggester.suggest(snapshot, index, seed=seed).best
-        members = best.members if best else ()
-        return [Suggested(snapshot.graph.elements[m.element].uri, m.confidence, m.reasons) for m in members]
+        """The best fragment, its most confident element first. Empty where nothing is worth accepting."""
+        return self._suggested(requirement, lambda found: found.best.members if found.best else (), seed, 0)
+
+    def candidates(self, requirement: str, count: int = CANDIDATES_SHOWN) -> list[Suggested]:
+        """The likeliest undecided elements, best first, whether or not a fragment is suggested."""
+        return self._suggested(requirement, lambda found: found.candidates, 0, max(count, 0))
 
     def accept(self, requirement: str, elements: Iterable[str | Suggested], *, why: str = "") -> None:
         """Suggestions passed on as they came count as accepted in bulk, and are not learnt from."""
@@ -69,6 +69,17 @@ class Tracer:
 
     def coverage(self) -> Coverage:
         return coverage(self._refresh())
+
+    def _suggested(
+        self, requirement: str, members: Callable[[Suggestion], Iterable[Member]], seed: int, candidates: int
+    ) -> list[Suggested]:
+        snapshot = self._refresh()
+        index = snapshot.find_requirement(requirement)
+        self._suggester.prepare(snapshot)
+        found = self._suggester.suggest(snapshot, index, seed=seed, candidates=candidates)
+        return [
+            Suggested(snapshot.graph.elements[m.element].uri, m.confidence, m.reasons) for m in members(found)
+        ]
 
     def _refresh(self) -> Snapshot:
         return self._workspace.refresh().with_valid_settings()

@@ -1,12 +1,10 @@
 """Small projects built in memory."""
 
+from benchmarks.corpus import indexed
+from benchmarks.outcomes import taught
 from eltor.core.artifact import REQUIREMENT, Artifact
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.project import Project
-from eltor.recovery.ranker import shipped_ranker
-from eltor.recovery.recoverer import Recoverer
-from eltor.recovery.scoring import Scorer
-from eltor.recovery.training.lessons import pairs_of
 
 BYSTANDERS = ("Horn", "Wiper", "SandingUnit", "CabHeater", "Coupler", "SeatReservationDisplay")
 
@@ -32,9 +30,7 @@ def project(texts, parts, references=(), **options):
 
 
 def recoverer(project, encoder=None):
-    return Recoverer(
-        Scorer(pairs_of(project, encoder), shipped_ranker(encoder is not None)), project.evidence
-    )
+    return taught(indexed(project, {}, encoder), None, project.evidence)
 
 
 def best_names(project, requirement=0, encoder=None):

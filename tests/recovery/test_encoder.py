@@ -6,7 +6,7 @@ from eltor.cache import cache_folder
 from eltor.core.progress import CancelledError
 from eltor.core.source import EltorError
 from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
-from tests.recovery.projects import BYSTANDERS, best_names, project
+from tests.recovery.projects import BYSTANDERS, best_names, project, recoverer
 
 TEXTS = ["open the door", "shut the gate", "a much longer text about the pantograph " * 40, ""]
 
@@ -37,10 +37,11 @@ def test_damage_inside_a_cached_vector_is_noticed(encoder):
     assert np.array_equal(encoder.embed(TEXTS), vectors)
 
 
-def test_cancelled_work_is_not_done_again(encoder):
+def test_cancelled_work_is_not_done_again(encoder, monkeypatch):
     def cancel(title, done, total):
         raise CancelledError
 
+    monkeypatch.setattr("eltor.text.encoder._TEXTS_PER_STEP", 1)
     with pytest.raises(CancelledError):
         encoder.embed(TEXTS, cancel)
     totals = []
@@ -50,7 +51,9 @@ def test_cancelled_work_is_not_done_again(encoder):
 
 def test_the_encoder_knows_a_short_form_that_spelling_leaves_in_doubt(encoder):
     case = project(["The database shall keep every event.", "The horn shall sound."], [*BYSTANDERS, "DB"])
-    assert (best_names(case), best_names(case, encoder=encoder)) == (set(), {"DB"})
+    lexical, semantic = (recoverer(case, own).suggest(0).candidates[0] for own in (None, encoder))
+    assert best_names(case, encoder=encoder) == {"DB"}
+    assert semantic.confidence > lexical.confidence + 0.1
 
 
 def test_a_folder_serves_without_the_hub(encoder, tmp_path, monkeypatch):

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from eltor.core.artifact import REQUIREMENT, Artifact
 from eltor.core.project import Evidence
-from eltor.learning.learners import Linear
-from eltor.recovery.scoring import Scorer, odds
-from eltor.recovery.structure import Relation, Structure
+from eltor.recovery.index.structure import Relation, Structure
+from eltor.recovery.ranking.case import Case
 from tests.recovery.projects import BYSTANDERS, best_names, part, project, recoverer
 
 FILLER = ["The horn shall sound for 2 s.", "The wiper shall have two speeds."]
@@ -53,33 +52,19 @@ def test_a_name_within_a_longer_name_is_no_mention():
     assert best_names(project(texts, [*BYSTANDERS, "Brake", "BrakeResistor"])) == {"BrakeResistor"}
 
 
-def test_an_ordinary_word_with_the_stem_of_a_name_is_no_mention():
+def test_an_ordinary_word_with_the_stem_of_a_name_is_a_weaker_mention():
     texts = ["The Recommender shall start first.", "Recommendations shall be printed in blue.", *FILLER]
     case = project(texts, [*BYSTANDERS, "Recommender"])
-    assert [best_names(case, row) for row in (0, 1)] == [{"Recommender"}, set()]
+    assert best_names(case) == {"Recommender"}
+    named, derived = (Case.of(recoverer(case).comparison(row)).table["naming.underived"][6] for row in (0, 1))
+    assert derived < named
 
 
 def test_a_word_that_every_requirement_uses_still_counts():
     texts = [f"The door shall bear load case {number}." for number in range(100, 200)]
     case = project(texts, [part(name, kind="Function") for name in (*BYSTANDERS, "Door")])
-    index = recoverer(case).scorer.index
-    assert index.term_weights[index.elements.vocabulary["door"]] > 0.1
-
-
-def test_distant_sentences_of_a_story_compete_for_a_class():
-    between = [
-        f"It is known that visitor number {n} often walks slowly past the old red station hall."
-        for n in range(9)
-    ]
-    introduction = (
-        "A wagon is a heavy railway vehicle that carries various goods between distant freight yards."
-    )
-    classes = [part(name, kind="EClass") for name in (*BYSTANDERS, "Wagon")]
-
-    scorer = recoverer(project([introduction, *between, *[introduction] * 4], classes)).scorer
-    uncontested = Scorer(scorer.pairs, replace(scorer.ranker, contest=Linear({"logit": 1.0})))
-    with_contest, without = (odds(each.case(0, None)) for each in (scorer, uncontested))
-    assert with_contest.linked * with_contest.if_linked[-1] < without.linked * without.if_linked[-1] - 0.05
+    index = recoverer(case).index
+    assert index.term_weights[index.targets.vocabulary["door"]] > 0.1
 
 
 def test_a_comment_that_cites_the_id_is_enough():
@@ -120,6 +105,38 @@ def test_reasons_quote_the_requirement_as_it_is_written():
     assert member.reasons[:2] == ("its name matches “line supervisor”", "its content has “27.5 kV”")
 
 
+def test_a_shared_number_is_no_reason():
+    parts = [part(name, kind="Rule") for name in (*BYSTANDERS, "Relay2")]
+    found = recoverer(project(["There shall be 2 exits.", *FILLER], parts)).suggest(0, candidates=7)
+    assert len(found.candidates) == 7
+    assert not any("2" in reason for member in found.candidates for reason in member.reasons)
+
+
+def test_a_transition_without_a_name_is_found_by_its_guard_and_ends():
+    states = [part(name, kind="State") for name in ("Idle", "Running", "Braking", *BYSTANDERS)]
+    guards = ("start button pressed", "overspeed detected")
+    transitions = [part("", kind="Transition", guard=guard) for guard in guards]
+    ends = [(10, "source", 1), (10, "target", 2), (11, "source", 2), (11, "target", 3)]
+    case = project(
+        ["When overspeed is detected while running, braking shall begin.", *FILLER],
+        [*states, *transitions],
+        ends,
+    )
+    assert recoverer(case).suggest(0).candidates[0].element == 11
+
+
+def test_a_kind_is_not_guessed_from_the_end_of_its_name():
+    parts = [part(name, kind="NetworkGateway") for name in BYSTANDERS]
+    assert not recoverer(project(FILLER, parts)).index.targets.category.any()
+
+
+@pytest.mark.parametrize("kind", ["EClass", "Rule"])
+def test_one_more_element_moves_no_confidence_far(kind):
+    before = project(FILLER, [part(name, kind="EClass") for name in BYSTANDERS])
+    after = project(FILLER, [*(part(name, kind="EClass") for name in BYSTANDERS), part("Toilet", kind=kind)])
+    assert all(abs(confidence(before, 0, e) - confidence(after, 0, e)) < 0.15 for e in range(1, 7))
+
+
 def test_names_in_expressions_are_references():
     parts = [part("Apply", guard="Speed > 5 AND Unknown"), part("Speed"), part("Horn")]
     _, related, relation = Structure(project([], parts).graph).related(np.array([0]))
@@ -127,8 +144,8 @@ def test_names_in_expressions_are_references():
 
 
 def confidence(case, requirement, element):
-    fragments, _ = recoverer(case).fragments(requirement)
-    return fragments.confidences[fragments.targets == element - 1][0]
+    found = recoverer(case).suggest(requirement, candidates=100).candidates
+    return next(member.confidence for member in found if member.element == element)
 
 
 def test_one_decision_counts_for_a_similar_requirement_at_once():
@@ -172,7 +189,10 @@ def test_any_project_gives_well_formed_suggestions(texts, parts, accepted, rejec
     shared = recoverer(case)
     assert forwards[::-1] == [shared.suggest(row) for row in reversed(range(len(texts)))]
     assert not any(fragment.elements & (accepted | rejected) for fragment in forwards[0].fragments)
+    assert not {member.element for member in forwards[0].candidates} & (accepted | rejected)
     for suggestion in forwards:
+        confidences = [member.confidence for member in suggestion.candidates]
+        assert confidences == sorted(confidences, reverse=True)
         assert len({fragment.elements for fragment in suggestion.fragments}) == len(suggestion.fragments)
         for member in (member for fragment in suggestion.fragments for member in fragment.members):
             assert 0 <= member.confidence <= 1

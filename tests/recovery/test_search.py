@@ -4,25 +4,27 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.learning.learners import Linear
-from eltor.recovery.fragments import Fragments, Odds, merits
-from eltor.recovery.search import Breeding, evolve
-from eltor.recovery.selection import search
-from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_choice
-from eltor.recovery.training.lessons import pairs_of
-from tests.recovery.projects import BYSTANDERS, project
+from eltor.learning.evolution import Breeding, evolve
+from eltor.learning.linear import Linear
+from eltor.recovery.ranking.case import Case
+from eltor.recovery.ranking.ranker import Odds
+from eltor.recovery.search.fragments import LEAST_CONFIDENCE, REVIEW_COST, Fragments
+from eltor.recovery.search.selection import fitness_of, prefixes, search
+from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_fitness
+from tests.recovery.projects import BYSTANDERS, part, project, recoverer
 
 # The first part refers to the last.
-ELEMENTS = pairs_of(project(["Anything"], BYSTANDERS, [(1, "uses", 6)]), None).index.elements
+PROJECT = project([" ".join(BYSTANDERS)], [part(name, kind="Rule") for name in BYSTANDERS], [(1, "uses", 6)])
+CASE = Case.of(recoverer(PROJECT).comparison(0))
 
 
 def fragments(chances, linked=1.0):
-    odds = Odds(np.arange(len(chances)), np.array(chances), linked, np.eye(len(chances)), "unfamiliar")
-    return Fragments(odds, ELEMENTS)
+    padded = np.pad(chances, (0, 6 - len(chances)))
+    return Fragments(CASE, Odds(padded, linked), padded > 0)
 
 
 def best_targets(among, fitness):
-    mask = search(among, among.fitness(fitness), np.random.default_rng(0)).masks[0]
+    mask = search(among, fitness_of(among, fitness), np.random.default_rng(0)).masks[0]
     return set(among.targets[mask].tolist())
 
 
@@ -44,7 +46,7 @@ def test_evolution_finds_a_hidden_mask_and_never_loses_its_best(seed):
 @given(st.lists(st.floats(0.01, 0.99), min_size=1, max_size=6), st.floats(0.01, 0.99))
 def test_the_search_reaches_the_optimum_and_ranks_distinct_fragments(chances, linked):
     among = fragments(chances, linked)
-    fitness = among.fitness(Linear({**UNTRAINED.fitness.weights, "used_pairs": 0.2, "isolated": -0.05}))
+    fitness = fitness_of(among, Linear({**UNTRAINED.weights, "used": 0.2, "isolated": -0.05}))
     found = search(among, fitness, np.random.default_rng(0))
     everything = np.array(list(product([False, True], repeat=len(chances))))
     assert found.scores[0] >= fitness(everything).max() - 1e-6
@@ -53,26 +55,24 @@ def test_the_search_reaches_the_optimum_and_ranks_distinct_fragments(chances, li
 
 
 def test_the_empty_fragment_wins_where_no_link_is_likeliest():
-    assert best_targets(fragments([0.9, 0.1], linked=0.9), UNTRAINED.fitness) == {0}
-    assert best_targets(fragments([0.9, 0.1], linked=0.2), UNTRAINED.fitness) == set()
+    assert best_targets(fragments([0.9, 0.1], linked=0.9), UNTRAINED) == {0}
+    assert best_targets(fragments([0.9, 0.1], linked=0.2), UNTRAINED) == set()
 
 
 def test_the_fitness_learns_what_no_threshold_can():
     """The unlikeliest candidate is right whenever the element that uses it is."""
     among = fragments([0.9, 0.3, 0.25, 0.2, 0.2, 0.1])
-    learnt = fit_choice([Solved(among, frozenset({0, 5}))] * 20, UNTRAINED, stiffness=1)
-    assert best_targets(among, UNTRAINED.fitness) != {0, 5}
-    assert best_targets(among, learnt.fitness) == {0, 5}
+    learnt = fit_fitness([Solved(among, np.isin(among.targets, [0, 5]), 2, 1)] * 20, l2=1e-4)
+    assert best_targets(among, UNTRAINED) != {0, 5}
+    assert best_targets(among, learnt) == {0, 5}
+    assert {0, 5} not in [set(among.targets[mask].tolist()) for mask in prefixes(6)]
 
 
-def test_merit_is_the_f_measure():
-    masks = np.array([[True, True, False], [False, False, False]])
-    assert merits(masks, np.array([True, False, False]), links=3).tolist() == [0.4, 0]
-    assert merits(masks, np.zeros(3, bool), links=0).tolist() == [0, 0.5]
+def test_a_fragment_is_worth_its_f_measure_less_its_wrong_elements():
+    among, masks = fragments([0.5, 0.4, 0.3]), np.array([[True, True, False], [False, False, False]])
+    assert np.allclose(among.worth(masks, np.array([True, False, False]), links=3), [0.4 - REVIEW_COST, 0])
+    assert np.allclose(among.worth(masks, np.zeros(3, bool), links=0), [-2 * REVIEW_COST, 0.5])
 
 
-def test_a_stake_keeps_doubtful_elements_out():
-    among = fragments([0.45, 0.3, 0.3])
-    for stake, expected in ((0, {0, 1, 2}), (1, {0})):
-        found = search(among, among.fitness(UNTRAINED.fitness, stake, 0.4), np.random.default_rng(0))
-        assert set(among.targets[found.masks[0]].tolist()) == expected
+def test_long_shots_are_never_suggested():
+    assert best_targets(fragments([LEAST_CONFIDENCE * 0.9] * 6), UNTRAINED) == set()

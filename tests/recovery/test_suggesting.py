@@ -6,12 +6,13 @@ import pytest
 from click.testing import CliRunner
 from joblib import parallel_config
 
+import eltor
 from eltor.cache import cache_folder
 from eltor.cli import main
 from eltor.core.record import Origin
-from eltor.learning import batches
 from eltor.workspace import Workspace
 from eltor.workspace.suggesting import learning
+from eltor.workspace.suggesting import suggester as suggesting
 from eltor.workspace.suggesting.suggester import Suggester
 
 
@@ -45,7 +46,7 @@ def test_a_suggestion_is_the_same_alone_in_a_batch_and_with_an_empty_cache(
 
 
 def test_workers_give_what_one_process_gives(example, monkeypatch):
-    monkeypatch.setattr(batches, "_SHARE", 5)
+    monkeypatch.setattr(suggesting, "_PER_WORKER", 5)
     snapshot, suggester = Workspace(example).snapshot, Suggester(print)
     alone = [suggester.suggest(snapshot, row) for row in range(20)]
     with parallel_config(n_jobs=2):
@@ -83,27 +84,54 @@ def test_train_reports_both_rankers_and_changes_no_suggestion(example):
     before = rows(example, "suggest")
     general, own = rows(example, "train")
     assert (general["ranker"], own["ranker"]) == ("general", "workspace")
-    assert (own["in_use"] == "yes") == (float(own["f_measure"]) > float(general["f_measure"]))
+    assert 0.2 < float(general["f_measure"]) < 1
+    assert own["in_use"] == "yes"
     assert rows(example, "suggest") == before
 
 
 def test_links_accepted_in_bulk_are_not_learnt_from(example):
     workspace = Workspace(example)
-    before = learning.settled_evidence(workspace.snapshot)
+    suggester = Suggester(print)
+    suggester.prepare(workspace.snapshot)
     workspace.accept([(row["requirement"], row["element"]) for row in rows(example, "suggest")], Origin.BULK)
-    assert learning.settled_evidence(workspace.snapshot) == before
+    assert not suggester.prepare(workspace.snapshot)
 
 
-def test_training_waits_until_the_decisions_have_grown_by_a_tenth(example):
-    (example / "trace-links.jsonl").unlink()
-    workspace = Workspace(example)
-    element = workspace.snapshot.graph.elements[workspace.snapshot.graph.linkable[0]].uri
-    names = [requirement.id for requirement in workspace.snapshot.requirements]
-    counts = []
-    for step in (names[:21], names[21:22], names[22:23], names[23:24]):
-        workspace.accept([(name, element) for name in step])
-        counts.append(len(learning.settled_evidence(workspace.snapshot).accepted))
-    assert counts == [21, 21, 21, 24]
+def test_a_new_decision_costs_one_step_and_ends_as_learning_afresh_does(example, monkeypatch):
+    workspace, suggester, starts = Workspace(example), Suggester(print), []
+    suggester.prepare(workspace.snapshot)
+    learn = learning.learn
+    monkeypatch.setattr(
+        learning, "learn", lambda own, start, *rest: starts.append(start) or learn(own, start, *rest)
+    )
+    for name in ("HV-7", "HV-2"):
+        workspace.accept([(name, rows(example, "suggest", name)[0]["element"])])
+        assert suggester.prepare(workspace.snapshot)
+    assert starts[0] > 0
+    assert starts == [starts[0], starts[0] + 1]
+    shutil.rmtree(cache_folder())
+    (fresh := Suggester(print)).prepare(workspace.snapshot)
+    assert starts[-1] == 0
+    assert fresh.suggest(workspace.snapshot, 9) == suggester.suggest(workspace.snapshot, 9)
+
+
+def test_an_undone_decision_is_unlearnt(example):
+    before = rows(example, "suggest")
+    run(example, "links", "accept", "HV-7", before[0]["element"])
+    assert rows(example, "suggest") != before
+    run(example, "links", "undo")
+    assert rows(example, "suggest") == before
+
+
+def test_candidates_are_offered_where_nothing_is_suggested(example):
+    (example / "docs" / "more.md").write_text(
+        "# Requirements\n\nDOC-1: Note: manuals shall be delivered on paper.\n"
+    )
+    tracer = eltor.open_workspace(example)
+    assert tracer.suggest("DOC-1") == []
+    assert len(five := tracer.candidates("DOC-1")) == 5
+    assert tracer.candidates("DOC-1", 2) == five[:2]
+    assert five[0].element in run(example, "suggest", "DOC-1").stdout.partition("likeliest candidates")[2]
 
 
 def test_a_workspace_without_models_says_so(bench):

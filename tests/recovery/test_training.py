@@ -4,14 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks import corpus, outcomes
+from benchmarks.probe import STORED, probe
 from eltor.core.project import Evidence
-from eltor.recovery.precedents import Decisions, Precedents
-from eltor.recovery.ranker import Ranker, shipped_ranker
-from eltor.recovery.recoverer import Recoverer
-from eltor.recovery.scoring import Scorer
-from eltor.recovery.training.adapting import Training, adapt
-from eltor.recovery.training.general import train_general
-from eltor.recovery.training.lessons import Lesson, folds_of, pairs_of
+from eltor.recovery.ranking.case import Case
+from eltor.recovery.ranking.ranker import Ranker, shipped_ranker
+from eltor.recovery.team import accuracies
+from eltor.recovery.training.fitting import fit_ranker
+from eltor.recovery.training.reviews import simulate
 from tests.recovery.projects import part, project, recoverer
 
 NOUNS = [
@@ -28,69 +28,71 @@ def habitual(count):
     return project([f"The {noun} shall be supervised." for noun in NOUNS[:count]], parts), links
 
 
-@pytest.mark.parametrize("count", [40, 80])
-def test_a_workspace_teaches_which_kinds_get_linked(count):
-    case, links = habitual(count)
-    tested = range(0, count, 10)
-    evidence = Evidence({row: links[row] for row in links if row not in tested})
-    scorer = recoverer(case).scorer
-    training = Training.from_json(adapt(scorer, evidence).to_json())
-    assert training.adapted.f_measure > training.general.f_measure
-    adapted = Recoverer(scorer, evidence, training.adaptation)
-    assert [adapted.suggest(row).best.elements for row in tested] == [links[row] for row in tested]
+@pytest.mark.parametrize("decided", [1, 3, 20])
+def test_the_first_links_teach_which_kind_a_team_links(decided):
+    case, links = habitual(40)
+    taught = recoverer(replace(case, evidence=Evidence({row: links[row] for row in range(decided)})))
+    for row in (25, 32, 39):
+        assert {taught.suggest(row).candidates[0].element} == links[row]
+    assert decided < 20 or taught.suggest(30).best.elements == links[30]
 
 
 def test_links_that_follow_no_pattern_are_not_reported_as_learnt():
     """If a requirement could see its own links through any feature, this figure would be near 1."""
     case, _ = habitual(80)
     chosen = np.random.default_rng(0).permutation(160)[:80] + 1
-    training = adapt(
-        recoverer(case).scorer, Evidence({row: frozenset({int(e)}) for row, e in enumerate(chosen)})
-    )
-    assert training.adapted.f_measure < 0.15
+    evidence = Evidence({row: frozenset({int(e)}) for row, e in enumerate(chosen)})
+    assert accuracies(recoverer(replace(case, evidence=evidence)))[1].f_measure < 0.15
 
 
 def test_no_feature_depends_on_the_links_that_are_hidden():
     case, links = habitual(12)
-    pairs = pairs_of(case, None)
 
-    def features(accepted):
-        precedents = Precedents(3, Decisions(Evidence(accepted), pairs.index, None), hidden=[4])
-        return precedents.features(np.arange(24), np.full(24, 0.1))
+    def features(accepted, rejected):
+        own = recoverer(replace(case, evidence=Evidence(accepted, rejected=rejected)))
+        return Case.of(own.comparison(3, np.arange(12) != 4)).table.values
 
-    without = features({row: linked for row, linked in links.items() if row not in (3, 4)})
-    for name, values in features(links).items():
-        assert np.allclose(values, without[name]), name
+    without = features({row: linked for row, linked in links.items() if row not in (3, 4)}, {})
+    assert np.array_equal(features(links, {3: frozenset({1}), 4: frozenset({3})}), without)
 
 
-def test_a_few_links_train_nothing():
-    case, links = habitual(5)
-    assert adapt(recoverer(case).scorer, Evidence(links)) == Training(5, 0)
-
-
-def lesson(number):
+def training_project(number):
     nouns = NOUNS[10 * number : 10 * number + 10]
     case = project([*(f"The {noun} shall start." for noun in nouns), "Manuals are printed."], nouns[::-1])
     links = {row: frozenset({10 - row}) for row in range(10)} | {10: frozenset()}
-    return Lesson(case, links, None, "set", str(number // 2))
+    return corpus.indexed(case, links, None, f"set/{number}", str(number // 2))
 
 
 def test_a_general_ranker_serves_a_workspace_that_it_has_not_seen():
-    ranker = Ranker.from_json(train_general([lesson(number) for number in range(7)]).to_json())
-    unseen = lesson(7)
-    suggest = Recoverer(Scorer(unseen.pairs, ranker), Evidence()).suggest
-    assert {
-        row: (best.elements if (best := suggest(row).best) else frozenset()) for row in range(11)
-    } == unseen.links
+    reviews = [review for number in range(7) for review in simulate(training_project(number))]
+    ranker = Ranker.from_json(fit_ranker(reviews).to_json())
+    assert ranker.network
+    found = outcomes.at_once(training_project(7), ranker)
+    assert [set(one.chosen["search"]) for one in found] == [one.links for one in found]
 
 
-def test_folds_keep_groups_whole():
-    folds = folds_of([lesson(number) for number in range(8)], 4)
-    assert folds[::2] == folds[1::2]
-    assert set(folds) == {0, 1, 2, 3}
+def test_folds_spread_the_groups():
+    assert sorted(corpus.folds_of([training_project(number) for number in range(8)]).values()) == [0, 1, 2, 3]
 
 
-def test_a_ranker_file_can_name_no_other_type():
-    stored = json.loads(replace(shipped_ranker(False), specialists={}).to_json()) | {"@": "Popen"}
-    with pytest.raises(KeyError):
-        Ranker.from_json(json.dumps(stored))
+def test_the_rankers_were_trained_on_the_features_of_today():
+    stored = json.loads(STORED.read_text())
+    assert probe() == pytest.approx(stored, abs=2e-3), "run: python -m benchmarks.train_rankers"
+    assert set(shipped_ranker(False).spreads) <= set(stored)
+
+
+@pytest.mark.parametrize("with_encoder", [False, True])
+def test_a_shipped_ranker_holds_only_numbers_and_the_names_of_features(with_encoder):
+    ranker = shipped_ranker(with_encoder)
+    names = {*ranker.spreads, *ranker.scorer.weights, *ranker.network.inputs}
+    assert all("meaning" in name for name in names - set(json.loads(STORED.read_text())))
+
+
+@pytest.mark.parametrize(
+    ("workspace", "cold", "in_review"), [("systems/isolette", 0.12, 0.44), ("systems/telescope", 0.65, 0.78)]
+)
+def test_accuracy_holds(shared, encoder, workspace, cold, in_review):
+    """A guard and no measurement: the shipped ranker was trained on these."""
+    known = corpus.load(shared / "corpus" / "models" / workspace, encoder)
+    assert outcomes.figures([outcomes.at_once(known, None)])["f_by_workspace"] > cold
+    assert outcomes.figures([outcomes.in_review(known, None)])["f_by_workspace"] > in_review

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eltor.text.aliases import definitions
-from eltor.text.grammar import cues, refers_back
+from eltor.text.grammar import grammar
 from eltor.text.terms import WORD, analyser
 from eltor.text.variants import Variants
 
@@ -64,10 +64,18 @@ def test_variants_of_a_word(word, written):
 
 
 def test_a_dummy_subject_refers_to_nothing():
-    assert refers_back("After that, it shall close.") == 1
-    assert refers_back("It shall be possible to close the door.") == 0
+    assert grammar().refers_back("After that, it shall close.") == 1
+    assert grammar().refers_back("It shall be possible to close the door.") == 0
 
 
 def test_notes_are_told_from_requirements_about_notes():
-    assert cues("Note 2: doors are heavy.")["informative"]
-    assert not cues("Notes shall be stored with each event.")["informative"]
+    assert grammar().cues("Note 2: doors are heavy.")["informative"]
+    assert not grammar().cues("Notes shall be stored with each event.")["informative"]
+
+
+def test_cues_follow_the_language():
+    text = "Die Tür muss schließen, wenn der Zug fährt."
+    assert grammar("german").cues(text)["obligation"]
+    assert not grammar("english").cues(text)["obligation"]
+    assert not grammar("german").cues("Doors shall close.")["obligation"]
+    assert not grammar("finnish").refers_back("It shall close.")

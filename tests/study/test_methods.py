@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eltor.core.source import EltorError
-from eltor.recovery.search import Breeding, evolve
+from eltor.learning.evolution import Breeding, evolve
 from eltor.study.tlr import rankboost
 from eltor.study.tlr.baselines.rules import parse_rules
 from eltor.study.tlr.evaluation.tables import by_requirement

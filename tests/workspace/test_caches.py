@@ -62,9 +62,9 @@ def test_a_damaged_ranker_is_trained_again(tmp_path, monkeypatch):
     monkeypatch.setenv("ELTOR_ENCODER", "none")
     bench = Bench(shutil.copytree(EXAMPLE, tmp_path / "train"))
     suggested = bench.rows("suggest")
-    entry = cache_folder() / "rankers.sqlite"
+    entry = cache_folder() / "team-weights.sqlite"
     whole = entry.read_bytes()
-    entry.write_bytes(whole.replace(b'"linked": ', b'"linked":9'))
+    entry.write_bytes(whole[:-50_000] + b"\x40" * 2000 + whole[-48_000:])
     assert entry.read_bytes() != whole
     assert bench.rows("suggest") == suggested
 

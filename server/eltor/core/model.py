@@ -1,5 +1,6 @@
 """All the models of a workspace as one graph. An element is known by its index in `elements`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,6 +46,19 @@ class ModelGraph:
         while (element := self.parents[element]) != NO_PARENT:
             found.append(element)
         return found
+
+    def label(self, element: int) -> str:
+        """After the name of its container where others have the same: `Door.open`, `Valve.open`."""
+        own = self.elements[element]
+        if own.caption or (own.name and own.name not in self.shared_names):
+            return own.label
+        container = next(filter(None, (self.elements[outer].name for outer in self.ancestors(element))), "")
+        return " ".join(".".join(filter(None, [container, own.name or own.kind])).split())
+
+    @cached_property
+    def shared_names(self) -> set[str]:
+        uses = Counter(element.name for element in self.elements)
+        return {name for name, times in uses.items() if times > 1}
 
     def qualified_name(self, element: int) -> str:
         names = [self.elements[container].name for container in reversed(self.ancestors(element))]

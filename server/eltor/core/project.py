@@ -1,6 +1,6 @@
 """Everything that recovery reads. Requirements and elements are known by their indexes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from eltor.core.artifact import Artifact
@@ -19,6 +19,8 @@ class Evidence:
     """Links accepted in bulk. Learning from them would teach the ranker its own mistakes."""
     rejected: ElementsByRequirement = field(default_factory=dict)
     needs_no_link: frozenset[int] = frozenset()
+    times: Mapping[int, int] = field(default_factory=dict)
+    """When each requirement was first decided on. Those of one write have the same time, and the missing 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,3 +36,5 @@ class Project:
     """In-house terms with their synonyms."""
     prose: str = ""
     """The documents' text outside requirements."""
+    body: Callable[[int], str] = field(default_factory=lambda: lambda element: "")
+    """More words of an element than its artifact holds, such as those of a function's code."""

@@ -1,9 +1,11 @@
 """What recovery answers."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 OWN_METHODS = ("eltor", "threshold")
 """The default, and the same without its search. The other methods are published ones."""
+CANDIDATES_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +41,27 @@ class Suggestion:
     """The answer for one requirement."""
 
     best: Fragment | None = None
-    """None when "no link" is the likeliest answer."""
+    """None when nothing is worth accepting."""
     alternatives: tuple[Fragment, ...] = ()
     """The runners-up in order, each with an element that no earlier fragment has."""
+    candidates: tuple[Member, ...] = ()
+    """The likeliest elements one by one, best first, whether or not a fragment holds them."""
 
     @property
     def fragments(self) -> tuple[Fragment, ...]:
         return (self.best, *self.alternatives) if self.best else self.alternatives
+
+    def without(self, elements: Container[int]) -> "Suggestion":
+        """For the elements on which someone has decided."""
+
+        def undecided(members: Iterable[Member]) -> tuple[Member, ...]:
+            return tuple(member for member in members if member.element not in elements)
+
+        best, *others = (
+            fragment and undecided(fragment.members) for fragment in (self.best, *self.alternatives)
+        )
+        return Suggestion(
+            Fragment(best) if best else None,
+            tuple(Fragment(o) for o in others if o),
+            undecided(self.candidates),
+        )

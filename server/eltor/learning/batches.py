@@ -7,27 +7,29 @@ from eltor.core.progress import Progress
 
 _Result = TypeVar("_Result")
 
-_SHARE = 200
-"""Requirements per task: enough to repay sending the indexes to a worker."""
-
 
 def each_requirement(
-    work: Callable[[int], _Result], requirements: Sequence[int], title: str, progress: Progress
+    work: Callable[[int], _Result],
+    requirements: Sequence[int],
+    title: str,
+    progress: Progress,
+    share: int = 200,
 ) -> Iterator[_Result]:
+    """`share` is how many requirements repay sending the indexes to a worker."""
     progress(title, 0, len(requirements))
-    for done, result in enumerate(_results(work, requirements), 1):
+    for done, result in enumerate(_results(work, requirements, share), 1):
         progress(title, done, len(requirements))
         yield result
 
 
-def _results(work: Callable[[int], _Result], requirements: Sequence[int]) -> Iterator[_Result]:
-    if len(requirements) >= 2 * _SHARE:
+def _results(work: Callable[[int], _Result], requirements: Sequence[int], share: int) -> Iterator[_Result]:
+    if len(requirements) >= 2 * share:
         from joblib import Parallel, delayed, effective_n_jobs
 
         if (workers := effective_n_jobs(None)) > 1:
-            tasks = workers * min(max(1, len(requirements) // (_SHARE * workers)), 4)
+            tasks = workers * min(max(1, len(requirements) // (share * workers)), 4)
             size = -(-len(requirements) // tasks)
-            # Consecutive requirements stay together, because each reuses its neighbours' scores.
+            # Consecutive requirements stay together, because they share embeddings.
             shares = (requirements[start : start + size] for start in range(0, len(requirements), size))
             for results in Parallel(return_as="generator", mmap_mode="c")(
                 delayed(_all)(work, s) for s in shares

@@ -11,6 +11,8 @@ from eltor.learning.arrays import Features, Floats, Ints, Mask
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A matrix whose columns have names."""
+
     names: tuple[str, ...]
     values: Floats
 
@@ -30,11 +32,7 @@ class Table:
         return len(self.values)
 
     def __getitem__(self, name: str) -> Floats:
-        return self.values[:, self.names.index(name)]
-
-    def __or__(self, features: Features) -> "Table":
-        added = Table.of(features, len(self))
-        return Table(self.names + added.names, np.concatenate([self.values, added.values], axis=1))
+        return self.values[:, _places(self.names, (name,))[0]]
 
     def pick(self, names: tuple[str, ...]) -> Floats:
         return self.values if names == self.names else self.values[:, _places(self.names, names)]

@@ -6,16 +6,22 @@ from itertools import islice
 
 import numpy as np
 
-from eltor.learning.arrays import entries
-from eltor.recovery.precedents import Precedents
-from eltor.recovery.requirements import NONE, RequirementIndex
-from eltor.recovery.scoring import Case
-from eltor.recovery.structure import Relation
+from eltor.learning.arrays import Ints, entries
+from eltor.recovery.features.comparison import Comparison
+from eltor.recovery.index.structure import Relation
 from eltor.text.terms import WORD
 
 _TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
+_TELLING = re.compile(r"[^\W\d_]{2}")
+"""A bare number or letter is no reason."""
 _MAX_REASONS = 3
 _MAX_WORDS = 4
+_FIELDS = {
+    "text": "its comment has",
+    "body": "its content has",
+    "used": "what it refers to has",
+    "contents": "what it contains has",
+}
 _RELATIONS = {
     Relation.OWNER: "belongs to",
     Relation.MEMBER: "contains",
@@ -29,51 +35,66 @@ _RELATIONS = {
 
 
 class Reasons:
-    def __init__(
-        self, requirement: int, case: Case, index: RequirementIndex, precedents: Precedents | None
-    ) -> None:
-        self._requirement, self._case, self._index, self._precedents = requirement, case, index, precedents
-        self._statement = index.statements[requirement]
+    """For the candidates of one requirement, which go by their rows."""
+
+    def __init__(self, pair: Comparison) -> None:
+        self._pair, self._statement = pair, pair.statement
         self._token_of_word = [
-            token.span() for token in _TOKEN.finditer(self._statement.text) for _ in WORD.findall(token[0])
+            token.span() for token in _TOKEN.finditer(pair.statement.text) for _ in WORD.findall(token[0])
         ]
 
-    def of(self, target: int, fragment: Sequence[int]) -> tuple[str, ...]:
-        found = tuple(islice(self._all(target, fragment), _MAX_REASONS))
+    def of(self, row: int, fragment: Ints) -> tuple[str, ...]:
+        found = tuple(islice(self._all(row, fragment), _MAX_REASONS))
         return found or ("it is among the closest elements, though they share no words",)
 
-    def _all(self, target: int, fragment: Sequence[int]) -> Iterator[str]:
-        index, table = self._index, self._case.table
-        row = int(np.searchsorted(self._case.targets, target))
-        requirements = index.requirements
-        if table["cites"][row]:
-            yield f"its comment cites {requirements[self._requirement].id}"
-        named = np.flatnonzero(self._case.words[row] > 0.5).tolist()
-        if named:
-            yield f"its name matches {self._quoted(named)}"
-        if table["referent"][row] > 0.6:
-            yield f"the requirement refers back to it in {requirements[index.antecedent(self._requirement)].id}"
-        if self._precedents and (voter := self._precedents.strongest_voter(target)) != NONE:
-            yield f"it is linked to the related requirement {requirements[voter].id}"
-        for field, holder in (("documentation", "its comment has"), ("body", "its content has")):
-            if places := self._shared(field, target, named):
-                yield f"{holder} {self._quoted(places)}"
-                named += places
-        _, related, relations = index.elements.structure.related(np.array([target]))
-        ties = zip(related.tolist(), relations.tolist(), strict=True)
-        for other, relation in islice(((t, r) for t, r in ties if t in fragment and r in _RELATIONS), 1):
-            yield f"it {_RELATIONS[relation]} {index.elements.targets[other].label}"
-        if places := self._shared("container", target, named):
-            yield f"it lies in a part of the model named for {self._quoted(places)}"
-        if "semantic" in table.names and table["semantic"][row] > 0.45:
+    def _all(self, row: int, fragment: Ints) -> Iterator[str]:
+        pair, requirements = self._pair, self._pair.index.requirements
+        target, precedents = int(pair.candidates[row]), pair.precedents
+        if target in pair.retrieval.citers:
+            yield f"its comment cites {requirements[pair.requirement].id}"
+        told = np.flatnonzero(pair.mentions.words[row] > 0.5).tolist()
+        if words := self._quoted(told):
+            yield f"its name matches {words}"
+        if pair.referent[row] > 0.6:
+            yield f"the requirement refers back to it in {requirements[pair.retrieval.antecedent].id}"
+        if holder := self._precedent(precedents.voted == target, 0.01):
+            yield f"it is linked to the related requirement {holder}"
+        for field, lead in _FIELDS.items():
+            if words := self._quoted(places := self._shared(field, target, told)):
+                yield f"{lead} {words}"
+                told += places
+        source, related, relation = pair.ties
+        for edge in np.flatnonzero(
+            (source == row) & np.isin(related, fragment) & (relation < Relation.OPPOSITE)
+        )[:1]:
+            yield f"it {_RELATIONS[relation[edge]]} {pair.targets.artifacts[pair.candidates[related[edge]]].label}"
+        container = pair.targets.groups["kind_in_container"]
+        if not holder and (
+            neighbour := self._precedent(container[precedents.voted] == container[target], 0.25)
+        ):
+            yield f"it lies beside an element that is linked to {neighbour}"
+        if words := self._quoted(self._shared("place", target, told)):
+            yield f"it lies in a part of the model named for {words}"
+        if "meaning" in pair.across and pair.across["meaning"][row, pair.here] > 0.45:
             yield "it is close in meaning"
-        if table["heading_container"][row] > 0.3:
-            yield "its part of the model matches the section's heading"
+        kind = pair.targets.groups["kind"]
+        if len(precedents.rows) > 2 and precedents.lift("kind", kind[[target]])[0] > 0.7:
+            yield f"this workspace often links the kind {pair.targets.artifacts[target].kind}"
+
+    def _precedent(self, is_meant: np.ndarray, least: float) -> str:
+        """The id of the requirement whose link, among those meant, bears most on this one."""
+        precedents = self._pair.precedents
+        bearing = precedents.weights.mean(axis=1)[precedents.voter_of] * is_meant
+        if bearing.max(initial=0) < least:
+            return ""
+        return self._pair.index.requirements[int(precedents.voters[precedents.voter_of[bearing.argmax()]])].id
 
     def _shared(self, field: str, target: int, told: Sequence[int]) -> list[int]:
         """The places of the most telling words that an element's field shares with the requirement."""
-        _, terms, weights = entries(self._index.elements.fields[field], np.array([target]))
-        worth = dict(zip(terms.tolist(), (weights * self._index.term_weights[terms]).tolist(), strict=True))
+        _, terms, weights = entries(self._pair.targets.fields[field], np.array([target]))
+        worth = dict(
+            zip(terms.tolist(), (weights * self._pair.index.term_weights[terms]).tolist(), strict=True)
+        )
         statement = self._statement
         said = {term for place, term, _ in statement.matches if place in told}
         places = {
@@ -95,6 +116,7 @@ class Reasons:
                 spans[-1][1] = end
             else:
                 spans.append([start, end])
-        phrases = {text[start:end].casefold(): text[start:end] for start, end in spans}
+        written = (text[start:end] for start, end in spans)
+        phrases = {phrase.casefold(): phrase for phrase in written if _TELLING.search(phrase)}
         distinct = (phrases[key] for key in phrases if not any(key in other != key for other in phrases))
         return ", ".join(f"“{phrase}”" for phrase in islice(distinct, _MAX_WORDS))

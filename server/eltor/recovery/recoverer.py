@@ -1,99 +1,120 @@
 """The default method, from a requirement to ranked fragments with confidences and reasons."""
 
 import zlib
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from eltor.core.progress import Progress, silent
-from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.core.suggestion import Fragment, Member, Suggestion
-from eltor.learning.arrays import Mask
-from eltor.recovery.fragments import Fragments
-from eltor.recovery.precedents import Decisions, Precedents
-from eltor.recovery.ranker import Adaptation, Choice
+from eltor.core.project import Evidence
+from eltor.core.suggestion import CANDIDATES_SHOWN, Fragment, Member, Suggestion
+from eltor.learning.arrays import Ints, Mask, best
+from eltor.recovery.features.comparison import Comparison
+from eltor.recovery.features.precedents import Decisions, Precedents
+from eltor.recovery.index.embeddings import Embeddings
+from eltor.recovery.index.requirements import StatementIndex
+from eltor.recovery.ranking.case import Case
+from eltor.recovery.ranking.ranker import Ranker, TeamWeights, shipped_ranker
 from eltor.recovery.reasons import Reasons
-from eltor.recovery.scoring import Scorer, odds
-from eltor.recovery.selection import cut, search
+from eltor.recovery.search.fragments import Fragments
+from eltor.recovery.search.selection import cut, fitness_of, search
 
-ELEMENTS_SHOWN = 5
-"""Alternatives are added until this many elements are on offer."""
-_LEAST_CONFIDENCE = 0.02
+_LEAST_ALTERNATIVE = 0.02
 
 
 class Recoverer:
-    def __init__(self, scorer: Scorer, evidence: Evidence, adaptation: Adaptation | None = None) -> None:
-        self.scorer, self.evidence, self.adaptation = scorer, evidence, adaptation
-        self._index = scorer.index
+    """For one state of the texts, the models and the decisions."""
+
+    def __init__(
+        self,
+        index: StatementIndex,
+        embeddings: Embeddings | None,
+        evidence: Evidence,
+        team: TeamWeights | None = None,
+        ranker: Ranker | None = None,
+    ) -> None:
+        self.index, self.embeddings, self.evidence = index, embeddings, evidence
+        self.ranker = ranker or shipped_ranker(with_encoder=embeddings is not None)
+        self.team = team or self.ranker.unknown_team
 
     def suggest(
-        self, requirement: int, seed: int = 0, progress: Progress = silent, with_search: bool = True
-    ) -> Suggestion:
-        """Without the search, the best fragment is every candidate above a threshold."""
-        found = self.fragments(requirement, progress)
-        return self.choose(requirement, *found, seed, with_search) if found else Suggestion()
-
-    def choose(
         self,
         requirement: int,
-        fragments: Fragments,
-        reasons: Reasons,
         seed: int = 0,
+        progress: Progress = silent,
         with_search: bool = True,
+        candidates: int = CANDIDATES_SHOWN,
     ) -> Suggestion:
-        if with_search:
-            # Seeded by the text, so that neither the batch nor the place in the document matters.
-            text = self._index.statements[requirement].text.encode(errors="replace")
-            random = np.random.default_rng([seed, zlib.crc32(text)])
-            ranked = search(fragments, self.choice(fragments).fitness_of(fragments), random).masks
-        else:
-            ranked = cut(fragments, self.choice(fragments).threshold)
-        for linked in (self.evidence.accepted, self.evidence.unreviewed):
-            ranked = ranked & ~np.isin(fragments.targets, list(self._targets(requirement, linked)))
+        """Without the search, the best fragment is every candidate above a threshold."""
+        if not self.can_suggest(requirement):
+            return Suggestion()
+        pair, evidence = self.comparison(requirement), self.evidence
+        if (fragments := self.fragments(pair)) is None:
+            return Suggestion()
+        ranked = self.ranked(requirement, fragments, seed) if with_search else cut(fragments)
+        linked = evidence.accepted.get(requirement, frozenset()) | evidence.unreviewed.get(
+            requirement, frozenset()
+        )
+        elements, reasons = self._elements(pair.candidates), Reasons(pair)
+        is_new = ~np.isin(elements, list(linked))
 
-        best = self._fragment(ranked[0], fragments, reasons) if ranked[0].any() else None
-        shown, alternatives = ranked[0].copy(), []
-        far_fetched = ~shown & (fragments.confidences < _LEAST_CONFIDENCE)
-        for mask in ranked[~(ranked & far_fetched).any(axis=1)]:
-            if shown.sum() >= ELEMENTS_SHOWN:
-                break
-            if (mask & ~shown).any():
-                alternatives.append(self._fragment(mask, fragments, reasons))
-                shown |= mask
-        return Suggestion(best, tuple(alternatives))
+        def members(rows: Ints) -> tuple[Member, ...]:
+            confidences = fragments.all_confidences[rows].round(3).tolist()
+            return tuple(
+                Member(int(elements[row]), confidence, reasons.of(row, rows))
+                for row, confidence in zip(rows.tolist(), confidences, strict=True)
+            )
 
-    def choice(self, fragments: Fragments) -> Choice:
-        return (self.adaptation or self.scorer.ranker.specialist(fragments.genre)).choice
+        first, *others = (
+            Fragment(members(fragments.rows[mask])) if mask.any() else None
+            for mask in _distinct(ranked, fragments, is_new[fragments.rows])
+        )
+        open_rows = np.flatnonzero(is_new & (fragments.all_confidences > 0))
+        likeliest = open_rows[best(fragments.all_confidences[open_rows], candidates)]
+        alone = tuple(members(row)[0] for row in likeliest[:, None])
+        return Suggestion(first, tuple(filter(None, others)), alone).without(linked)
 
-    def fragments(self, requirement: int, progress: Progress = silent) -> tuple[Fragments, Reasons] | None:
-        """What the search chooses from; None where there is nothing to choose."""
-        index = self._index
-        if not index.elements.size or not index.statements[requirement].stems:
-            return None
-        precedents = Precedents(requirement, self._decisions) if self._decisions else None
-        case = self.scorer.case(requirement, precedents, progress)
-        chances = odds(case, self.adaptation, self._targets(requirement, self.evidence.rejected))
-        if not len(chances.targets):
-            return None
-        return Fragments(chances, index.elements), Reasons(requirement, case, index, precedents)
+    def with_team(self, team: TeamWeights) -> "Recoverer":
+        return Recoverer(self.index, self.embeddings, self.evidence, team, self.ranker)
+
+    def can_suggest(self, requirement: int) -> bool:
+        return bool(self.index.targets.size and self.index.statements[requirement].stems)
+
+    def comparison(self, requirement: int, visible: Mask | None = None) -> Comparison:
+        """`visible` tells the requirements whose decisions count."""
+        precedents = Precedents(requirement, self._decisions, self.index, self.embeddings, visible)
+        return Comparison(requirement, self.index, self.embeddings, precedents)
+
+    def fragments(self, pair: Comparison) -> Fragments | None:
+        """What the search chooses from; None if every candidate was rejected."""
+        allowed = ~np.isin(
+            self._elements(pair.candidates), list(self.evidence.rejected.get(pair.requirement, ()))
+        )
+        case = Case.of(pair)
+        return Fragments(case, self.ranker.odds(case, self.team), allowed) if allowed.any() else None
+
+    def ranked(self, requirement: int, fragments: Fragments, seed: int = 0) -> Mask:
+        # Seeded by the text, so that neither the batch nor the place in the document matters.
+        text = self.index.statements[requirement].text.encode(errors="replace")
+        random = np.random.default_rng([seed, zlib.crc32(text)])
+        return search(fragments, fitness_of(fragments, self.ranker.fitness), random).masks
+
+    def _elements(self, targets: Ints) -> Ints:
+        return self.index.targets.elements[targets]
 
     @cached_property
-    def _decisions(self) -> Decisions | None:
-        evidence = self.evidence
-        if not (evidence.accepted or evidence.rejected or self.adaptation):
-            return None
-        return Decisions(evidence, self._index, self.scorer.pairs.meanings)
+    def _decisions(self) -> Decisions:
+        return Decisions(self.evidence, self.index)
 
-    def _targets(self, requirement: int, links: ElementsByRequirement) -> set[int]:
-        target_of = self._index.elements.structure.target_of
-        return {target_of[element] for element in links.get(requirement, ()) if element in target_of}
 
-    def _fragment(self, mask: Mask, fragments: Fragments, reasons: Reasons) -> Fragment:
-        targets = fragments.targets[mask].tolist()
-        linkable = self._index.elements.graph.linkable
-        return Fragment(
-            tuple(
-                Member(linkable[target], round(confidence, 3), reasons.of(target, targets))
-                for target, confidence in zip(targets, fragments.confidences[mask].tolist(), strict=True)
-            )
-        )
+def _distinct(ranked: Mask, fragments: Fragments, is_new: Mask) -> Iterator[Mask]:
+    """The best fragment, then those that add a new element, until enough are on offer."""
+    yield (shown := ranked[0])
+    far_fetched = ~shown & (fragments.confidences < _LEAST_ALTERNATIVE)
+    rest = ranked[~(ranked & far_fetched).any(axis=1)]
+    while (shown & is_new).sum() < CANDIDATES_SHOWN and len(
+        rest := rest[(rest & is_new & ~shown).any(axis=1)]
+    ):
+        yield rest[0]
+        shown = shown | rest[0]

@@ -52,8 +52,10 @@ if TYPE_CHECKING:
     from eltor.workspace.loading.reqif_files import ReqifTree, object_identifier, reqif_documents
     from eltor.workspace.loading.starting import levels_text, settings_text
     from eltor.workspace.notices import is_new_notice
-    from eltor.workspace.suggesting.published import Published
+    from eltor.workspace.suggesting.evaluating import Evaluation, own_folds
+    from eltor.workspace.suggesting.published import ONTOLOGY_FILE, RULES_FILE, Published
     from eltor.workspace.suggesting.suggester import Suggester
+    from eltor.workspace.suggesting.traces import read_gold
 
 _LAZY = {
     "commits.hook": "annotate_message belongs_to comment_mark install_hook written_part",
@@ -71,8 +73,10 @@ _LAZY = {
     "loading.proposing": "propose_levels",
     "loading.starting": "levels_text settings_text",
     "notices": "is_new_notice",
-    "suggesting.published": "Published",
+    "suggesting.evaluating": "Evaluation own_folds",
+    "suggesting.published": "ONTOLOGY_FILE RULES_FILE Published",
     "suggesting.suggester": "Suggester",
+    "suggesting.traces": "read_gold",
 }
 """By module, the names above that are imported at their first use, since `check` needs none of them."""
 

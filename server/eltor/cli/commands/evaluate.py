@@ -10,7 +10,7 @@ from eltor.core.suggestion import OWN_METHODS
 if TYPE_CHECKING:
     from eltor.study.tlr.evaluation.tables import ResultTable
     from eltor.study.tlr.methods import MethodSpec
-    from eltor.workspace.suggesting.evaluating import Evaluation
+    from eltor.workspace import Evaluation
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _READABLE = (
@@ -63,8 +63,7 @@ def command(
     from eltor.core.extras import require
     from eltor.report.sheets import csv_text
     from eltor.study.tlr.evaluation.tables import accuracy, details, significance
-    from eltor.workspace.suggesting.evaluating import Evaluation, own_folds
-    from eltor.workspace.suggesting.traces import read_gold
+    from eltor.workspace import Evaluation, own_folds, read_gold
 
     if plots:
         require("matplotlib", "--plots")

@@ -13,7 +13,7 @@ def command(write: bool, format: str) -> None:
     """List the ontology that the published methods count with."""
     from eltor.cli.saving import save
     from eltor.study.tlr.baselines.rules import default_rules_text
-    from eltor.workspace.suggesting.published import ONTOLOGY_FILE, RULES_FILE, Published
+    from eltor.workspace import ONTOLOGY_FILE, RULES_FILE, Published
 
     snapshot = open_workspace().snapshot
     if not snapshot.graph.linkable:

@@ -1,9 +1,10 @@
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from eltor.cli.output import counted, format_option, open_workspace, print_rows, progress_bar, say, tell
-from eltor.core.suggestion import OWN_METHODS, Fragment, Suggestion
+from eltor.core.suggestion import CANDIDATES_SHOWN, OWN_METHODS, Member, Suggestion
 from eltor.report.sheets import Cell
 
 if TYPE_CHECKING:
@@ -85,22 +86,25 @@ def _show(snapshot: "Snapshot", requirement: int, suggestion: Suggestion, altern
 
     shown_text = shorten(caption(snapshot.requirements[requirement]), _CAPTION_LENGTH, placeholder="…")
     say(f"{snapshot.name_of(requirement)}  {shown_text}")
-    if suggestion.best:
-        _show_members(snapshot, suggestion.best, set())
-    else:
+    best = suggestion.best.members if suggestion.best else ()
+    _show_members(snapshot, best)
+    others = {member.element: member for fragment in suggestion.alternatives for member in fragment.members}
+    others |= {member.element: member for member in suggestion.candidates}
+    less_likely = sorted(
+        others.keys() - {member.element for member in best}, key=lambda e: -others[e].confidence
+    )
+    if not best:
         say("  no link suggested" if snapshot.is_untraced(requirement) else "  no further link suggested")
-    if alternatives and suggestion.alternatives:
-        say("  Alternatives:")
-        shown = set(suggestion.best.elements if suggestion.best else ())
-        for fragment in suggestion.alternatives:
-            _show_members(snapshot, fragment, shown)
-            shown |= fragment.elements
+    if less_likely and (alternatives or (not best and snapshot.is_untraced(requirement))):
+        say("  Alternatives:" if best else "  The likeliest candidates:")
+        _show_members(snapshot, [others[element] for element in less_likely[:CANDIDATES_SHOWN]])
     say("")
 
 
-def _show_members(snapshot: "Snapshot", fragment: Fragment, shown: set[int]) -> None:
-    for member in fragment.members:
-        if member.element not in shown:
-            element = snapshot.graph.elements[member.element]
-            say(f"  {member.confidence:4.0%}  {element.kind} {element.label}  {element.uri}")
-            say(f"        {'; '.join(member.reasons)}")
+def _show_members(snapshot: "Snapshot", members: Sequence[Member]) -> None:
+    for member in members:
+        element = snapshot.graph.elements[member.element]
+        say(
+            f"  {member.confidence:4.0%}  {element.kind} {snapshot.graph.label(member.element)}  {element.uri}"
+        )
+        say(f"        {'; '.join(member.reasons)}")

@@ -8,44 +8,35 @@ from eltor.core.suggestion import OWN_METHODS
 @click.option("--method", default="eltor", show_default=True, help="Or paper, fnn, rnn, ltor.")
 @format_option
 def command(method: str, format: str) -> None:
-    """Learn from this workspace's links, and report the cross-validated accuracy.
+    """Learn from this workspace's links, and report the accuracy.
 
-    `suggest` and the editor do the same by themselves when it is due.
+    `suggest` and the editor learn by themselves, after each decision.
     """
-    from joblib import parallel_config
-
-    from eltor.recovery.training.adapting import MIN_REQUIREMENTS
-    from eltor.workspace.suggesting.suggester import Suggester
+    from eltor.workspace import Suggester
 
     if method not in OWN_METHODS:
         _train_published(method, format)
         return
     snapshot = open_workspace().snapshot
-    with parallel_config(n_jobs=-1), progress_bar() as progress:
-        training = Suggester(tell).train(snapshot, progress)
-    rankers = {"general": training.general, "workspace": training.adapted}
-    in_use = "workspace" if training.adaptation else "general"
-    rows = [
-        (name, accuracy.f_measure, accuracy.false_alarms, "yes" if name == in_use else "no")
-        for name, accuracy in rankers.items()
-        if accuracy
-    ]
+    evidence = snapshot.project.evidence
+    rows = []
+    if evidence.accepted:
+        with progress_bar() as progress:
+            general, own = Suggester(tell).train(snapshot, progress)
+        rows = [("general", *general, "no"), ("workspace", *own, "yes")]
     print_rows(("ranker", "f_measure", "false_alarms", "in_use"), rows, format)
-    linked = counted(training.linked, "requirement")
     if rows:
         tell(
-            f"Cross-validated on {linked} with reviewed links and {training.unlinked:,} marked as needing none."
+            f"From {counted(len(evidence.accepted), 'requirement')} with reviewed links and "
+            f"{len(evidence.needs_no_link):,} marked as needing none, each scored before it was learnt from."
         )
     else:
-        tell(
-            f"Training needs reviewed links on {MIN_REQUIREMENTS} requirements in two or more clauses; "
-            f"found {linked}. The general ranker stays in use, with these links as precedents."
-        )
+        tell("There are no reviewed links to learn from yet. The general ranker stays in use.")
 
 
 def _train_published(name: str, format: str) -> None:
     from eltor.study.tlr.methods import parse_method
-    from eltor.workspace.suggesting.published import Published
+    from eltor.workspace import Published
 
     method = parse_method(name)
     with progress_bar() as progress:

@@ -7,13 +7,13 @@ from lsprotocol import types
 from eltor.core.end import Ref
 from eltor.core.grouping import grouped
 from eltor.core.link import Link
+from eltor.core.suggestion import Member
 from eltor.lsp.connection.markup import Markdown, PlainText, one_line, percent
 from eltor.lsp.server import File, Server
 from eltor.lsp.state.layout import element_ref
 from eltor.lsp.state.trace import TraceView, link_note
 
 _MOST_LINES = 20
-_MOST_OTHERS = 5
 _MOST_COMMITS = 5
 
 
@@ -53,23 +53,25 @@ class _Page:
             yield f"{markup.strong(f'{trace.name} needs no link')} · {markup.text(link_note(mark))}"
         if best:
             title = "Also suggested" if trace.links else f"Suggested for {trace.name}"
-            members = [
-                self._item(
-                    f"{self._element(element_ref(m.element))} · {percent(m.confidence)}", "; ".join(m.reasons)
-                )
-                for m in best.members
-            ]
-            yield self._section(title, members)
+            yield self._section(title, self._members(best.members))
         elif not trace.links:
             yield f"{markup.strong(trace.name)} · {markup.text(trace.headline)}"
-        others = {m.element: m.confidence for fragment in trace.alternatives for m in fragment.members}
-        names = [
-            f"{self._name(element_ref(element))} {percent(others[element])}"
-            for element in sorted(others, key=others.__getitem__, reverse=True)
-            if not best or element not in best.elements
+        if others := [m for m in trace.candidates if not best or m.element not in best.elements]:
+            if best:
+                names = (f"{self._name(element_ref(m.element))} {percent(m.confidence)}" for m in others)
+                yield f"Less likely: {', '.join(names)}"
+            else:
+                yield self._section(
+                    "Nothing is worth suggesting. The likeliest candidates", self._members(others)
+                )
+
+    def _members(self, members: Sequence[Member]) -> list[str]:
+        return [
+            self._item(
+                f"{self._element(element_ref(m.element))} · {percent(m.confidence)}", "; ".join(m.reasons)
+            )
+            for m in members
         ]
-        if names:
-            yield f"Less likely: {', '.join(names[:_MOST_OTHERS])}"
 
     def about_commits(self, trace: TraceView) -> Iterator[str]:
         commits, items = self._folder.commits, []

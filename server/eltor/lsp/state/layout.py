@@ -104,10 +104,7 @@ class Layout:
         """Its name, after that of its container where others have the same: `Door.open`, `Valve.open`."""
         if ref.group == REQUIREMENTS:
             return self.names[ref.number]
-        own = self.artifacts[ref]
-        if own.caption or (own.name and own.name not in self._graphs[ref.group].shared_names):
-            return own.caption or own.name
-        return ".".join(filter(None, [self.container_name(ref), own.name or own.kind]))
+        return self._graphs[ref.group].graph.label(ref.number)
 
     def container_name(self, ref: Ref) -> str:
         return next(filter(None, reversed(self.artifacts.index(ref.group).path(ref.number))), "")
@@ -139,9 +136,8 @@ class _GraphLayout:
     def __init__(self, graph: ModelGraph) -> None:
         self.graph = graph
         self.stamp = uuid4().hex[:8]
-        self.shared_names = {
-            name for name, uses in Counter(e.name for e in graph.elements).items() if uses > 1
-        }
+        self.shared_names = graph.shared_names
+        """Counted here, off the event loop."""
         self.in_file = _runs([element.file for element in graph.elements])
 
 

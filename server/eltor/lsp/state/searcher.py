@@ -18,7 +18,8 @@ The preparing task, which embeds and learns, has these:
 | State     | Does                    | Goes to                                                     |
 |-----------|-------------------------|-------------------------------------------------------------|
 | waiting   | nothing                 | preparing, after a search, once the search task is not near |
-| preparing | `Suggester.prepare`     | resting; calls `wake` if the ranker improved                |
+| preparing | `Suggester.prepare`     | embedding; calls `wake` if the ranker improved              |
+| embedding | `Suggester.embed_all`   | resting                                                     |
 | resting   | waits `_QUIET_SECONDS`  | waiting                                                     |
 
 After a cancellation it prepares nothing until a model changes. `search_now` runs beside both tasks, and takes turns
@@ -222,6 +223,7 @@ class Searcher:
         if await self._ask(layout, work, lambda progress: self._suggester.prepare(layout.snapshot, progress)):
             self._suggestions.note_better_ranker()
             self.wake()
+        await self._ask(layout, work, lambda progress: self._suggester.embed_all(layout.snapshot, progress))
 
     async def _ask(self, layout: Layout, work: Work, question: Callable[[Progress], T]) -> T | None:
         """None if the models changed meanwhile. An edit to a document stops nothing, because what takes

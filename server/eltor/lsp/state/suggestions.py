@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from eltor.core.suggestion import Fragment, Suggestion
+from eltor.core.suggestion import Suggestion
 from eltor.lsp.state.layout import Layout
 
 
@@ -56,20 +56,12 @@ class Suggestions:
         """None before the first search."""
         return self._found[name].suggestion if name in self._found else None
 
-    def of(self, name: str, decided: Collection[int | None]) -> Suggestion | None:
+    def of(self, name: str, decided: Collection[int]) -> Suggestion | None:
         """The latest, less the elements that were linked or rejected since."""
         found = self.latest(name)
-        if found is None or not decided:
-            return found
-        alternatives = (_without(fragment, decided) for fragment in found.alternatives)
-        return Suggestion(_without(found.best, decided), tuple(filter(None, alternatives)))
+        return found.without(decided) if found and decided else found
 
 
 def _fits(layout: Layout, name: str, found: _Found) -> bool:
     index = layout.index_of.get(name)
     return index is not None and layout.requirements[index].wording == found.wording
-
-
-def _without(fragment: Fragment | None, decided: Collection[int | None]) -> Fragment | None:
-    members = [member for member in fragment.members if member.element not in decided] if fragment else []
-    return Fragment(tuple(members)) if members else None

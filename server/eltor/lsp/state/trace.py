@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from eltor.core.link import Link, Status
-from eltor.core.suggestion import Fragment, Suggestion
+from eltor.core.suggestion import Fragment, Member, Suggestion
 from eltor.core.wording import digest
 from eltor.lsp.connection.markup import listed, percent
 from eltor.lsp.state.folder import Folder
@@ -83,6 +83,11 @@ class TraceView:
     def alternatives(self) -> Sequence[Fragment]:
         """The few that are worth the room, while there is no link."""
         return self.suggestion.alternatives[:3] if self.suggestion and not self.links else ()
+
+    @property
+    def candidates(self) -> Sequence[Member]:
+        """The likeliest elements one by one, while there is no link."""
+        return self.suggestion.candidates if self.suggestion and not self.links else ()
 
     @property
     def headline(self) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from eltor.core.progress import Progress, silent
 from eltor.core.suggestion import Fragment, Member
 from eltor.learning.arrays import Floats, Mask, best
-from eltor.recovery.search import Breeding, Fitness, Generation, evolve
+from eltor.learning.evolution import Breeding, Fitness, Generation, evolve
 from eltor.study.tlr.encoding import Encoding, FragmentVectoriser
 from eltor.study.tlr.knowledge import random_fragments
 from eltor.study.tlr.rankboost import Stumps
@@ -66,7 +66,7 @@ class FragmentSearch:
         random = np.random.default_rng([seed, zlib.crc32(wording.encode(errors="replace"))])
         last, curve = self.search(requirement, random, progress)
         first, *others = self._ranking(last)
-        return SearchedSuggestion(first, tuple(filter(None, others)), tuple(curve))
+        return SearchedSuggestion(first, tuple(filter(None, others)), convergence=tuple(curve))
 
     def search(
         self, requirement: int, random: np.random.Generator, progress: Progress = silent

@@ -259,6 +259,11 @@ class Snapshot:
         tracing = grouped(
             (link.covers and bool(link.stated_in or link.reviewed), link) for link in links if link.traces
         )
+        decided = grouped(
+            (link.upper.number, link.standing.decided.clock if link.standing and not link.stated_in else 0)
+            for link in links
+            if link.upper
+        )
         return Evidence(
             by_requirement(tracing.get(True, ())),
             by_requirement(tracing.get(False, ())),
@@ -270,6 +275,7 @@ class Snapshot:
                 and link.exempts
                 and not any(other.covers for other in self.link_state.below(link.upper))
             ),
+            {upper: min(clocks) for upper, clocks in decided.items()},
         )
 
     @property

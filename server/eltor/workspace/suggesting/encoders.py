@@ -17,14 +17,16 @@ from eltor.workspace.loading.settings import SETTINGS_FILE
 NONE = "none"
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_FILES = ("onnx/model.onnx", "tokenizer.json")
+_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+"""Of the default. It is three times as quick as its `model.onnx`, and as accurate here."""
+_USUAL_FILES = ("onnx/model.onnx", "tokenizer.json")
 _SHA256 = (
-    "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 )
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 _RETRY_SECONDS = 3600
-_DOWNLOADS = Cache("encoders", 1, 1 << 20)
+_DOWNLOADS = Cache("encoders", 2, 1 << 20)
 _LEXICAL = "Suggestions come from the lexical ranker, which compares words but not their meaning"
 
 
@@ -69,9 +71,11 @@ def _is_hub_name(name: str) -> bool:
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    models = [path for path in (folder / _FILES[0], folder / "model.onnx") if path.is_file()]
+    names = (_FILES[0], _USUAL_FILES[0])
+    paths = (folder / place for name in names for place in (name, name.removeprefix("onnx/")))
+    models = list(filter(Path.is_file, paths))
     if not models or not (folder / _FILES[1]).is_file():
-        raise EltorError(f"{folder}: an encoder needs tokenizer.json, and model.onnx or onnx/model.onnx")
+        raise EltorError(f"{folder}: an encoder needs tokenizer.json, and model.onnx or model_quantized.onnx")
     return [models[0], folder / _FILES[1]]
 
 
@@ -84,8 +88,8 @@ def _from_hub(name: str, notify: Callable[[str], None]) -> list[Path]:
     from huggingface_hub import hf_hub_download
 
     def fetch(offline: bool) -> list[Path]:
-        revision = _REVISION if name == DEFAULT else None
-        return [Path(hf_hub_download(name, f, revision=revision, local_files_only=offline)) for f in _FILES]
+        revision, names = (_REVISION, _FILES) if name == DEFAULT else (None, _USUAL_FILES)
+        return [Path(hf_hub_download(name, f, revision=revision, local_files_only=offline)) for f in names]
 
     try:
         files = fetch(offline=True)

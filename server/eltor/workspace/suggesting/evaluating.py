@@ -8,8 +8,7 @@ from eltor.core.project import ElementsByRequirement
 from eltor.core.source import EltorError
 from eltor.core.suggestion import OWN_METHODS
 from eltor.recovery.recoverer import Recoverer
-from eltor.recovery.scoring import Scorer
-from eltor.recovery.training.adapting import adapt
+from eltor.recovery.team import learn as learn_team
 from eltor.study.tlr.evaluation.splits import section_folds, without
 from eltor.study.tlr.evaluation.trials import DefaultSolver, MethodResult, more_requirements, more_runs, trial
 from eltor.study.tlr.methods import NETWORKS, MethodSpec, learn, solver
@@ -82,14 +81,13 @@ class Evaluation:
     def _recoverer(self, fold: int) -> Recoverer:
         if fold not in self._recoverers:
             evidence = without(self._snapshot.project.evidence, self._folds[fold])
-            adaptation = adapt(self._scorer, evidence, self._progress).adaptation
-            self._scorer.fetch(self._folds[fold], self._progress)
-            self._recoverers[fold] = Recoverer(self._scorer, evidence, adaptation)
+            general = Recoverer(self._own.index, self._own.embeddings, evidence)
+            self._recoverers[fold] = general.with_team(learn_team(general, progress=self._progress))
         return self._recoverers[fold]
 
     @cached_property
-    def _scorer(self) -> Scorer:
-        return Suggester(self._notify).scorer(self._snapshot, self._progress)
+    def _own(self) -> Recoverer:
+        return Suggester(self._notify).untaught(self._snapshot)
 
     @cached_property
     def _published(self) -> Published:

@@ -1,86 +1,98 @@
-"""When to learn from a workspace's decisions, and where the result is kept.
+"""Keeping what a workspace's decisions have taught, so that a new decision costs one step of learning."""
 
-What is learnt depends on the workspace's files alone, so every clone arrives at the same ranker.
-"""
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import accumulate
+from typing import NamedTuple
 
-from collections import defaultdict
-from functools import lru_cache
-from importlib.metadata import version
+import numpy as np
 
 from eltor.cache import Cache, cache_key, shipped_key
-from eltor.core.model import ModelGraph
 from eltor.core.progress import Progress
-from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.recovery.ranker import shipped_name
-from eltor.recovery.scoring import Scorer
-from eltor.recovery.training.adapting import MIN_REQUIREMENTS, Training, adapt
-from eltor.workspace.loading.snapshot import Snapshot
+from eltor.core.project import Project
+from eltor.learning.online import Belief
+from eltor.recovery.ranking.ranker import TeamWeights, shipped_name
+from eltor.recovery.recoverer import Recoverer
+from eltor.recovery.team import history, learn
 
-_GROWTH = 1.1
-_RANKERS = Cache("rankers", 1)
+_WEIGHTS = Cache("team-weights", 1)
+_QUICK_TO_LEARN = 100
+"""Up to this many linked requirements, learning takes a second and follows every edit."""
+_WRITES_LOOKED_BACK = 50
 
 
-def settled_evidence(snapshot: Snapshot) -> Evidence:
-    """The decisions up to the last moment at which they had grown by a tenth.
+class Learnt(NamedTuple):
+    """A team's weights, and what they follow from."""
 
-    Training on these, not on all, spares a new training after every click. Later decisions count as precedents.
+    team: TeamWeights
+    texts: str
+    """A digest of the documents, the models and the ranker."""
+    decisions: str
+
+
+def up_to_date(
+    project: Project, general: Recoverer, last: Learnt | None, progress: Progress
+) -> Learnt | None:
+    """Goes on from `last`, or from the cache, where the earlier decisions are still the same.
+
+    With many links, `last` also serves after an edit of the texts, which changes the weights very little.
     """
-    evidence = snapshot.project.evidence
-    first_decided = defaultdict(list)
-    for requirement in {*evidence.accepted, *evidence.needs_no_link}:
-        moments = (
-            link.standing.decided.clock if link.standing else 0 for link in snapshot.links_of(requirement)
+    writes = history(general)
+    if not writes:
+        return None
+    chain = list(
+        accumulate(writes, lambda key, write: cache_key((key, _decisions(project, write))), initial="")
+    )
+    start, team, texts = 0, general.team, (current := _texts_digest(project, general))
+    is_slow = len(project.evidence.accepted) > _QUICK_TO_LEARN
+    if last and last.decisions in chain and (last.texts == current or is_slow):
+        start, team, texts = chain.index(last.decisions), last.team, last.texts
+    else:
+        for count in range(len(writes), max(0, len(writes) - _WRITES_LOOKED_BACK), -1):
+            if stored := _WEIGHTS.get(current + chain[count]):
+                start, team = count, _load(stored)
+                break
+    if start < len(writes):
+        team = learn(general.with_team(team), start, progress)
+        if texts == current:
+            _WEIGHTS.put(current + chain[-1], _dump(team))
+    return Learnt(team, texts, chain[-1])
+
+
+def _decisions(project: Project, write: Sequence[int]) -> object:
+    """By name, so that an edit elsewhere leaves them the same."""
+    evidence, elements = project.evidence, project.graph.elements
+    return [
+        (
+            project.requirements[row].uri,
+            row in evidence.needs_no_link,
+            [
+                sorted(elements[e].uri for e in links.get(row, ()))
+                for links in (evidence.accepted, evidence.rejected, evidence.unreviewed)
+            ],
         )
-        first_decided[min(moments)].append(requirement)
-    decided: list[int] = []
-    count = 0
-    for moment in sorted(first_decided):
-        decided += first_decided[moment]
-        if len(decided) >= count * _GROWTH:
-            count = len(decided)
-    settled = frozenset(decided[:count])
+        for row in write
+    ]
 
-    def of_settled(links: ElementsByRequirement) -> ElementsByRequirement:
-        return {requirement: links[requirement] for requirement in sorted(settled.intersection(links))}
 
-    return Evidence(
-        of_settled(evidence.accepted), {}, of_settled(evidence.rejected), evidence.needs_no_link & settled
+def _texts_digest(project: Project, recoverer: Recoverer) -> str:
+    embeddings = recoverer.embeddings
+    return cache_key(
+        (
+            shipped_key(shipped_name(with_encoder=embeddings is not None)),
+            embeddings and embeddings.encoder.identity,
+            recoverer.index.targets.digest,
+            [(r.id, r.file, r.wording, r.headings, r.parent) for r in project.requirements],
+            (project.language, sorted(project.glossary.items()), project.prose),
+        )
     )
 
 
-def learn(
-    snapshot: Snapshot, evidence: Evidence, scorer: Scorer, progress: Progress, again: bool = False
-) -> Training:
-    if len(evidence.accepted) < MIN_REQUIREMENTS:
-        return Training(len(evidence.accepted), len(evidence.needs_no_link))
-    key = _inputs_digest(snapshot, evidence, scorer)
-    if not again and (stored := _RANKERS.get(key)):
-        return Training.from_json(stored.decode())
-    training = adapt(scorer, evidence, progress)
-    _RANKERS.put(key, training.to_json().encode())
-    return training
+def _dump(team: TeamWeights) -> bytes:
+    np.savez(file := BytesIO(), *(array for belief in team for array in (belief.mean, belief.covariance)))
+    return file.getvalue()
 
 
-def _inputs_digest(snapshot: Snapshot, evidence: Evidence, scorer: Scorer) -> str:
-    project, meanings = snapshot.project, scorer.pairs.meanings
-    inputs = (
-        version("eltor"),
-        shipped_key(shipped_name(with_encoder=meanings is not None)),
-        meanings and meanings.elements.encoder.identity,
-        _graph_digest(project.graph),
-        [(r.id, r.file, r.wording, r.headings, r.parent) for r in project.requirements],
-        (project.language, sorted(project.glossary.items()), project.prose),
-        [
-            [(key, sorted(value)) for key, value in links.items()]
-            for links in (evidence.accepted, evidence.rejected)
-        ],
-        sorted(evidence.needs_no_link),
-    )
-    return cache_key(inputs)
-
-
-@lru_cache(maxsize=1)
-def _graph_digest(graph: ModelGraph) -> str:
-    """Positions are left out: a model that is only laid out anew teaches nothing new."""
-    content = [(e.kind, e.name, e.text, e.attributes) for e in graph.elements]
-    return cache_key((content, list(graph.parents), list(map(tuple, graph.references)), list(graph.linkable)))
+def _load(data: bytes) -> TeamWeights:
+    arrays = list(np.load(BytesIO(data)).values())
+    return TeamWeights(Belief(*arrays[:2]), Belief(*arrays[2:]))

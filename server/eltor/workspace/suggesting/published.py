@@ -20,7 +20,6 @@ from eltor.study.tlr.knowledge import KnownRequirement, knowledge_base, traces_o
 from eltor.study.tlr.methods import NETWORKS, CaseStudy, MethodSpec, learn, solver
 from eltor.study.tlr.ontology import Ontology
 from eltor.study.tlr.rankboost import Stumps
-from eltor.study.tlr.solvers import fragment_of
 from eltor.study.tlr.training import searched_training_set
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.snapshot import Snapshot
@@ -71,7 +70,7 @@ class Published:
         work = partial(solver(method, self.subject, learnt).suggest, seed=seed)
         found = each_requirement(work, requirements, "Searching", progress)
         for requirement, suggestion in zip(requirements, found, strict=True):
-            yield _without(suggestion, self.snapshot.decided_elements(requirement))
+            yield suggestion.without(self.snapshot.decided_elements(requirement))
 
     def train(self, method: MethodSpec, progress: Progress = silent) -> tuple[int, list[tuple[str, float]]]:
         """Learns anew. Gives the number of requirements learnt from, and named figures on the result."""
@@ -106,14 +105,6 @@ class Published:
         learnt = learn(method, base, seed, progress)
         _LEARNT.put(key, json.dumps(asdict(learnt)).encode())
         return learnt
-
-
-def _without(suggestion: Suggestion, elements: Collection[int | None]) -> Suggestion:
-    best, *others = (
-        fragment and fragment_of(member for member in fragment.members if member.element not in elements)
-        for fragment in (suggestion.best, *suggestion.alternatives)
-    )
-    return Suggestion(best, tuple(filter(None, others)))
 
 
 def _read(snapshot: Snapshot, file: str, parse: Callable[[bytes], _Value]) -> _Value | None:

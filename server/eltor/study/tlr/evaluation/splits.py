@@ -19,6 +19,7 @@ def without(evidence: Evidence, hidden: Collection[int]) -> Evidence:
         others(evidence.unreviewed),
         others(evidence.rejected),
         evidence.needs_no_link.difference(hidden),
+        evidence.times,
     )
 
 

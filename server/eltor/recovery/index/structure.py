@@ -7,7 +7,6 @@ from enum import IntEnum
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
 from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.learning.arrays import Floats, Ints, Sparse, entries
@@ -16,14 +15,14 @@ NO_TARGET = -1
 
 _DOTTED_NAME = re.compile(r"[^\W\d]\w+(?:\.\w+)*")
 _SOURCE_ENDS = {"source", "sourceRef", "client", "from", "sourceElement", "predecessor"}
-_TARGET_ENDS = {"target", "targetRef", "supplier", "to", "targetElement", "successor"}
+_TARGET_ENDS = {"target", "targetRef", "supplier", "to", "destination", "targetElement", "successor"}
 _SUPERTYPES = {"eSuperTypes", "general", "super", "superClass", "superType"}
 _OPPOSITES = {"eOpposite", "opposite"}
 _MAX_NAMESAKES = 40
 
 
 class Relation(IntEnum):
-    """Each even member is followed by its inverse."""
+    """What a related target is to another. Each even member is followed by its inverse."""
 
     OWNER = 0
     MEMBER = 1
@@ -38,8 +37,9 @@ class Relation(IntEnum):
 
 
 class Structure:
+    """Containment and references between targets."""
+
     def __init__(self, graph: ModelGraph) -> None:
-        self._graph = graph
         self.size = len(graph.linkable)
         self.target_of = {element: target for target, element in enumerate(graph.linkable)}
         self.host: list[int] = []
@@ -51,31 +51,30 @@ class Structure:
             self.host.append(self.target_of.get(element, NO_TARGET if is_root else self.host[parent]))
             scopes.append(element if is_root or self.host[element] == NO_TARGET else scopes[parent])
             depths.append(0 if is_root else depths[parent] + (element in self.target_of))
+
         parents = [graph.parents[element] for element in graph.linkable]
         self.owner = np.array([NO_TARGET if p == NO_PARENT else self.host[p] for p in parents], int)
         self.depth = np.array([depths[element] for element in graph.linkable], int)
-        self.family = _dense_labels(parents)
+        self.container = dense_labels(parents)
         """Shared by the targets of one container."""
-        self.scope = _dense_labels([scopes[element] for element in graph.linkable])
+        self.outer_container = dense_labels([p if p == NO_PARENT else graph.parents[p] for p in parents])
+        self.package = dense_labels([scopes[element] for element in graph.linkable])
         """Shared by the targets of one package, namespace or process, however deep they lie in each other."""
-        self.region = _dense_labels([graph.parents[scopes[element]] for element in graph.linkable])
-        """Shared by the targets of neighbouring scopes."""
-        self.connectors = self._connectors()
+        self.outer_package = dense_labels([graph.parents[scopes[element]] for element in graph.linkable])
+        self.connectors = self._connectors(graph)
         """The flows, transitions and dependencies, each with the targets that it leads from and to."""
 
-        edges = np.array(sorted({edge for edge in self._edges() if _joins_two(*edge[:2])}), int).reshape(
-            -1, 3
-        )
-        source, related, relation = edges.T
+        edges = np.array(sorted({edge for edge in self._edges(graph) if _joins_two(*edge[:2])}), int)
+        source, related, relation = edges.reshape(-1, 3).T
         self._related = self._by_source(
             np.r_[source, related], np.r_[related, source], np.r_[relation, relation + 1]
         )
         self.degrees = np.zeros((self.size, len(Relation)), np.float32)
         np.add.at(self.degrees, (np.r_[source, related], np.r_[relation, relation + 1]), 1)
         self.damping = 1 / np.sqrt(1 + self.degrees.sum(axis=1))
-        flows = relation == Relation.NEXT
-        self.flows = sparse.csr_array(
-            (np.ones(flows.sum()), (source[flows], related[flows])), (self.size,) * 2
+        used = np.isin(relation, (Relation.USED, Relation.SUPERTYPE))
+        self.uses = sparse.csr_array(
+            (np.ones(used.sum(), np.float32), (source[used], related[used])), (self.size,) * 2
         )
         self.order = self._order()
         """From 0 to 1: how far along its flow a target is, or else along its file."""
@@ -85,17 +84,12 @@ class Structure:
         position, related, relation = entries(self._related, targets)
         return position, related, relation.astype(int)
 
-    def strongest(self, targets: Ints, values: Floats) -> Floats:
-        """For each of `targets` and each relation, the largest of `values` among the targets so related."""
+    def ties(self, targets: Ints, others: Ints) -> tuple[Ints, Ints, Ints]:
+        """The edges from `targets` to the ascending `others`: a position in each, and the relation."""
         position, related, relation = self.related(targets)
-        strongest = np.zeros(len(targets) * len(Relation), values.dtype)
-        np.maximum.at(strongest, position * len(Relation) + relation, values[related])
-        return strongest.reshape(len(targets), len(Relation))
-
-    def diffuse(self, targets: Ints, values: Floats) -> Floats:
-        """For each of `targets`, the sum of its neighbours' `values`. A neighbour of many counts for less."""
-        position, related, _ = self.related(targets)
-        return np.bincount(position, values[related] * self.damping[related], len(targets)).astype(np.float32)
+        place = others.searchsorted(related)
+        among = np.append(others, NO_TARGET)[place] == related
+        return position[among], place[among], relation[among]
 
     def _by_source(self, source: Ints, related: Ints, relation: Ints) -> Sparse:
         """Built from its parts, because two relations between one pair must not be added up."""
@@ -103,21 +97,21 @@ class Structure:
         starts = np.searchsorted(source[order], np.arange(self.size + 1))
         return sparse.csr_array((relation[order], related[order], starts), shape=(self.size,) * 2)
 
-    def _connectors(self) -> dict[int, tuple[int, int]]:
+    def _connectors(self, graph: ModelGraph) -> dict[int, tuple[int, int]]:
         sources, targets = (
-            {ref.source: self.host[ref.target] for ref in self._graph.references if ref.feature in ends}
+            {ref.source: self.host[ref.target] for ref in graph.references if ref.feature in ends}
             for ends in (_SOURCE_ENDS, _TARGET_ENDS)
         )
         return {
             element: (start, targets[element]) for element, start in sources.items() if element in targets
         }
 
-    def _edges(self) -> Iterator[tuple[int, int, Relation]]:
+    def _edges(self, graph: ModelGraph) -> Iterator[tuple[int, int, Relation]]:
         for target, owner in enumerate(self.owner.tolist()):
             yield target, owner, Relation.OWNER
         for start, end in self.connectors.values():
             yield start, end, Relation.NEXT
-        for source, feature, referred in self._graph.references:
+        for source, feature, referred in graph.references:
             if referred in self.connectors or (source in self.connectors and source not in self.target_of):
                 continue
             relation = Relation.USED
@@ -126,16 +120,15 @@ class Structure:
             elif feature in _OPPOSITES:
                 relation = Relation.OPPOSITE
             yield self.host[source], self.host[referred], relation
-        yield from self._names_in_expressions()
+        yield from self._names_in_expressions(graph)
 
-    def _names_in_expressions(self) -> Iterator[tuple[int, int, Relation]]:
+    def _names_in_expressions(self, graph: ModelGraph) -> Iterator[tuple[int, int, Relation]]:
         """Guards and actions name what they use in text, such as `Brakes.Apply(level)`."""
-        graph = self._graph
         named = defaultdict(list)
         for target, element in enumerate(graph.linkable):
             named[graph.elements[element].name].append(target)
         container = [graph.elements[graph.parents[element]].name for element in graph.linkable]
-        scope = self.scope.tolist()
+        package = self.package.tolist()
         paths = {
             (host, path)
             for element, host in zip(graph.elements, self.host, strict=True)
@@ -149,27 +142,30 @@ class Structure:
                 meant = named.get(name, [])
                 if 1 < len(meant) <= _MAX_NAMESAKES:
                     meant = [target for target in meant if container[target] == qualifier] or [
-                        target for target in meant if scope[target] == scope[user]
+                        target for target in meant if package[target] == package[user]
                     ]
                 if len(meant) == 1:
                     yield user, meant[0], Relation.USED
                 qualifier = name
 
     def _order(self) -> Floats:
-        starts = np.flatnonzero(
+        order = np.arange(self.size) / max(self.size - 1, 1)
+        steps = np.full(self.size, -1)
+        front = np.flatnonzero(
             (self.degrees[:, Relation.PREVIOUS] == 0) & (self.degrees[:, Relation.NEXT] > 0)
         )
-        order = np.arange(self.size) / max(self.size - 1, 1)
-        if len(starts):
-            steps = dijkstra(self.flows, indices=starts, unweighted=True, min_only=True)
-            reached = np.isfinite(steps)
-            order[reached] = steps[reached] / steps[reached].max()
-        return order
+        step = 0
+        while len(front):
+            steps[front] = step
+            _, related, relation = self.related(front)
+            front, step = np.unique(related[(relation == Relation.NEXT) & (steps[related] < 0)]), step + 1
+        return np.where(steps < 0, order, steps / max(step - 1, 1))
+
+
+def dense_labels(labels: object) -> Ints:
+    """Numbers from 0 that are equal where the labels are."""
+    return np.unique(np.asarray(labels), return_inverse=True)[1]
 
 
 def _joins_two(source: int, target: int) -> bool:
     return source != target and NO_TARGET not in (source, target)
-
-
-def _dense_labels(labels: list[int]) -> Ints:
-    return np.unique(np.array(labels, int), return_inverse=True)[1]

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from eltor.recovery.elements import ElementIndex
+from eltor.recovery.index.targets import TargetIndex
 from eltor.text.aliases import Aliases, initials
-from eltor.text.grammar import Syntax, cues, refers_back
+from eltor.text.grammar import Syntax, grammar
 from eltor.text.terms import WORD
 from eltor.text.variants import AS_GOOD_AS_EXACT
 
@@ -20,18 +20,21 @@ _LONGEST_ACRONYM = 5
 
 
 class Statement:
-    def __init__(self, text: str, elements: ElementIndex, aliases: Aliases) -> None:
-        self._elements = elements
+    """The words of a requirement or a heading, and the terms of the models that they may stand for."""
+
+    def __init__(self, text: str, targets: TargetIndex, aliases: Aliases) -> None:
+        self._targets = targets
         words = list(WORD.finditer(text))[:MAX_WORDS]
         self.text = text[: words[-1].end() + 1] if len(words) == MAX_WORDS else text
         self.words = [word[0] for word in words]
-        self.is_function_word = [elements.analyser.is_function_word(word) for word in self.words]
-        self._stems = [elements.analyser.stem(word) for word in self.words]
+        self.is_function_word = [targets.analyser.is_function_word(word) for word in self.words]
+        self._stems = [targets.analyser.stem(word) for word in self.words]
         self.content = [place for place, is_function in enumerate(self.is_function_word) if not is_function]
         self.stems = [self._stems[place] for place in self.content]
-        self.refers_back = refers_back(self.text)
+        self._grammar = grammar(targets.analyser.language)
+        self.refers_back = self._grammar.refers_back(self.text)
 
-        vocabulary = elements.vocabulary
+        vocabulary = targets.vocabulary
         self.matches = [
             (at, vocabulary[stem], s) for at, stem, s in self._readings(aliases) if stem in vocabulary
         ]
@@ -47,37 +50,41 @@ class Statement:
         """How many of its terms the models do not have."""
 
         terms = [vocabulary.get(stem, -1) for stem in self.stems]
-        self.pairs = np.array(
-            sorted({elements.pairs[p] for p in pairwise(terms) if p in elements.pairs}), int
-        )
+        self.pairs = np.array(sorted({targets.pairs[p] for p in pairwise(terms) if p in targets.pairs}), int)
 
     @cached_property
     def syntax(self) -> Syntax:
-        return Syntax(self.text, list(WORD.finditer(self.text))[:MAX_WORDS], self.is_function_word)
+        return Syntax(
+            self.text, list(WORD.finditer(self.text))[:MAX_WORDS], self.is_function_word, self._grammar
+        )
 
     @cached_property
     def cues(self) -> dict[str, float]:
-        return cues(self.text)
+        return self._grammar.cues(self.text)
+
+    @property
+    def content_words(self) -> list[str]:
+        return [self.words[place].lower() for place in self.content]
 
     def _readings(self, aliases: Aliases) -> Iterator[tuple[int, str, float]]:
-        elements, words, content = self._elements, self.words, self.content
+        targets, words, content = self._targets, self.words, self.content
         for place, stem in enumerate(self._stems):
             yield place, stem, 1.0
         for place in content:
-            for stem, strength in elements.variants.of(words[place]).items():
+            for stem, strength in targets.variants.of(words[place]).items():
                 yield place, stem, strength
         for place, (first, second) in enumerate(pairwise(words)):
-            if not self.is_function_word[place] and (first + second[0]).lower() in elements.beginnings:
-                stem = elements.analyser.stem((first + second).lower())
+            if not self.is_function_word[place] and (first + second[0]).lower() in targets.beginnings:
+                stem = targets.analyser.stem((first + second).lower())
                 yield from ((place, stem, AS_GOOD_AS_EXACT), (place + 1, stem, AS_GOOD_AS_EXACT))
         for run, alias in aliases.within(self.stems):
             yield from ((content[place], stem, _ALIAS) for place in run for stem in alias)
         letters = initials(words[place] for place in content)
         for start in range(len(content)):
             for end in range(start + 2, min(start + _LONGEST_ACRONYM, len(content)) + 1):
-                if (acronym := letters[start:end]) not in elements.beginnings:
+                if (acronym := letters[start:end]) not in targets.beginnings:
                     break
-                if acronym in elements.acronyms and self._spells_out(content[start:end]):
+                if acronym in targets.acronyms and self._spells_out(content[start:end]):
                     yield from ((place, acronym, _INITIALS) for place in content[start:end])
 
     def _spells_out(self, places: list[int]) -> bool:

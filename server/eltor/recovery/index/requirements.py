@@ -1,7 +1,6 @@
 """The requirements of a workspace, indexed against the elements and against each other."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,8 +18,8 @@ from eltor.learning.arrays import (
     scale_rows,
     unit_rows,
 )
-from eltor.recovery.elements import ElementIndex
-from eltor.recovery.statement import Statement
+from eltor.recovery.index.statement import Statement
+from eltor.recovery.index.targets import TargetIndex
 from eltor.text.aliases import Aliases, definitions, glossary_pairs
 
 NONE = -1
@@ -32,41 +31,47 @@ _COMMON_WEIGHT = 0.15
 _CLAUSE_NUMBER = re.compile(r"(?<=[-_ ])\d+(?:\.\w+){3,}$")
 
 
-class RequirementIndex:
+class StatementIndex:
+    """The statement of every requirement, and how the requirements stand to each other."""
+
     def __init__(
-        self, project: Project, elements: ElementIndex, earlier: "RequirementIndex | None" = None
+        self, project: Project, targets: TargetIndex, earlier: "StatementIndex | None" = None
     ) -> None:
         """`earlier` is an index on the same elements. What it has read is kept, so that an edit costs little."""
-        self.requirements, self.elements = project.requirements, elements
+        self.requirements, self.targets = project.requirements, targets
         self.size = len(self.requirements)
         wordings = [requirement.wording for requirement in self.requirements]
-        self.heading_texts = [" ".join(requirement.headings[-2:]) for requirement in self.requirements]
-        texts = dict.fromkeys([*wordings, *self.heading_texts])
+        headings = [" ".join(requirement.headings[-2:]) for requirement in self.requirements]
+        titles = [requirement.name for requirement in self.requirements]
+        texts = dict.fromkeys([*wordings, *titles, *headings])
 
         defined = earlier._definitions if earlier else {}
         self._definitions: dict[str, list[tuple[str, str]]] = {
-            text: defined[text] if text in defined else list(definitions(text, elements.analyser))
-            for text in (*texts, project.prose, *{element.text for element in elements.targets})
+            text: defined[text] if text in defined else list(definitions(text, targets.analyser))
+            for text in (*texts, project.prose, *{element.text for element in targets.artifacts})
         }
         self._pairs: set[tuple[str, str]] = {
             *glossary_pairs(project.glossary),
             *(pair for pairs in self._definitions.values() for pair in pairs),
         }
-        aliases = Aliases(self._pairs, elements.analyser)
+        aliases = Aliases(self._pairs, targets.analyser)
         read = earlier._read if earlier and earlier._pairs == self._pairs else {}
         self._read: dict[str, Statement] = {
-            text: read.get(text) or Statement(text, elements, aliases) for text in texts
+            text: read.get(text) or Statement(text, targets, aliases) for text in texts
         }
         self.statements = [self._read[text] for text in wordings]
-        self.headings = [self._read[text] for text in self.heading_texts]
+        self.headings = [self._read[text] for text in headings]
 
         self.strengths = self._strengths(self.statements)
         """Requirements by the models' terms."""
         # A word that every requirement uses says little, however rare it is in the model.
         self.term_weights: Floats = np.maximum(inverse_frequency(self.strengths) ** 0.7, _COMMON_WEIGHT)
         # Numbers tell like elements apart, but "6 months" is no reason to link Port6.
-        self.term_weights[elements.is_number] *= _NUMBER_WEIGHT
+        self.term_weights[targets.is_number] *= _NUMBER_WEIGHT
         self.queries = self._queries(self.statements, self.strengths)
+        self.mean_query = self.queries.sum(axis=0) / max(self.size, 1)
+        titled = [self._read[text] for text in titles]
+        self.title_queries = self._queries(titled, self._strengths(titled))
         self.heading_queries = self._queries(self.headings, self._strengths(self.headings))
 
         self.vocabulary: dict[str, int] = {}
@@ -88,20 +93,17 @@ class RequirementIndex:
         for requirement, parent in enumerate(self.parent.tolist()):
             if parent != NONE:
                 self.clause[requirement] = self.clause[parent]
-        self.typical_length = float(np.median([len(s.stems) for s in self.statements] or [0]))
-        backward = sum(statement.refers_back > 0 for statement in self.statements)
-        self.is_narrative = self.typical_length >= 7.5 and backward > 0.02 * self.size
-        """Whether the requirements are the sentences of a running text."""
-        self._document_sizes = Counter(self.document.tolist())
+        self.typical_length = float(np.log1p([len(s.stems) for s in self.statements] or [0]).mean())
+        self.pronoun_share = sum(statement.refers_back for statement in self.statements) / (self.size + 20)
+
+    def window(self, requirement: int, reach: int) -> range:
+        """The requirements of the same document that are at most `reach` places away, itself included."""
+        document = self.document[requirement]
+        first, end = self.document.searchsorted([document, document + 1]).tolist()
+        return range(max(first, requirement - reach), min(end, requirement + reach + 1))
 
     def around(self, requirement: int, reach: int) -> list[int]:
-        """The other requirements of the same document that are at most `reach` places away."""
-        near = range(max(0, requirement - reach), min(self.size, requirement + reach + 1))
-        return [
-            other
-            for other in near
-            if other != requirement and self.document[other] == self.document[requirement]
-        ]
+        return [other for other in self.window(requirement, reach) if other != requirement]
 
     def antecedent(self, requirement: int) -> int:
         """The requirement that this one completes: its parent, the lead-in of its list, or what "it" refers to."""
@@ -126,13 +128,12 @@ class RequirementIndex:
         names = (
             {written, *_CLAUSE_NUMBER.findall(written)} if not written.replace(".", "", 2).isdigit() else ()
         )
-        return sorted({target for name in names for target in self.elements.citers.get(name, ())})
+        return sorted({target for name in names for target in self.targets.citers.get(name, ())})
 
     def progress(self, requirement: int) -> float:
         """From 0 to 1: how far into its document a requirement is."""
-        document = self.document[requirement]
-        first = int(np.searchsorted(self.document, document))
-        return (requirement - first) / max(self._document_sizes[int(document)] - 1, 1)
+        document = self.window(requirement, self.size)
+        return (requirement - document.start) / max(len(document) - 1, 1)
 
     def _strengths(self, statements: Sequence[Statement]) -> Sparse:
         starts = np.cumsum([0, *(len(statement.terms) for statement in statements)])
@@ -140,7 +141,7 @@ class RequirementIndex:
         strengths = np.concatenate(
             [np.zeros(0, np.float32), *(statement.strengths for statement in statements)]
         )
-        return sparse.csr_array((strengths, terms, starts), shape=(len(statements), self.elements.width))
+        return sparse.csr_array((strengths, terms, starts), shape=(len(statements), self.targets.width))
 
     def _queries(self, statements: Sequence[Statement], strengths: Sparse) -> Sparse:
         """Terms that no element has count towards the length, or one shared word would make a perfect match."""

@@ -1,13 +1,15 @@
 """Where and how a requirement mentions the names of its candidates."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 
 from eltor.learning.arrays import TINY, Features, Floats, Ints
-from eltor.recovery.elements import ElementIndex
-from eltor.recovery.meanings import Meanings
-from eltor.recovery.statement import Statement
+from eltor.recovery.index.embeddings import Embeddings
+from eltor.recovery.index.statement import Statement
+from eltor.recovery.index.targets import TargetIndex
+from eltor.text.grammar import SORTS
 from eltor.text.variants import AS_GOOD_AS_EXACT
 
 _UNRELATED = 0.35
@@ -20,13 +22,13 @@ class Mentions:
     """Its arrays run over candidates, the words of their names and the words of the requirement."""
 
     def __init__(
-        self, statement: Statement, candidates: Ints, elements: ElementIndex, meanings: Meanings | None
+        self, statement: Statement, candidates: Ints, targets: TargetIndex, embeddings: Embeddings | None
     ):
-        self._statement, self._candidates, self._elements = statement, candidates, elements
-        longest = max(1, int((elements.name_terms[candidates] > 0).sum(axis=1).max()))
-        self._weights = elements.name_weights[candidates, :longest]
-        self._is_content = elements.is_name_content[candidates, :longest]
-        terms, slots = np.unique(elements.name_terms[candidates, :longest], return_inverse=True)
+        self._statement, self._candidates, self._targets = statement, candidates, targets
+        longest = max(1, int((targets.name_terms[candidates] > 0).sum(axis=1).max()))
+        self._weights = targets.name_weights[candidates, :longest]
+        self._is_content = targets.is_name_content[candidates, :longest]
+        terms, slots = np.unique(targets.name_terms[candidates, :longest], return_inverse=True)
         length = len(statement.words)
 
         by_term = np.zeros((len(terms), length), np.float32)
@@ -37,8 +39,8 @@ class Mentions:
             np.maximum.at(by_term, (slot[used], places[used]), strengths[used])
         self._lexical = by_term[slots]
         self._soft = self._lexical
-        if meanings:
-            alike = meanings.elements.words[terms] @ meanings.words(statement).T
+        if embeddings:
+            alike = embeddings.name_words[terms] @ embeddings.of_texts(statement.content_words).T
             spelt = by_term[:, statement.content]
             # A short form that the encoder knows to mean the same is as good as the word.
             spelt = np.where((spelt > 0) & (alike > _SYNONYMOUS), np.maximum(spelt, AS_GOOD_AS_EXACT), spelt)
@@ -57,39 +59,41 @@ class Mentions:
         )
 
         # A word belongs to the longest name that it completes: "aircraft model" is no mention of Aircraft.
-        claims = self._in_phrase**2 * np.sqrt(elements.name_mass[candidates])[:, None, None]
+        claims = self._in_phrase**2 * np.sqrt(targets.name_mass[candidates])[:, None, None]
         self._own = self._lexical * np.minimum(1, claims / (claims.max(axis=(0, 1)) + TINY)) ** 2
         self._own_phrase = (self._own * self._in_phrase * self._is_content[:, :, None]).max(axis=1)
         self.words: Floats = (self._soft * self._is_content[:, :, None]).max(axis=1)
         """How well each candidate's name accounts for each word of the requirement."""
+        by_word = np.maximum.reduceat(self._soft, statement.syntax.clause_starts, axis=2)
+        self.clauses: Floats = (by_word * self._weights[:, :, None]).sum(axis=1)
+        """The share of each candidate's name that each clause holds."""
 
-    def features(self) -> Features:
-        weights, is_content, elements = self._weights, self._is_content, self._elements
+    @cached_property
+    def measures(self) -> Features:
+        weights, is_content, targets = self._weights, self._is_content, self._targets
         rows = np.arange(len(self._candidates))
         found, soft = self._lexical.max(axis=2), self._soft.max(axis=2)
         first = is_content.argmax(axis=1)
         last = is_content.shape[1] - 1 - is_content[:, ::-1].argmax(axis=1)
         phrase = self._phrase.max(axis=1)
-        mass = elements.name_mass[self._candidates]
+        mass = targets.name_mass[self._candidates]
 
         own = self._own
         # "The client" stands for the Web Client, if no other name holds that word and no other name claims it.
         free = self._lexical * (1 - self._own_phrase.max(axis=0) ** 2 * (self._own_phrase < 0.8)[:, None, :])
-        terms = elements.name_terms[self._candidates, : weights.shape[1]]
-        short = free.max(axis=2) * is_content / elements.names_per_term[terms]
-        starts = self._statement.syntax.clause_starts
-        by_clause = (np.maximum.reduceat(self._soft, starts, axis=2) * weights[:, :, None]).sum(axis=1)
+        terms = targets.name_terms[self._candidates, : weights.shape[1]]
+        short = free.max(axis=2) * is_content / targets.names_per_term[terms]
+        starts, by_clause = self._statement.syntax.clause_starts, self.clauses
         # The same contest between names, for words in any order within a clause.
         in_clause = np.repeat(by_clause, np.diff([*starts, self._soft.shape[2]]), axis=1)
         claims = (self.words > 0.6) * in_clause**3 * np.sqrt(mass)[:, None]
         loose = self._soft * (claims / (claims.max(axis=0) + TINY))[:, None, :] ** 2
         exact = found == 1
-        return self._surroundings(own) | {
+        return {
             "exact_cover": (exact * weights).sum(axis=1),
             "soft_cover": (soft * weights).sum(axis=1),
             "own_cover": (own.max(axis=2) * weights).sum(axis=1),
             "loose_cover": (loose.max(axis=2) * weights).sum(axis=1),
-            "words_explained": self.words.max(axis=0).sum() / max(len(self._statement.content), 1),
             "clause_cover": by_clause.max(axis=1),
             "clause_lead": (by_clause - by_clause.max(axis=0)).max(axis=1),
             "phrase_cover": phrase,
@@ -97,9 +101,9 @@ class Mentions:
             "short_form": short.max(axis=1),
             "head_alone": short[rows, last],
             "subject": self.subject(),
-            "phrase_count": ((self._phrase >= phrase[:, None] - 0.05).sum(axis=1)) * (phrase > 0.5),
+            "phrase_count": np.log1p((self._phrase >= phrase[:, None] - 0.05).sum(axis=1) * (phrase > 0.5)),
             "found_mass": (found * weights).sum(axis=1) * mass,
-            "missing_mass": ((1 - soft) * weights).sum(axis=1) * mass,
+            "missing_mass": ((soft - 1) * weights).sum(axis=1) * mass,
             "weakest_word": np.where(is_content, soft, 1).min(axis=1) * is_content.any(axis=1),
             "strongest_word": (soft * is_content).max(axis=1),
             "first_word": soft[rows, first],
@@ -115,9 +119,10 @@ class Mentions:
         first: Floats = (named * (1 - before) * 0.9**self._statement.syntax.lead).max(axis=1)
         return first
 
-    def _surroundings(self, own: Floats) -> Features:
-        """The grammar around each candidate's best mention; -1 where it has none."""
-        statement, syntax = self._statement, self._statement.syntax
+    @cached_property
+    def surroundings(self) -> Features:
+        """The grammar around each candidate's best mention; 0 where it has none."""
+        statement, syntax, own = self._statement, self._statement.syntax, self._own
         length = len(statement.words)
         rows = np.arange(len(self._candidates))
         credit = ((own + 0.1 * self._soft) * self._is_content[:, :, None]).max(axis=1)
@@ -125,7 +130,7 @@ class Mentions:
         start = (credit >= 0.98 * credit.max(axis=1, keepdims=True)).argmax(axis=1)
         continues = np.pad(self._lexical.max(axis=1) > 0.4, ((0, 0), (0, 1)))
         end = (~continues & (np.arange(length + 1) > start[:, None])).argmax(axis=1) - 1
-        names = [self._elements.targets[target].name for target in self._candidates]
+        names = [self._targets.artifacts[target].name for target in self._candidates]
         same_form = np.array(
             [
                 _PLURAL.sub("", statement.words[w].lower()) in n.lower()
@@ -134,9 +139,9 @@ class Mentions:
         )
         at = {
             "place": start / length,
-            "lead": syntax.lead[start],
-            "before": syntax.before[start],
-            "after": syntax.after[end],
+            "lead": np.log1p(syntax.lead[start]),
+            **{f"after_{name}": syntax.before[start] == sort for sort, name in enumerate(SORTS)},
+            **{f"before_{name}": syntax.after[end] == sort for sort, name in enumerate(SORTS)},
             "subordinate": syntax.subordinate[start],
             "bracketed": syntax.bracketed[start],
             "quoted": syntax.quoted[start],
@@ -147,7 +152,7 @@ class Mentions:
             "same_form": same_form,
             "other_form": ~same_form & (self._lexical[rows, :, end].max(axis=1) == 1),
         }
-        return {f"mention_{name}": np.where(is_mentioned, values, -1) for name, values in at.items()}
+        return {name: is_mentioned * values for name, values in at.items()} | {"is_mentioned": is_mentioned}
 
 
 def _spaced_out(matches: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""The candidates of a requirement, and the numbers that describe each."""

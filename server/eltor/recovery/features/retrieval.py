@@ -1,0 +1,89 @@
+"""A cheap score of every target for one requirement, and the candidates that it picks."""
+
+import numpy as np
+
+from eltor.learning.arrays import TINY, Floats, Ints, best, weighted_rows
+from eltor.recovery.index.embeddings import Embeddings
+from eltor.recovery.index.requirements import NONE, StatementIndex
+from eltor.recovery.index.structure import Relation
+
+CANDIDATES = 128
+
+_NEARBY = 3
+_PEAKS = 40
+_UNRELATED = 0.45
+"""Two words that are less alike to the encoder are no synonyms."""
+_FIELD_WEIGHTS = {"own": 0.6, "subtree": 0.3, "path": 0.1}
+_QUERY_WEIGHTS = {
+    "text": 1,
+    "synonyms": 0.4,
+    "antecedent": 0.3,
+    "nearby": 0.3,
+    "children": 0.2,
+    "heading": 0.15,
+}
+
+
+class Retrieval:
+    """Its arrays hold one value per target."""
+
+    def __init__(self, requirement: int, index: StatementIndex, embeddings: Embeddings | None) -> None:
+        self._targets = targets = index.targets
+        statement = index.statements[requirement]
+        self.antecedent = index.antecedent(requirement)
+        self.citers = index.citers(requirement)
+
+        def mean_query(rows: list[int]) -> Floats:
+            closeness = 0.7 ** np.abs(np.array(rows, int) - requirement)
+            return weighted_rows(index.queries, np.array(rows, int), closeness / (closeness.sum() + TINY))
+
+        self.queries = {
+            "text": mean_query([requirement]),
+            "synonyms": np.zeros(targets.width, np.float32),
+            "antecedent": mean_query([self.antecedent] * (self.antecedent != NONE)),
+            "nearby": mean_query(index.around(requirement, _NEARBY)),
+            "children": mean_query(np.flatnonzero(index.parent == requirement).tolist()),
+            "title": weighted_rows(index.title_queries, np.array([requirement]), np.ones(1)),
+            "heading": weighted_rows(index.heading_queries, np.array([requirement]), np.ones(1)),
+            "usual": -index.mean_query,
+        }
+        """Each a weight for every term of the models."""
+        if embeddings:
+            alike = (embeddings.name_words @ embeddings.of_texts(statement.content_words).T).max(axis=1)
+            names = slice(len(alike))
+            weights = np.maximum(alike - _UNRELATED, 0) / (1 - _UNRELATED) * index.term_weights[names]
+            is_unsaid = self.queries["text"][names] == 0
+            self.queries["synonyms"][names] = weights * is_unsaid / np.sqrt(len(statement.stems))
+
+        rarity = targets.pair_rarity[statement.pairs] / np.sqrt(len(statement.stems) + 1)
+        self.phrases = weighted_rows(targets.pair_postings, statement.pairs, rarity)
+        query = np.sum([weight * self.queries[name] for name, weight in _QUERY_WEIGHTS.items()], axis=0)
+        terms = np.flatnonzero(query)
+        direct = 0.3 * self.phrases
+        for field, weight in _FIELD_WEIGHTS.items():
+            direct += weight * (query[terms] @ targets.postings[field][terms])
+        direct[self.citers] += 0.5
+        direct /= direct.max() + 0.05
+        self.support = self._support(direct)
+        self.relevance = direct + 0.3 * self.support + targets.prominence
+
+    def candidates(self, favour: Floats | None) -> Ints:
+        """Ascending: the most relevant targets, neighbours of the best, and those that decisions favour."""
+        top = best(self.relevance, CANDIDATES * 4 // 5)
+        neighbours = np.setdiff1d(self._targets.structure.related(top[:8])[1], top)
+        scores = self.relevance.copy()
+        scores[neighbours[best(self.relevance[neighbours], CANDIDATES // 5)]] += 0.3
+        if favour is not None:
+            certain = best(scores, CANDIDATES * 2 // 5)
+            scores = self.relevance + favour
+            scores[certain] = np.inf
+        return np.sort(best(scores, CANDIDATES))
+
+    def _support(self, values: Floats) -> Floats:
+        """What the best elements pass on to those that use them, hold them or are used by them."""
+        structure = self._targets.structure
+        peaks = best(values, _PEAKS)
+        heights = values[peaks] ** 4 * structure.damping[peaks]
+        position, related, relation = structure.related(peaks)
+        passed = heights[position] * structure.damping[related] * (relation != Relation.MEMBER)
+        return np.bincount(related, passed, structure.size).astype(np.float32)

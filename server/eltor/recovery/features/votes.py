@@ -1,0 +1,164 @@
+"""What the decisions on other requirements say about a candidate."""
+
+import numpy as np
+
+from eltor.learning.arrays import Features, Floats, Ints
+from eltor.recovery.features.comparison import Comparison
+from eltor.recovery.features.precedents import WEIGHTINGS
+from eltor.recovery.index.structure import Relation
+
+_COARSE_GROUPS = ("name", "shape", "level", "outer_package")
+_TIES = {
+    "owner": (Relation.OWNER,),
+    "member": (Relation.MEMBER,),
+    "used": (Relation.USED, Relation.SUPERTYPE),
+    "user": (Relation.USER, Relation.SUBTYPE),
+    "flow": (Relation.NEXT, Relation.PREVIOUS),
+}
+_SIZE_TRAITS = ("contents", "body", "text", "used", "users", "name")
+_SAMPLE = 100
+
+
+def votes(pair: Comparison) -> Features:
+    """The precedents' links to a candidate, or into its kind or container, as a share and against chance."""
+    precedents, targets = pair.precedents, pair.targets
+    features: Features = {}
+    for group, labels in targets.groups.items():
+        own = labels[pair.candidates]
+        shares = (own[:, None] == labels[precedents.voted]) @ precedents.votes
+        lifts = np.log1p(shares * min(targets.size, 1000) / targets.group_sizes[group][own][:, None])
+        for column, weighting in enumerate(WEIGHTINGS):
+            if group not in _COARSE_GROUPS or weighting == "similar_near":
+                features |= {
+                    f"{group}_{weighting}": shares[:, column],
+                    f"{group}_{weighting}_lift": lifts[:, column],
+                }
+    return features
+
+
+def related_votes(pair: Comparison) -> Features:
+    """The precedents' links to elements that are tied to a candidate, stand near it or resemble it."""
+    precedents, targets = pair.precedents, pair.targets
+    voted, slot = np.unique(precedents.voted, return_inverse=True)
+    ahead = pair.candidates[:, None] - voted
+    kernels = {name: np.zeros(ahead.shape) for name in _TIES}
+    source, related, relation = targets.structure.ties(pair.candidates, voted)
+    for name, relations in _TIES.items():
+        tied = (relation == relations[0]) | (relation == relations[-1])
+        kernels[name][source[tied], related[tied]] = targets.structure.damping[voted[related[tied]]] ** 0.5
+    close = np.exp(-np.abs(ahead) / 5)
+    kernels |= {"after": close * (ahead > 0), "before": close * (ahead < 0), "around": close**0.125}
+    for field in ("own", "used"):
+        rows = targets.fields[field]
+        kernels[f"{field}_words"] = np.minimum((rows[pair.candidates] @ rows[voted].T).toarray(), 1)
+    if pair.embeddings and pair.vectors is not None:
+        kernels["meaning"] = np.maximum(pair.vectors @ pair.embeddings.of_targets(voted).T, 0) ** 2
+    totals = np.sqrt((np.array(list(kernels.values())) * (ahead != 0))[:, :, slot] @ precedents.votes)
+    return {
+        f"{name}_{weighting}": total[:, column]
+        for name, total in zip(kernels, totals, strict=True)
+        for column, weighting in enumerate(WEIGHTINGS)
+        if weighting != "kin"
+    }
+
+
+def habits(pair: Comparison) -> Features:
+    """What sort of element the team links, whatever the requirement."""
+    precedents, targets = pair.precedents, pair.targets
+    features: Features = {}
+    for group, labels in targets.groups.items():
+        features[f"{group}_lift"] = np.maximum(precedents.lift(group, labels[pair.candidates]), -4)
+        links = _count(pair, group, precedents.targets, 1 / precedents.sizes[precedents.rows])
+        features[f"{group}_share"] = links / (len(precedents.linked) + 1)
+    linked = precedents.targets[:: 1 + len(precedents.targets) // _SAMPLE]
+    for trait in (*(f"{field}_length" for field in _SIZE_TRAITS), "depth", "namesakes"):
+        values = targets.traits[trait]
+        usual = values[:: 1 + targets.size // _SAMPLE]
+        among_linked, among_all = (
+            np.exp(-((values[pair.candidates, None] - points) ** 2) / 0.4).sum(axis=1)
+            for points in (values[linked], usual)
+        )
+        features[trait] = np.log((among_linked / (among_all / len(usual) + 0.02) + 2) / (len(linked) + 2))
+    return features
+
+
+def holders(pair: Comparison) -> Features:
+    """The requirements that have a candidate already, and those that turned it down."""
+    precedents = pair.precedents
+    holds, voters = pair.candidates[:, None] == precedents.voted, precedents.voters[precedents.voter_of]
+    likest = (holds * precedents.likeness[voters]).max(axis=1, initial=0)
+    bearing = precedents.likeness[precedents.rejecters] + np.exp(
+        -precedents.distance[precedents.rejecters] / 5
+    )
+    features: Features = {
+        "likeness": likest,
+        "likeness_gap": likest - likest.max(),
+        "nearness": (holds / precedents.distance[voters]).max(axis=1, initial=0),
+        "reuse": (_count(pair, "element", precedents.targets) > 0) * _reuse(pair),
+        "stickiness": holds @ precedents.votes[:, WEIGHTINGS.index("last")] * _stickiness(pair, "element"),
+        "rejections": -np.log1p(_count(pair, "element", precedents.rejected, bearing)),
+    }
+    for group in ("element", "level"):
+        wrong, right = (_count(pair, group, ends) for ends in (precedents.rejected, precedents.targets))
+        features[f"{group}_rejected"] = -wrong / (wrong + right + 2)
+    return features
+
+
+def use(pair: Comparison) -> Features:
+    """Some teams link an element once, and others again and again."""
+    links, distinct = _count(pair, "element", pair.precedents.targets), np.unique(pair.precedents.targets)
+    features: Features = {"is_linked": links > 0, "links": np.log1p(links)}
+    for group in ("level", "kind_in_container"):
+        sizes = pair.targets.group_sizes[group][pair.targets.groups[group][pair.candidates]]
+        features[f"{group}_linked"] = _count(pair, group, distinct) / (sizes + 1)
+    return features
+
+
+def team(pair: Comparison) -> Features:
+    """How many elements comparable requirements were given, if any."""
+    precedents = pair.precedents
+    linked, is_unlinked = precedents.linked, precedents.is_unlinked
+    sizes = dict(
+        zip(WEIGHTINGS, np.log(precedents.sizes[precedents.voters]) @ precedents.weights, strict=True)
+    )
+    features: Features = {
+        "trust": precedents.trust,
+        "reuse": _reuse(pair),
+        "stickiness": _stickiness(pair, "element"),
+        "size": np.log(precedents.sizes[linked]).sum() / (len(linked) + 1),
+        "near_size": sizes["near"],
+        "similar_size": sizes["similar"],
+        "nearest": 1 / precedents.distance[linked].min(initial=1000),
+        "likest": precedents.likeness[linked].max(initial=0),
+        "unlinked": is_unlinked.sum() / (is_unlinked.sum() + len(linked) + 2),
+    }
+    for name, bearing in (("similar", precedents.likeness**3), ("near", np.exp(-precedents.distance / 3))):
+        unlinked = bearing[is_unlinked].sum()
+        features[f"{name}_unlinked"] = unlinked / (unlinked + bearing[linked].sum() + 0.05)
+    return features
+
+
+def _count(pair: Comparison, group: str, ends: Ints, weights: Floats | None = None) -> Floats:
+    """How many of `ends` are in the group of each candidate."""
+    labels = pair.targets.groups[group]
+    own = labels[pair.candidates]
+    return np.bincount(labels[ends], weights, own.max() + 1)[own].astype(float)
+
+
+def _reuse(pair: Comparison) -> float:
+    """The share of links that went to an element that had one already, less what is usual."""
+    precedents = pair.precedents
+    later_links = (precedents.rows > precedents.rows[:1]).sum() if len(precedents.rows) else 0
+    return float(
+        (len(precedents.targets) - len(np.unique(precedents.targets)) + 1) / (later_links + 3) - 1 / 3
+    )
+
+
+def _stickiness(pair: Comparison, group: str) -> float:
+    """The share of links that repeat one of the linked requirement before, less what is usual."""
+    precedents, size = pair.precedents, pair.targets.size
+    links = (
+        precedents.linked.searchsorted(precedents.rows) * size
+        + pair.targets.groups[group][precedents.targets]
+    )
+    return float((np.isin(links, links + size).sum() + 1) / ((links >= size).sum() + 3) - 1 / 3)
