@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from contextlib import suppress
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 from eltor.lsp.requests import (
     code_action,
@@ -34,8 +34,20 @@ def serve() -> NoReturn:
         # glibc gives each thread a heap of its own, and each would grow to the size of a whole index.
         with suppress(AttributeError):
             ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-    # What a library prints must not end up among the messages.
-    messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    server.start_io(stdout=messages)
+    server.start_io(*take_standard_streams())
     lifecycle.end_process(server)
+
+
+def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Input and output for the protocol alone. Libraries and child processes get no input, and print to stderr.
+
+    Windows runs one operation at a time on a pipe. A library or a child process that inspects standard input as
+    it starts, as numpy does, would wait behind the server's pending read until the editor next wrote.
+    """
+    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, sys.stdin.fileno())
+    os.close(nothing)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return requests, replies
