@@ -2,12 +2,15 @@
 
 import atexit
 import contextlib
+import errno
 import gc
+import glob
 import io
 import os
 import pkgutil
 import sys
 import traceback
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -22,6 +25,11 @@ COULD_NOT_RUN = 2
 
 
 class _Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *more: Any, **keywords: Any) -> Any:
+        if args is None and os.name == "nt":
+            args = [expanded for argument in sys.argv[1:] for expanded in _expanded(argument)]
+        return super().main(args, *more, **keywords)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
@@ -40,6 +48,10 @@ class _Commands(click.Group):
         except EltorError as error:
             tell(f"error: {error}")
         except OSError as error:
+            if error.errno == errno.EINVAL and _output_is_closed():
+                # That is how Windows reports a broken pipe. What is still buffered would fail again at the exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+                raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
             tell(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         except (Exception, KeyboardInterrupt) as error:
             # An interrupt inside an import can arrive wrapped in another error.
@@ -49,6 +61,26 @@ class _Commands(click.Group):
                 raise click.exceptions.Exit(INTERRUPTED) from None
             traceback.print_exc()
         raise click.exceptions.Exit(COULD_NOT_RUN)
+
+
+def _output_is_closed() -> bool:
+    try:
+        os.write(1, b"\n")
+    except OSError:
+        return True
+    return False
+
+
+def _expanded(argument: str) -> list[str]:
+    """Windows' shells leave wildcards and `~` to the program. click's own expansion would change texts too.
+
+    It takes "~5 km/h" for a user's home folder, and halves every %% and $$.
+    """
+    if argument.startswith(("~/", "~\\")):
+        argument = str(Path.home() / argument[2:])
+    is_pattern = set(argument) & set("*?") and set(argument) & set("./\\")
+    files = glob.glob(argument, recursive=True) if is_pattern else []  # noqa: PTH207
+    return sorted(files) or [argument]
 
 
 @click.group(
@@ -73,5 +105,8 @@ def main(ctx: click.Context, folder: Path | None) -> None:
     atexit.register(gc.freeze)
     # Between our many small products, numpy's idle threads would spin and double the processor time.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Libraries start Python workers and system tools, which must not come from the current folder.
+    os.environ.update(PYTHONSAFEPATH="1", NoDefaultCurrentDirectoryInExePath="1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

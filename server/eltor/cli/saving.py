@@ -1,7 +1,8 @@
 """Writing a file that a command was asked for."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -37,12 +38,19 @@ def save(snapshot: "Snapshot", path: Path, data: bytes) -> None:
     ]
     if target.exists() and any(file.exists() and file.samefile(target) for file in own):
         raise EltorError(f"{path} is one of the workspace's own files; choose another name")
+    # A file made in a temporary folder would keep that folder's owner-only permissions on Windows.
+    draft = target.with_name(f".eltor-{os.urandom(4).hex()}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".eltor-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(data)
-            draft.replace(target)
+        with draft.open("xb") as file:
+            file.write(data)
+        draft.replace(target)
     except OSError as error:
-        raise EltorError(f"{path}: cannot be written: {error.strerror}") from error
+        # Excel and PDF readers lock what they show.
+        is_held = os.name == "nt" and isinstance(error, PermissionError) and draft.exists()
+        cause = "it is open in another program, or read-only" if is_held else error.strerror
+        raise EltorError(f"{path}: cannot be written: {cause}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
     tell(f"Wrote {path}.")
