@@ -1,3 +1,5 @@
+import sys
+
 import huggingface_hub
 import numpy as np
 import pytest
@@ -5,8 +7,12 @@ import pytest
 from eltor.cache import cache_folder
 from eltor.core.progress import CancelledError
 from eltor.core.source import EltorError
+from eltor.text import default_encoder
 from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
+from tests.links.bench import PANTOGRAPH
 from tests.recovery.projects import BYSTANDERS, best_names, project, recoverer
+
+pytest.importorskip("onnxruntime", reason="onnxruntime has no wheel for this Python")
 
 TEXTS = ["open the door", "shut the gate", "a much longer text about the pantograph " * 40, ""]
 
@@ -64,6 +70,38 @@ def test_a_folder_serves_without_the_hub(encoder, tmp_path, monkeypatch):
         )
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("asked the hub"))
     assert open_encoder(Choice("minilm", False), tmp_path, print).identity == encoder.identity
+
+
+def test_the_encoder_of_an_offline_bundle_serves_without_the_hub(encoder, tmp_path, monkeypatch):
+    (tmp_path / "bundled" / "onnx").mkdir(parents=True)
+    for name, file in zip(default_encoder.FILES, encoder.files, strict=True):
+        (tmp_path / "bundled" / name).symlink_to(file)
+    monkeypatch.setattr("eltor.workspace.suggesting.encoders._BUNDLED", tmp_path / "bundled")
+    bundled = open_encoder(Choice(DEFAULT, False), tmp_path, pytest.fail)
+    assert (bundled.identity, bundled.files[1].parent) == (encoder.identity, tmp_path / "bundled")
+
+
+@pytest.mark.parametrize("library", ["onnxruntime", "tokenizers"])
+@pytest.mark.parametrize(
+    ("source", "notice"),
+    [
+        ("raise ModuleNotFoundError(name=__name__)", "is not installed"),
+        ("raise ImportError('DLL load failed')", "does not load: DLL load failed"),
+        ("raise OSError('wrong architecture')", "does not load: wrong architecture"),
+    ],
+)
+def test_a_library_that_does_not_load_leaves_the_lexical_ranker(
+    bench, tmp_path, monkeypatch, library, source, notice
+):
+    (tmp_path / f"{library}.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, library, raising=False)
+    monkeypatch.delenv("ELTOR_ENCODER", raising=False)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("asked the hub"))
+    result = bench.run("suggest", "HV-1")
+    assert PANTOGRAPH in result.stdout
+    assert "lexical ranker" in result.stderr
+    assert f"{library} {notice}" in result.stderr
 
 
 def test_offline_the_user_is_told_and_the_hub_is_not_asked_again(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,19 @@ _MAX_THREADS = 8
 # similarity does not depend on what else was computed with it.
 _STEPS = 1024
 _VECTORS = Cache("embeddings", 1, 1 << 30)
+
+
+def runtime_fault() -> str:
+    """Why no encoder can run on this machine. Empty if one can."""
+    for library in ("onnxruntime", "tokenizers"):
+        try:
+            import_module(library)
+        except Exception as error:  # A library that was built for another system can raise anything.
+            if isinstance(error, ModuleNotFoundError) and error.name == library:
+                return f"{library} is not installed; there may be none for this Python on this system."
+            fault = f"{library} does not load: {' '.join(str(error).split()).rstrip('.')}."
+            return f"{fault} It needs Microsoft's Visual C++ Redistributable." if os.name == "nt" else fault
+    return ""
 
 
 class Encoder:
@@ -72,7 +86,7 @@ class Encoder:
 
     @cached_property
     def _runtime(self) -> tuple[Any, Any]:
-        """Loaded only when a text is not in the cache."""
+        """The model is loaded only when a text is not in the cache."""
         import onnxruntime
         from tokenizers import Tokenizer
 

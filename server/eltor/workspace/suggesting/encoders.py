@@ -10,20 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eltor.cache import Cache, cache_key
+from eltor.core.shipped import SHIPPED
 from eltor.core.source import EltorError
-from eltor.text.encoder import Encoder
+from eltor.text import default_encoder
+from eltor.text.encoder import Encoder, runtime_fault
 from eltor.workspace.loading.settings import SETTINGS_FILE
 
 NONE = "none"
-DEFAULT = "Xenova/all-MiniLM-L6-v2"
-_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-"""Of the default. It is three times as quick as its `model.onnx`, and as accurate here."""
+DEFAULT = default_encoder.NAME
+_FILES = default_encoder.FILES
 _USUAL_FILES = ("onnx/model.onnx", "tokenizer.json")
-_SHA256 = (
-    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-)
+_BUNDLED = SHIPPED / "encoder"
+"""Only the wheel of an offline bundle has it."""
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 _RETRY_SECONDS = 3600
 _DOWNLOADS = Cache("encoders", 2, 1 << 20)
@@ -46,9 +44,14 @@ def open_encoder(choice: Choice, root: Path, notify: Callable[[str], None]) -> E
     if choice.name == NONE:
         notify(f'{_LEXICAL}: the encoder is set to "none".')
         return None
+    if fault := runtime_fault():
+        notify(f"{_LEXICAL}: {fault}")
+        return None
     folder = Path(choice.name).expanduser().absolute() if choice.is_users_own else root / choice.name
     if folder.is_dir():
         files = _in_folder(folder)
+    elif choice.name == DEFAULT and _BUNDLED.is_dir():
+        files = _in_folder(_BUNDLED)
     elif choice.name == DEFAULT or (choice.is_users_own and _is_hub_name(choice.name)):
         if not (files := _from_hub(choice.name, notify)):
             return None
@@ -59,7 +62,7 @@ def open_encoder(choice: Choice, root: Path, notify: Callable[[str], None]) -> E
             "only ELTOR_ENCODER can name another model on Hugging Face."
         )
     digests = tuple(map(_sha256, files))
-    if choice.name == DEFAULT and not folder.is_dir() and digests != _SHA256:
+    if choice.name == DEFAULT and not folder.is_dir() and digests != default_encoder.SHA256:
         notify(f"{_LEXICAL}: the files in {files[1].parent} are not those of {DEFAULT}. Delete that folder.")
         return None
     return Encoder(files[0], files[1], cache_key(digests))
@@ -88,7 +91,7 @@ def _from_hub(name: str, notify: Callable[[str], None]) -> list[Path]:
     from huggingface_hub import hf_hub_download
 
     def fetch(offline: bool) -> list[Path]:
-        revision, names = (_REVISION, _FILES) if name == DEFAULT else (None, _USUAL_FILES)
+        revision, names = (default_encoder.REVISION, _FILES) if name == DEFAULT else (None, _USUAL_FILES)
         return [Path(hf_hub_download(name, f, revision=revision, local_files_only=offline)) for f in names]
 
     try:
