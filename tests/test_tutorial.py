@@ -34,6 +34,7 @@ def test_the_tutorial(tmp_path, monkeypatch):
     for command, shown in steps:
         program, *arguments = shlex.split(command)
         if program != "eltor":
+            monkeypatch.delenv("PYTHONSAFEPATH", raising=False)  # eltor has set it in this process.
             is_python = program == "python"
             subprocess.run([sys.executable if is_python else program, *arguments], check=not is_python)
             continue

@@ -7,7 +7,7 @@ from benchmarks.speed.stage import Stage
 # `reopening` comes before the others that need railway's cache, as it fills that anyway.
 PARTS = (
     *("start", "reopening", "suggestion", "editor", "requests", "endurance"),
-    *("commands", "commits", "checkers", "loading", "paper_search", "merges"),
+    *("commands", "commits", "checkers", "chain", "loading", "paper_search", "merges"),
 )
 
 

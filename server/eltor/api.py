@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from eltor.core.end import REQUIREMENTS, Ref
+from eltor.core.end import REQUIREMENTS, Ref, Side
+from eltor.core.level import Hop, Need
 from eltor.core.record import Origin
 from eltor.core.source import EltorError, Problem
 from eltor.core.suggestion import CANDIDATES_SHOWN, Member, Suggestion
@@ -39,13 +40,18 @@ class Tracer:
         refs = (Ref(REQUIREMENTS, number) for number in range(len(snapshot.requirements)))
         return [snapshot.name_of(ref.number) for ref in refs if not untraced or snapshot.chain.unmet(ref)]
 
-    def suggest(self, requirement: str, *, seed: int = 0) -> list[Suggested]:
-        """The best fragment, its most confident element first. Empty where nothing is worth accepting."""
-        return self._suggested(requirement, lambda found: found.best.members if found.best else (), seed, 0)
+    def suggest(self, requirement: str, *, level: str | None = None, seed: int = 0) -> list[Suggested]:
+        """The best fragment in that level, or in each that it lacks. Empty where nothing is worth accepting."""
+        return self._suggested(
+            requirement, level, lambda found: found.best.members if found.best else (), seed, 0
+        )
 
-    def candidates(self, requirement: str, count: int = CANDIDATES_SHOWN) -> list[Suggested]:
+    def candidates(
+        self, requirement: str, count: int = CANDIDATES_SHOWN, *, level: str | None = None
+    ) -> list[Suggested]:
         """The likeliest undecided elements, best first, whether or not a fragment is suggested."""
-        return self._suggested(requirement, lambda found: found.candidates, 0, max(count, 0))
+        count = max(count, 0)
+        return self._suggested(requirement, level, lambda found: found.candidates, 0, count)[:count]
 
     def accept(self, requirement: str, elements: Iterable[str | Suggested], *, why: str = "") -> None:
         """Suggestions passed on as they came count as accepted in bulk, and are not learnt from."""
@@ -67,19 +73,41 @@ class Tracer:
         """The findings of `eltor check`; none if it passes."""
         return findings(self._refresh())
 
-    def coverage(self) -> Coverage:
-        return coverage(self._refresh())
+    def needs(self, requirement: str) -> list[str]:
+        """The levels that it needs a link to, and has none."""
+        snapshot = self._refresh()
+        return list(snapshot.chain.unmet(snapshot.artifacts.find(requirement, Side.UPPER)))
+
+    def coverage(self, upper: str | None = None, lower: str | None = None) -> Coverage:
+        """Of all requirements, or of one level's need for another."""
+        snapshot = self._refresh()
+        if upper is None and lower is None:
+            return coverage(snapshot)
+        if (hop := Hop(upper or "", lower or "")) not in snapshot.levels.hops:
+            raise EltorError(
+                f"there is no need {hop}; the needs are {', '.join(map(str, snapshot.levels.hops))}"
+            )
+        return snapshot.chain.coverage(hop)
 
     def _suggested(
-        self, requirement: str, members: Callable[[Suggestion], Iterable[Member]], seed: int, candidates: int
+        self,
+        requirement: str,
+        level: str | None,
+        members: Callable[[Suggestion], Iterable[Member]],
+        seed: int,
+        candidates: int,
     ) -> list[Suggested]:
         snapshot = self._refresh()
-        index = snapshot.find_requirement(requirement)
-        self._suggester.prepare(snapshot)
-        found = self._suggester.suggest(snapshot, index, seed=seed, candidates=candidates)
-        return [
-            Suggested(snapshot.graph.elements[m.element].uri, m.confidence, m.reasons) for m in members(found)
-        ]
+        upper, levels = snapshot.artifacts.find(requirement, Side.UPPER), snapshot.levels
+        subject = levels.subject_of(upper)
+        needs = levels.named([level]) if level else snapshot.chain.unmet(subject) or levels.needs(subject)
+        self._suggester.prepare(snapshot, hops=[Hop(levels.of(upper), need) for need in needs])
+        found = (
+            self._suggester.suggest(snapshot, Need(upper, need), seed=seed, candidates=candidates)
+            for need in needs
+        )
+        best_first = sorted((m for one in found for m in members(one)), key=lambda m: -m.confidence)
+        return [Suggested(snapshot.artifacts.name_of(m.ref), m.confidence, m.reasons) for m in best_first]
 
     def _refresh(self) -> Snapshot:
         return self._workspace.refresh().with_valid_settings()

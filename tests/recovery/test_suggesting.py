@@ -82,7 +82,8 @@ def test_the_user_is_told_once_that_the_lexical_ranker_serves(example):
 
 def test_train_reports_both_rankers_and_changes_no_suggestion(example):
     before = rows(example, "suggest")
-    general, own = rows(example, "train")
+    general, own, *others = rows(example, "train")
+    assert {row["hop"] for row in others} == {"system -> software", "software -> code", "software -> tests"}
     assert (general["ranker"], own["ranker"]) == ("general", "workspace")
     assert 0.2 < float(general["f_measure"]) < 1
     assert own["in_use"] == "yes"
@@ -124,6 +125,7 @@ def test_an_undone_decision_is_unlearnt(example):
 
 
 def test_candidates_are_offered_where_nothing_is_suggested(example):
+    (example / "eltor.toml").write_text((example / "eltor.toml").read_text().partition("[levels")[0])
     (example / "docs" / "more.md").write_text(
         "# Requirements\n\nDOC-1: Note: manuals shall be delivered on paper.\n"
     )

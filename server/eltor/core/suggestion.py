@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
+from eltor.core.end import ELEMENTS, Ref
+
 OWN_METHODS = ("eltor", "threshold")
 """The default, and the same without its search. The other methods are published ones."""
 CANDIDATES_SHOWN = 5
@@ -17,6 +19,12 @@ class Member:
     """The probability that this element belongs to the requirement."""
     reasons: tuple[str, ...] = ()
     """Plain text that quotes the user's documents: escape it before it goes into markup."""
+    group: str = ELEMENTS
+    """The one in which `element` counts, once the workspace has handed it out."""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.group, self.element)
 
 
 @dataclass(frozen=True, slots=True)

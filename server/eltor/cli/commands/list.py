@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -145,7 +144,7 @@ def needs(names: tuple[str, ...], format: str) -> None:
     from eltor.workspace import what_is_needed
 
     snapshot = open_workspace().snapshot
-    wanted = _levels_named(snapshot, names)
+    wanted = snapshot.levels.named(names)
     rows = [
         (*_place(snapshot, ref), what_is_needed(snapshot, ref, need))
         for ref, need in snapshot.chain.unmet_needs()
@@ -162,7 +161,7 @@ def needs(names: tuple[str, ...], format: str) -> None:
 def orphans(names: tuple[str, ...], format: str) -> None:
     """List what has no requirement above it, in all levels or in each LEVEL. A container stands for its contents."""
     snapshot = open_workspace().snapshot
-    refs = [ref for level in _levels_named(snapshot, names) for ref in snapshot.chain.orphans(level)]
+    refs = [ref for level in snapshot.levels.named(names) for ref in snapshot.chain.orphans(level)]
     rows = [(*_place(snapshot, ref), snapshot.artifacts[ref].kind) for ref in refs]
     print_rows(("element", "level", "file", "line", "kind"), rows, format)
     if not rows:
@@ -191,13 +190,6 @@ def results(ids: tuple[str, ...], format: str) -> None:
     print_rows(("requirement", "verified", "element", "outcome", "message"), rows, format)
     if not rows:
         tell("No test is linked below.")
-
-
-def _levels_named(snapshot: "Snapshot", names: Sequence[str]) -> Sequence[str]:
-    known = snapshot.levels.names
-    if unknown := [name for name in names if name not in known]:
-        raise EltorError(f"there is no level {unknown[0]}; the levels are {', '.join(known)}")
-    return names or known
 
 
 def _place(snapshot: "Snapshot", ref: Ref) -> tuple[str, str, str, int]:

@@ -18,17 +18,21 @@ def command(method: str, format: str) -> None:
         _train_published(method, format)
         return
     snapshot = open_workspace().snapshot
-    evidence = snapshot.project.evidence
-    rows = []
-    if evidence.accepted:
-        with progress_bar() as progress:
-            general, own = Suggester(tell).train(snapshot, progress)
-        rows = [("general", *general, "no"), ("workspace", *own, "yes")]
-    print_rows(("ranker", "f_measure", "false_alarms", "in_use"), rows, format)
+    with progress_bar() as progress:
+        trained = Suggester(tell).train(snapshot, progress)
+    rows = [
+        (*row, str(one.hop))
+        for one in trained
+        for row in (("general", *one.general, "no"), ("workspace", *one.own, "yes"))
+    ]
+    columns = ("ranker", "f_measure", "false_alarms", "in_use", "hop")
+    print_rows(columns, rows, format, columns if snapshot.levels.are_declared else columns[:-1])
     if rows:
+        linked = counted(sum(len(one.evidence.accepted) for one in trained), "requirement")
+        unlinked = sum(len(one.evidence.needs_no_link) for one in trained)
         tell(
-            f"From {counted(len(evidence.accepted), 'requirement')} with reviewed links and "
-            f"{len(evidence.needs_no_link):,} marked as needing none, each scored before it was learnt from."
+            f"From {linked} with reviewed links and {unlinked:,} marked as needing none, "
+            "each scored before it was learnt from."
         )
     else:
         tell("There are no reviewed links to learn from yet. The general ranker stays in use.")

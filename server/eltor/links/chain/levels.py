@@ -11,6 +11,7 @@ from eltor.core.grouping import grouped
 from eltor.core.level import USUAL_LEVELS, Hop, Level
 from eltor.core.link import DERIVES, REFINES, VERIFIES, realises
 from eltor.core.record import DEFAULT_TYPE
+from eltor.core.source import EltorError
 from eltor.formats.code import kinds
 from eltor.formats.code.origin import is_test_path
 from eltor.links.ends.catalogue import Catalogue
@@ -49,6 +50,12 @@ class Levels:
         hops = [Hop(level.name, need) for level in self._levels.values() for need in level.needs]
         hops += [Hop(self.of(ref), need) for ref, asked in self.own_needs.items() for need in asked]
         return sorted(dict.fromkeys(hops), key=lambda hop: self.names.index(hop.upper))
+
+    def named(self, names: Sequence[str]) -> Sequence[str]:
+        """These names, or all if there are none. Raises `EltorError` for one that is no level."""
+        if unknown := [name for name in names if name not in self._levels]:
+            raise EltorError(f"there is no level {unknown[0]}; the levels are {', '.join(self.names)}")
+        return names or self.names
 
     def of(self, ref: Ref) -> str:
         """Empty if it is in none."""

@@ -8,13 +8,12 @@ from difflib import get_close_matches
 from typing import Any
 from unicodedata import normalize
 
-import Stemmer
-
 from eltor.core.end import STATEMENT
 from eltor.core.level import Level
 from eltor.formats.documents import ReadOptions
 from eltor.formats.text import decode, split_lines
 from eltor.formats.unreadable import UnreadableError
+from eltor.text import stemming
 
 SETTINGS_FILE = "eltor.toml"
 
@@ -145,7 +144,7 @@ def _table(name: str, value: object) -> dict[str, object]:
 def _language(name: str, value: object) -> str:
     written = _text(name, value).lower()
     language = _LANGUAGE_CODES.get(written, written)
-    _refuse_unknown(language, Stemmer.algorithms(), "language")
+    _refuse_unknown(language, stemming.algorithms(), "language")
     return language
 
 

@@ -21,6 +21,7 @@ from eltor.formats.models import ModelFile, ModelSet
 from eltor.formats.reader import Contents
 from eltor.formats.results import Report, Results
 from eltor.links.chain.chain import Chain
+from eltor.links.chain.evidence import Numbering, evidence_of
 from eltor.links.chain.levels import Levels
 from eltor.links.chain.stated import StatedLinks
 from eltor.links.chain.verification import Verification
@@ -207,6 +208,7 @@ class Snapshot:
 
     @cached_property
     def project(self) -> Project:
+        """All requirements against the XMI models, whatever the levels, as the published methods take them."""
         prose = "\n".join(document.prose for document in self.documents if document.requirements)
         language, glossary = self.settings.language, self.settings.glossary
         return Project(self.requirements, self.graph, self._evidence(), language, glossary, prose)
@@ -250,33 +252,11 @@ class Snapshot:
         return found[0]
 
     def _evidence(self) -> Evidence:
-        def by_requirement(links: Iterable[Link]) -> dict[int, frozenset[int]]:
-            placed = grouped((link.upper.number, link) for link in links if link.upper)
-            numbers = {requirement: frozenset(element_numbers(own)) for requirement, own in placed.items()}
-            return {requirement: elements for requirement, elements in numbers.items() if elements}
+        def within(group: str) -> Numbering:
+            return lambda ref: ref.number if ref.group == group else None
 
-        links = [link for link in self.links if link.upper and link.upper.group == REQUIREMENTS]
-        tracing = grouped(
-            (link.covers and bool(link.stated_in or link.reviewed), link) for link in links if link.traces
-        )
-        decided = grouped(
-            (link.upper.number, link.standing.decided.clock if link.standing and not link.stated_in else 0)
-            for link in links
-            if link.upper
-        )
-        return Evidence(
-            by_requirement(tracing.get(True, ())),
-            by_requirement(tracing.get(False, ())),
-            by_requirement(link for link in links if link.status is Status.REJECTED),
-            frozenset(
-                link.upper.number
-                for link in links
-                if link.upper
-                and link.exempts
-                and not any(other.covers for other in self.link_state.below(link.upper))
-            ),
-            {upper: min(clocks) for upper, clocks in decided.items()},
-        )
+        level = self.levels.of(Ref(ELEMENTS, self.graph.linkable[0])) if self.graph.linkable else ""
+        return evidence_of(self.links, within(REQUIREMENTS), within(ELEMENTS), level)
 
     @property
     def _joined(self) -> list[ModelSet | Contents]:

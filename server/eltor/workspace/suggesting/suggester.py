@@ -1,9 +1,14 @@
 """Suggestions for one workspace."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref
+from eltor.core.grouping import grouped
+from eltor.core.level import Hop, Need
 from eltor.core.progress import Progress, silent
+from eltor.core.project import Evidence, Project
 from eltor.core.source import EltorError
 from eltor.core.suggestion import CANDIDATES_SHOWN, OWN_METHODS, Suggestion
 from eltor.learning.batches import each_requirement
@@ -12,10 +17,20 @@ from eltor.recovery.team import Accuracy, accuracies
 from eltor.text.encoder import Encoder
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.suggesting.encoders import Choice, chosen_encoder, open_encoder
+from eltor.workspace.suggesting.hops import HopProjects
 from eltor.workspace.suggesting.session import RecoverySession
 
 _PER_WORKER = 600
 """Suggestions that repay starting a worker process and sending it the indexes."""
+
+
+class Trained(NamedTuple):
+    """What learning gave on one hop."""
+
+    hop: Hop
+    evidence: Evidence
+    general: Accuracy
+    own: Accuracy
 
 
 class Suggester:
@@ -24,52 +39,104 @@ class Suggester:
     def __init__(self, notify: Callable[[str], None]) -> None:
         self._notify = notify
         self._encoders: dict[Choice, Encoder | None] = {}
-        self._session = RecoverySession()
+        self._projects = HopProjects()
+        self._sessions: dict[Hop, RecoverySession] = {}
 
     def suggest(
         self,
         snapshot: Snapshot,
-        requirement: int,
+        need: Need | int,
         *,
         method: str = "eltor",
         seed: int = 0,
         candidates: int = CANDIDATES_SHOWN,
         progress: Progress = silent,
     ) -> Suggestion:
-        """Uses whatever is ready: before `prepare`, the general lexical ranker."""
-        return self._method(snapshot, method, seed)(requirement, progress=progress, candidates=candidates)
+        """Uses whatever is ready: before `prepare`, the general lexical ranker.
+
+        A number stands for that requirement's need for XMI models.
+        """
+        hop, number = self._place(snapshot, need)
+        if number is None:
+            return Suggestion()
+        work = self._method(snapshot, hop, method, seed)
+        return self._projects.of(snapshot, hop).in_snapshot(
+            work(number, progress=progress, candidates=candidates)
+        )
 
     def suggest_all(
         self,
         snapshot: Snapshot,
-        requirements: Sequence[int],
+        needs: Sequence[Need | int],
         *,
         method: str = "eltor",
         seed: int = 0,
         progress: Progress = silent,
     ) -> Iterator[Suggestion]:
         """What `suggest` gives for each, in parallel where `joblib.parallel_config` allows it."""
-        work = self._method(snapshot, method, seed)
-        return each_requirement(work, requirements, "Searching", progress, _PER_WORKER)
+        places = [self._place(snapshot, need) for need in needs]
+        found: dict[Hop, Iterator[Suggestion]] = {}
+        for hop, numbers in grouped((hop, number) for hop, number in places if number is not None).items():
+            title = f"Searching {hop.lower}" if snapshot.levels.are_declared else "Searching"
+            work = self._method(snapshot, hop, method, seed)
+            results = each_requirement(work, numbers, title, progress, _PER_WORKER)
+            found[hop] = iter(list(map(self._projects.of(snapshot, hop).in_snapshot, results)))
+        return (Suggestion() if number is None else next(found[hop]) for hop, number in places)
 
-    def prepare(self, snapshot: Snapshot, progress: Progress = silent) -> bool:
-        """Opens the encoder and learns from new decisions. True if suggestions may now differ."""
-        if not (snapshot.graph.linkable and snapshot.requirements):
-            return False
-        return self._session.prepare(snapshot.project, self._encoder(snapshot), progress)
+    def prepare(
+        self, snapshot: Snapshot, progress: Progress = silent, hops: Iterable[Hop] | None = None
+    ) -> bool:
+        """Opens the encoder and learns from new decisions, on these hops or all. True if suggestions may now differ."""
+        changed = [
+            session.prepare(project, self._encoder(snapshot), progress)
+            for _, session, project in self._searchable(snapshot, hops)
+        ]
+        return any(changed)
 
     def embed_all(self, snapshot: Snapshot, progress: Progress = silent) -> None:
         """For idle time after `prepare`. It changes no suggestion, and makes later ones quicker."""
-        self._session.embed_all(snapshot.project, progress)
+        for _, session, project in self._searchable(snapshot):
+            session.embed_all(project, progress)
 
-    def train(self, snapshot: Snapshot, progress: Progress = silent) -> tuple[Accuracy, Accuracy]:
-        """Learns, and measures the general weights and the team's."""
-        self.prepare(snapshot, progress)
-        return accuracies(self.untaught(snapshot), progress)
+    def train(self, snapshot: Snapshot, progress: Progress = silent) -> list[Trained]:
+        """Learns on each hop that has reviewed links, and measures the general weights and the team's."""
+        found = []
+        for hop, session, project in self._searchable(snapshot):
+            if project.evidence.accepted:
+                session.prepare(project, encoder := self._encoder(snapshot), progress)
+                found.append(
+                    Trained(hop, project.evidence, *accuracies(session.general(project, encoder), progress))
+                )
+        return found
 
     def untaught(self, snapshot: Snapshot) -> Recoverer:
-        """With the encoder, and the general weights."""
-        return self._session.general(snapshot.project, self._encoder(snapshot))
+        """For `snapshot.project`, with the encoder and the general weights."""
+        return RecoverySession().general(snapshot.project, self._encoder(snapshot))
+
+    def _searchable(
+        self, snapshot: Snapshot, hops: Iterable[Hop] | None = None
+    ) -> Iterator[tuple[Hop, RecoverySession, Project]]:
+        for hop in self._sessions.keys() - {*snapshot.levels.hops} if hops is None else ():
+            self._sessions.pop(hop, None)
+        for hop in snapshot.levels.hops if hops is None else dict.fromkeys(hops):
+            if not (found := self._projects.of(snapshot, hop)).is_empty:
+                yield hop, self._session(hop), found.project
+
+    def _session(self, hop: Hop) -> RecoverySession:
+        return self._sessions.setdefault(hop, RecoverySession())
+
+    def _place(self, snapshot: Snapshot, need: Need | int) -> tuple[Hop, int | None]:
+        """Its hop, and its number there. None where there is nothing to search."""
+        levels = snapshot.levels
+        if isinstance(need, int):
+            upper = Ref(REQUIREMENTS, need)
+            need = Need(
+                upper, next((name for name in levels.needs(upper) if levels.members(name, ELEMENTS)), "")
+            )
+        hop = Hop(levels.of(need.upper), need.level)
+        if not (hop.upper and hop.lower) or (found := self._projects.of(snapshot, hop)).is_empty:
+            return hop, None
+        return hop, found.upper_number(levels.subject_of(need.upper))
 
     def _encoder(self, snapshot: Snapshot) -> Encoder | None:
         choice = chosen_encoder(snapshot.settings.encoder)
@@ -77,9 +144,8 @@ class Suggester:
             self._encoders[choice] = open_encoder(choice, snapshot.root, self._notify)
         return self._encoders[choice]
 
-    def _method(self, snapshot: Snapshot, method: str, seed: int) -> Callable[..., Suggestion]:
+    def _method(self, snapshot: Snapshot, hop: Hop, method: str, seed: int) -> Callable[..., Suggestion]:
         if method not in OWN_METHODS:
             raise EltorError(f'there is no method "{method}"; the methods are {", ".join(OWN_METHODS)}')
-        return partial(
-            self._session.recoverer(snapshot.project).suggest, seed=seed, with_search=method != "threshold"
-        )
+        recoverer = self._session(hop).recoverer(self._projects.of(snapshot, hop).project)
+        return partial(recoverer.suggest, seed=seed, with_search=method != "threshold")
