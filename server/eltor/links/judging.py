@@ -192,7 +192,7 @@ class Judge:
         if self.is_damaged(end.file) and not (found and self.is_damaged(index.artifacts[found[0]].file)):
             return _Verdict(None, Status.UNCHECKED, f"{end.file} cannot be read")
         if not found:
-            what = f"{end.kind} {end.name}".strip()
+            what = end.name if _noun(end) == end.kind else f"{end.kind} {end.name}".strip()
             gone = (
                 f"is no longer in {end.file}"
                 if end.group == REQUIREMENTS
@@ -201,7 +201,7 @@ class Judge:
             return _Verdict(None, Status.BROKEN, f"the {_noun(end)} {gone}")
         if len(found) > 1 and not self.artifacts.requirements.names.is_tolerated(found[0]):
             return _Verdict(None, Status.UNCHECKED, repetition(index.artifacts, found))
-        at = found[0] if len(found) == 1 else group.locator.among(end, found)
+        at = group.locator.among(end, found)
         ref, now = Ref(end.group, at), index.artifacts[at]
         if now.retired:
             return self._retirement(ref)

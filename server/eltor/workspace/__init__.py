@@ -48,14 +48,15 @@ if TYPE_CHECKING:
         open_revision,
         provenance_of,
     )
-    from eltor.workspace.loading.proposing import propose_levels
     from eltor.workspace.loading.reqif_files import ReqifTree, object_identifier, reqif_documents
-    from eltor.workspace.loading.starting import levels_text, settings_text
     from eltor.workspace.notices import is_new_notice
+    from eltor.workspace.starting.proposing import propose_levels
+    from eltor.workspace.starting.template import levels_text, settings_text
     from eltor.workspace.suggesting.evaluating import Evaluation, own_folds
     from eltor.workspace.suggesting.published import ONTOLOGY_FILE, RULES_FILE, Published
     from eltor.workspace.suggesting.suggester import Suggester
     from eltor.workspace.suggesting.traces import read_gold
+    from eltor.workspace.verdict import check_folder, verdict_of
 
 _LAZY = {
     "commits.hook": "annotate_message belongs_to comment_mark install_hook written_part",
@@ -70,15 +71,16 @@ _LAZY = {
     "history": "ChangeKind Impact LinkChange Provenance Revision altered_records impacts link_changes open_revision "
     "provenance_of",
     "loading.reqif_files": "ReqifTree object_identifier reqif_documents",
-    "loading.proposing": "propose_levels",
-    "loading.starting": "levels_text settings_text",
+    "starting.proposing": "propose_levels",
+    "starting.template": "levels_text settings_text",
+    "verdict": "check_folder verdict_of",
     "notices": "is_new_notice",
     "suggesting.evaluating": "Evaluation own_folds",
     "suggesting.published": "ONTOLOGY_FILE RULES_FILE Published",
     "suggesting.suggester": "Suggester",
     "suggesting.traces": "read_gold",
 }
-"""By module, the names above that are imported at their first use, since `check` needs none of them."""
+"""By module, the names above that are imported at their first use, since most commands need none of them."""
 
 if not TYPE_CHECKING:  # Else the type checker would accept any name.
 

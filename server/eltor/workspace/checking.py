@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from eltor.core.end import REQUIREMENTS, Ref, Side
 from eltor.core.grouping import grouped
@@ -9,10 +10,10 @@ from eltor.core.link import Link, Status
 from eltor.core.record import LINK_FILE, person
 from eltor.core.source import FILE_START, Code, Problem, Span
 from eltor.links.chain.coverage import Coverage
-from eltor.workspace.gaps import chain_findings, unmet_findings
+from eltor.workspace.gaps import chain_findings, unchecked_levels, unmet_findings
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
-from eltor.workspace.overlooked import overlooked
+from eltor.workspace.overlooked import Surroundings, overlooked
 
 _CODES = {Status.BROKEN: Code.BROKEN, Status.UNCHECKED: Code.UNREADABLE}
 
@@ -23,11 +24,20 @@ def coverage(snapshot: Snapshot, requirements: Iterable[int] | None = None) -> C
     return snapshot.chain.overall(among)
 
 
-def findings(snapshot: Snapshot, minimum_coverage: float | None = None) -> list[Problem]:
-    """All that fails a check. Unmet needs do so only while their coverage is under the minimum."""
+def findings(
+    snapshot: Snapshot, minimum_coverage: float | None = None, around: list[Problem] | None = None
+) -> list[Problem]:
+    """All that fails a check. Unmet needs do so only while their coverage is under the minimum.
+
+    `around` is what `overlooked` gave, where that is known.
+    """
+    around = overlooked(Surroundings.of(snapshot)) if around is None else around
+    # A link file that cannot be read is not gone.
+    lacking = [problem for problem in around if not (problem.file == LINK_FILE and snapshot.log.problems)]
+    lacking += [*_empty_documents(snapshot), *unchecked_levels(snapshot)]
     found = [
         *snapshot.problems,
-        *(problem for problem in overlooked(snapshot) if not snapshot.dismissals.of(problem)),
+        *(problem for problem in lacking if not snapshot.dismissals.of(problem)),
     ]
     links = troubled_links(snapshot)
     # As a rule a file's own finding explains why a link is unchecked. No such link may pass without one.
@@ -77,6 +87,14 @@ def problem_at(snapshot: Snapshot, link: Link, message: str) -> Problem:
         return Problem(code, link.stated_in, message, FILE_START)
     line = snapshot.log.line_of[link.standing.latest.id]
     return Problem(code, LINK_FILE, message, Span(line, 0, line + 1, 0))
+
+
+def _empty_documents(snapshot: Snapshot) -> Iterator[Problem]:
+    named = {PurePosixPath(pattern).as_posix() for pattern in snapshot.settings.globs}
+    for document in snapshot.documents:
+        if document.file in named and not (document.requirements or document.problems):
+            message = f"the settings name this file, and it gives no requirements: {document.why_empty}"
+            yield Problem(Code.SKIPPED, document.file, message, subject="no requirements")
 
 
 def _arrow(link: Link) -> str:

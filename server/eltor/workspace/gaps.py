@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from eltor.core.end import CODE, REQUIREMENTS, Ref
+from eltor.core.grouping import grouped
 from eltor.core.link import Status
 from eltor.core.source import Code, Problem
 from eltor.formats.results import Outcome
 from eltor.links.chain.verification import TestResult
+from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 
 _TESTS_IN_A_MESSAGE = 3
@@ -31,6 +33,24 @@ def unmet_findings(snapshot: Snapshot, minimum: float | None = None) -> Iterator
                 if hop.lower in chain.unmet(ref):
                     to = f" to {what_is_needed(snapshot, ref, hop.lower)}" if levels.are_declared else ""
                     yield _at(snapshot, ref, Code.UNTRACED, f"has no link{to}; {shortfall}")
+
+
+def unchecked_levels(snapshot: Snapshot) -> Iterator[Problem]:
+    """Where the settings ask nothing of a requirement, or ask something of nothing."""
+    levels = snapshot.levels
+    if not levels.are_declared:
+        return
+    outside = (snapshot.artifacts[ref] for ref in levels.members("", REQUIREMENTS))
+    for file, lost in grouped((requirement.file, requirement) for requirement in outside).items():
+        more = f" and {len(lost) - 1:,} more are" if lost[1:] else " is"
+        message = f"{lost[0].id}{more} in no level, so no link is asked for; mend the levels' files or ids"
+        yield Problem(Code.SKIPPED, file, message, lost[0].id_span, " ".join(r.id for r in lost))
+    for name in levels.names:
+        if levels[name].needs and not levels.subjects(name) and not snapshot.problems:
+            message = (
+                f"the level {name} holds nothing that could have its needs; `eltor init` shows what is read"
+            )
+            yield Problem(Code.SKIPPED, SETTINGS_FILE, message, subject=f"the level {name} is empty")
 
 
 def what_is_needed(snapshot: Snapshot, ref: Ref, level: str) -> str:

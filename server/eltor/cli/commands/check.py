@@ -1,16 +1,11 @@
 import shlex
 from collections import Counter
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import click
 
-from eltor.cli.output import FORMATS, counted, open_workspace, print_rows, say, tell
-from eltor.core.end import REQUIREMENTS
+from eltor.cli.output import FORMATS, counted, print_rows, say, tell
 from eltor.core.source import Code, EltorError
-
-if TYPE_CHECKING:
-    from eltor.workspace import Snapshot
 
 FINDINGS = 1
 
@@ -47,66 +42,47 @@ def command(ctx: click.Context, minimum_coverage: float | None, since: str | Non
 
     Exits with 0 when all is well, 1 with findings, and 2 when it could not run. It changes nothing.
     """
-    from eltor.workspace import (
-        SETTINGS_FILE,
-        coverage,
-        empty_files,
-        findings,
-        merges_by_union,
-        uncounted_links,
-    )
+    from eltor.workspace import Workspace, check_folder, merges_by_union, verdict_of
 
     if minimum_coverage and minimum_coverage <= 1:
         raise click.UsageError("--minimum-coverage is a percentage: write 80 for 80%.")
-    snapshot = open_workspace(report_problems=False).snapshot
-    problems = findings(snapshot, minimum_coverage)
+    workspace = Workspace.find(Path.cwd())
+    if since or format == "sarif":
+        verdict = verdict_of(workspace.snapshot.with_valid_settings(), minimum_coverage)
+    else:
+        verdict = check_folder(workspace.root, minimum_coverage)
+    if verdict.is_no_workspace:
+        raise EltorError(f"{workspace.root} holds no requirements, models or links to check")
+    problems = verdict.problems
     if since:
         from eltor.workspace import altered_records
 
-        problems += altered_records(snapshot, since)
-    is_empty = not (
-        snapshot.problems
-        or snapshot.requirements
-        or snapshot.sources.models
-        or snapshot.sources.others
-        or snapshot.log.lines
-    )
-    if is_empty and len(problems) == 1 and not (snapshot.root / SETTINGS_FILE).exists():
-        raise EltorError(f"{snapshot.root} holds no requirements, models or links to check")
+        problems += altered_records(workspace.snapshot, since)
     if format == "text":
         for problem in problems:
             say(str(problem))
     elif format == "sarif":
         from eltor.report.sarif import sarif_text
 
-        click.echo(sarif_text(snapshot, problems))
+        click.echo(sarif_text(workspace.snapshot, problems))
     else:
         rows = [(str(p.code), p.file, p.span.line + 1, p.message) for p in problems]
         print_rows(("code", "file", "line", "message"), rows, format)
-    for note in (*empty_files(snapshot, discovered_too=False), *uncounted_links(snapshot)):
+    for note in verdict.notes:
         tell(note)
     counts = Counter(problem.code for problem in problems)
-    verdict = ", ".join(f"{count:,} {code}" for code, count in counts.items())
-    tell(f"{'Failed: ' + verdict if problems else 'Passed'}. {coverage(snapshot)}.")
-    for line in _by_level(snapshot):
+    numbers = ", ".join(f"{count:,} {code}" for code, count in counts.items())
+    tell(f"{'Failed: ' + numbers if problems else 'Passed'}. {verdict.coverage}.")
+    for line in verdict.by_level:
         tell(f"  {line}")
     for code in sorted(counts.keys() & _REMEDIES):
-        if snapshot.requirements or code is not Code.UNTRACED:
+        if verdict.has_requirements or code is not Code.UNTRACED:
             tell(_REMEDIES[code])
     if first := next((problem for problem in problems if problem.subject), None):
         place = shlex.quote(f"{first.file}:{first.span.line + 1}")
         tell(f"If a finding such as this one is no fault, say why: `eltor dismiss {place} --why TEXT`.")
-    if due := len(snapshot.link_state.due_for_upgrade):
+    if due := verdict.due_for_upgrade:
         tell(f"Of {counted(due, 'link')} in format 1, only part is watched; run `eltor links upgrade`.")
-    elif merges_by_union(snapshot.root):
+    elif merges_by_union(workspace.root):
         tell("With merge=union in .gitattributes, git cannot revert a decision; run `eltor links upgrade`.")
     ctx.exit(FINDINGS if problems else 0)
-
-
-def _by_level(snapshot: "Snapshot") -> Iterator[str]:
-    levels, verification = snapshot.levels, snapshot.verification
-    for hop in levels.hops if levels.are_declared else ():
-        yield f"{hop}: {snapshot.chain.coverage(hop).in_words()}"
-    for level in levels.names if verification.is_expected else ():
-        if members := levels.members(level, REQUIREMENTS):
-            yield f"{level}: {sum(map(verification.is_verified, members))} of {len(members)} verified by tests"

@@ -42,6 +42,8 @@ class Locator:
 
     def among(self, end: End, holders: Sequence[int]) -> int:
         """Which of the holders of a repeated id it is: by its content, else by its rank."""
+        if len(holders) == 1:
+            return holders[0]
         ranked = holders[min(end.place.rank if end.place else 0, len(holders) - 1)]
         return next((at for at in (ranked, *holders) if self.index.is_unchanged(at, end)), ranked)
 
@@ -65,7 +67,7 @@ class Locator:
             return end._replace(
                 place=place, shared=bool(elsewhere), repeated=len(index.with_wording(own.wording)) > 1
             )
-        alike = (other for other in elsewhere if index.artifacts[other].name == own.name)
+        alike = (other for other in elsewhere if self._outline(other) == self._outline(at))
         end = end._replace(
             shared=bool(elsewhere), repeated=any(index.has_content(other, end) for other in alike)
         )
@@ -76,6 +78,11 @@ class Locator:
         return end._replace(
             place=self._positions.place(at, end), container=index.content(parent) if is_nested else ""
         )
+
+    def _outline(self, at: int) -> object:
+        """What a copy of it would have too, and is quicker to compare than its content. A file's may have any name."""
+        artifact = self.index.artifacts[at]
+        return artifact.name if artifact.id else (artifact.text, len(self.index.graph.children.get(at, ())))
 
     def _elsewhere(self, end: End) -> list[int]:
         index = self.index

@@ -1,13 +1,11 @@
 """Fingerprints kept from one run to the next, for as long as the files that they were made from stay the same."""
 
 import json
-from typing import TYPE_CHECKING
 
+from eltor.cache import Cache
 from eltor.links.ends.index import ArtifactIndex
 
-if TYPE_CHECKING:
-    from eltor.cache import Cache
-
+_FINGERPRINTS = Cache("fingerprints", 1)
 _WORTH_IT = 200
 """Fewer are made sooner than the cache is opened."""
 
@@ -22,17 +20,11 @@ class RememberedFingerprints:
 
     def recall(self, wanted: int) -> None:
         if self._key and self._stored is None and wanted >= _WORTH_IT:
-            pairs = json.loads(_cache().get(self._key) or "[]")
+            pairs = json.loads(_FINGERPRINTS.get(self._key) or "[]")
             self._stored = len(pairs)
             self._known.update(pairs)
 
     def keep(self) -> None:
         if self._key and len(self._known) - (self._stored or 0) >= _WORTH_IT:
             self._stored = len(self._known)
-            _cache().put(self._key, json.dumps(list(self._known.copy().items())).encode())
-
-
-def _cache() -> "Cache":
-    from eltor.cache import Cache
-
-    return Cache("fingerprints", 1)
+            _FINGERPRINTS.put(self._key, json.dumps(list(self._known.copy().items())).encode())

@@ -72,7 +72,8 @@ class Successors:
             self._holders = grouped((clue, at) for at in everyone for clue in self._clues_of(at))
         text = next((part.text for part in end.parts if part.name == "documentation"), "")
         votes: dict[int, float] = {}
-        for clue in self._clues(end.id, end.name, end.wording if self._by_wording else text, end.path[-1:]):
+        clues = self._clues(end.id, end.name, end.wording if self._by_wording else text, end.path[-1:])
+        for clue in clues if end.id else {*clues, end.fingerprint}:
             holders = self._holders.get(clue, ())
             for at in holders if len(holders) <= _COMMON else ():
                 votes[at] = votes.get(at, 0) + 1 / len(holders)
@@ -91,9 +92,11 @@ class Successors:
     def _clues_of(self, at: int) -> set[object]:
         artifact, parent = self._index.artifacts[at], self._index.graph.parents[at]
         container = () if parent == NO_PARENT else (self._index.artifacts[parent].name,)
-        return self._clues(
+        clues = self._clues(
             artifact.id, artifact.name, artifact.wording if self._by_wording else artifact.text, container
         )
+        # A renamed file has nothing left but its content.
+        return clues if artifact.id else {*clues, self._index.fingerprint(at)}
 
     def _clues(self, id: str, name: str, text: str, container: tuple[str, ...]) -> set[object]:
         if self._by_wording:
@@ -146,7 +149,8 @@ class Successors:
             )
             return (
                 is_moved
-                and same_name
+                # A file's name is where it is.
+                and (same_name or not end.id)
                 and (same_path or found.id == end.id)
                 and (bool(end.name) or found.id == end.id)
             )

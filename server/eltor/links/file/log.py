@@ -100,7 +100,7 @@ class Log:
 
     def mentions(self, file: str) -> bool:
         """Whether a decision was ever made on an artifact of that file."""
-        return normalize("NFC", file) in self._files
+        return normalize("NFC", file) in self.files
 
     @cached_property
     def line_of(self) -> Mapping[str, int]:
@@ -108,7 +108,8 @@ class Log:
         return {record.id: number for number, record in self.lines}
 
     @cached_property
-    def _files(self) -> frozenset[str]:
+    def files(self) -> frozenset[str]:
+        """Those that it `mentions`, in Unicode form NFC."""
         files = {end.file for _, record in self.lines for end in (record.upper, record.lower) if end}
         return frozenset(normalize("NFC", file) for file in files)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 from unicodedata import normalize
 
 from eltor.core.document import Document
@@ -30,6 +31,10 @@ class DocumentFiles:
     @property
     def included(self) -> Sequence[str]:
         return list(self._included)
+
+    def digests(self) -> dict[str, str]:
+        caches: list[FileCache[Any]] = [*self._caches.values(), self._siblings]
+        return {file: digest for cache in caches for file, digest in cache.digests().items()}
 
     def prepare(self, files: Sequence[str], settings: Settings) -> None:
         """Before each look at the disk."""

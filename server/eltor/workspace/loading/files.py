@@ -14,6 +14,7 @@ _Value = TypeVar("_Value")
 
 # The coarsest file times, FAT's, move in steps of two seconds.
 _SETTLING_NS = 2 * 10**9
+_BOM, _MARKED = "\ufeff".encode(), "+"
 
 
 class UnfetchedError(UnreadableError):
@@ -58,9 +59,22 @@ def stamp(path: Path) -> Hashable:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def digest_of(data: bytes) -> str:
+    """The byte order mark stands apart, because an editor's buffer with the same text always has one."""
+    return sha256(data.removeprefix(_BOM)).hexdigest() + _MARKED * data.startswith(_BOM)
+
+
+def current_digest(path: Path) -> str:
+    """As `FileCache.digests` would give it. For a file that cannot be read, the cause."""
+    try:
+        return digest_of(read_bytes(path))
+    except UnreadableError as error:
+        return str(error)
+
+
 class _Entry(NamedTuple, Generic[_Value]):
     stamp: Hashable
-    digest: bytes
+    digest: str
     value: _Value
 
 
@@ -85,27 +99,30 @@ class FileCache(Generic[_Value]):
         now = stamp(self._root / file) if buffer is None else object()
         if known and known.stamp == now:
             return known.value
+        digest = ""
         try:
             # The byte order mark overrules an encoding that the text declares.
             data = read_bytes(self._root / file, self._size) if buffer is None else _encode(buffer)
-            digest = sha256(data.removeprefix(_BOM)).digest()
-            value = known.value if known and known.digest == digest else self._interpret(file, data)
+            digest = digest_of(data)
+            is_known = known and known.digest.rstrip(_MARKED) == digest.rstrip(_MARKED)
+            value = known.value if known and is_known else self._interpret(file, data)
         except UnreadableError as error:
-            digest = str(error).encode()
+            # The interpreter may have refused what was read.
+            digest = digest or str(error)
             value = known.value if known and known.digest == digest else self._failure(file, error)
             now = object()
         self._entries[file] = _Entry(now, digest, value)
         return value
 
-    def digest(self, file: str) -> bytes:
+    def digest(self, file: str) -> str:
         """Of the content that `get` last saw."""
         return self._entries[file].digest
 
+    def digests(self) -> dict[str, str]:
+        return {file: entry.digest for file, entry in self._entries.items()}
+
     def keep(self, files: set[str]) -> None:
         self._entries = {file: entry for file, entry in self._entries.items() if file in files}
-
-
-_BOM = "\ufeff".encode()
 
 
 def _encode(buffer: str) -> bytes:

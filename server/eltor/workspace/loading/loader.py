@@ -1,9 +1,10 @@
 """From files to snapshots, reading again only what changed."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
+from unicodedata import normalize
 
 from eltor.core.document import Document
 from eltor.core.end import ELEMENTS
@@ -20,7 +21,14 @@ from eltor.links.file.log import Log
 from eltor.links.file.store import read_log
 from eltor.workspace.loading.discovery import Discovery, Sources
 from eltor.workspace.loading.documents import DocumentFiles
-from eltor.workspace.loading.files import FileCache, read_bytes, refuse_lfs_pointer, stamp
+from eltor.workspace.loading.files import (
+    FileCache,
+    current_digest,
+    digest_of,
+    read_bytes,
+    refuse_lfs_pointer,
+    stamp,
+)
 from eltor.workspace.loading.readers import ReaderFiles
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings, line_of_setting, parse_settings
 from eltor.workspace.loading.snapshot import Snapshot
@@ -49,7 +57,7 @@ class Loader:
         self._reports = FileCache(root, read_report, _unread_report)
         self._graph_inputs: object = None
         self._log_stamp: Hashable = None
-        self._settings_text = ""
+        self._settings_data = b""
         self._last = Snapshot(root, Settings(), None, Sources(), [], [], build_graph([]), {}, {}, Log())
 
     def from_disk(self, buffers: Mapping[str, str]) -> Snapshot:
@@ -79,6 +87,23 @@ class Loader:
             reports=list(map(self._reports.get, sources.results)),
         )
         return self._publish(self._with_groups(snapshot, buffers))
+
+    def survey(self, linked_files: Collection[str]) -> tuple[Settings, Sources, bytes]:
+        """With the link file's bytes, and without parsing it. Raises `UnreadableError`."""
+        settings, path = self._read_settings(), self._root / LINK_FILE
+        sources = self._discovery.sources(settings, lambda file: normalize("NFC", file) in linked_files)
+        return settings, sources, read_bytes(path) if path.exists() else b""
+
+    def digests(self) -> dict[str, str]:
+        """Of all the bytes that the last snapshot was made from."""
+        found = {}
+        for file, data in {SETTINGS_FILE: self._settings_data, LINK_FILE: self._last.log.data}.items():
+            path = self._root / file
+            found[file] = digest_of(data) if data or path.exists() else current_digest(path)
+        found |= self._documents.digests() | self._models.digests() | self._reports.digests()
+        return found | {
+            file: digest for reader in self._readers.values() for file, digest in reader.digests().items()
+        }
 
     def after_edit(self, file: str, buffers: Mapping[str, str]) -> Snapshot:
         last = self._last
@@ -143,13 +168,13 @@ class Loader:
         path = self._root / SETTINGS_FILE
         data = read_bytes(path) if path.exists() else b""
         settings = parse_settings(data)
-        self._settings_text = decode(data)
+        self._settings_data = data
         return settings
 
     def _unmatched(self, sources: Sources) -> list[Problem]:
         problems = []
         for setting, pattern in sources.unmatched:
-            line = line_of_setting(self._settings_text, setting)
+            line = line_of_setting(decode(self._settings_data), setting)
             remedy = "run the tests" if setting == "results" else "mend it or take it out"
             message = f'"{pattern}" in {setting} matches no file; {remedy}'
             problems.append(Problem(Code.UNREADABLE, SETTINGS_FILE, message, Span(line, 0, line + 1, 0)))

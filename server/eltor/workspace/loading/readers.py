@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from eltor.cache import Cache
 from eltor.core.source import Problem
+from eltor.formats.models.collector import paused_collector
 from eltor.formats.reader import AnyReader, Contents
 from eltor.workspace.loading.files import FileCache, refuse_lfs_pointer
 
@@ -38,17 +39,19 @@ class ReaderFiles:
         self._cache.keep(set(names))
         files = [self._cache.get(name, buffers.get(name)) for name in names]
         if files != self._files:
-            self._parse([file for file in files if file.data is not None], buffers)
+            with paused_collector():
+                self._parse([file for file in files if file.data is not None], buffers)
+                self._contents = self._reader.join([file.parsed for file in files if not file.problem])
             self._files = files
-            self._contents = self._reader.join([file.parsed for file in files if not file.problem])
         return self._contents, [file.problem for file in files if file.problem]
 
-    def _parse(self, files: Sequence[_ReaderFile], unsaved: Mapping[str, str]) -> None:
-        from eltor.cache import Cache
+    def digests(self) -> dict[str, str]:
+        return self._cache.digests()
 
+    def _parse(self, files: Sequence[_ReaderFile], unsaved: Mapping[str, str]) -> None:
         reader, cache = self._reader, Cache(f"read-{self._reader.group}", self._reader.version, 512 << 20)
         kept = [file for file in files if reader.dump and reader.load and file.name not in unsaved]
-        keys = {file: sha256(ascii(file.name).encode() + (file.data or b"")).hexdigest() for file in kept}
+        keys = {file: f"{self._cache.digest(file.name)} {file.name!a}" for file in kept}
         stored, fresh = cache.get_many(list(keys.values())) if keys else {}, {}
         for file in files:
             if reader.load and (dumped := stored.get(keys.get(file, ""))):

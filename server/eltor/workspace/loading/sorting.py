@@ -31,6 +31,8 @@ _OWN_OUTPUT = re.compile(
 
 def sort_of(file: str, head: bytes) -> str:
     suffix = PurePosixPath(file).suffix.lower()
+    if group := next((reader.group for reader in READERS if suffix in reader.suffixes), ""):
+        return group
     # PowerShell saves a command's output as UTF-16.
     if _OWN_OUTPUT.search(head.replace(b"\0", b"")):
         return OUTPUT
@@ -40,7 +42,7 @@ def sort_of(file: str, head: bytes) -> str:
         return DOCUMENT
     if suffix in _OFFICE or suffix in _MARKUP:
         return FOREIGN
-    return next((reader.group for reader in READERS if suffix in reader.suffixes), OTHER)
+    return OTHER
 
 
 def may_be_a_specification(file: str, is_among_documents: bool) -> bool:

@@ -35,7 +35,9 @@ def print_links(snapshot: "Snapshot", links: Sequence[Link], format: str) -> Non
 def print_outcome(
     snapshot: "Snapshot", links: Sequence[Link], written: Sequence[Record], format: str
 ) -> None:
-    now = [snapshot.link_state.by_key.get(link.key, link) for link in links]
+    state = snapshot.link_state
+    # A tag gets another key with its first record.
+    now = [state.by_key.get(link.key) or state.between(link.upper, link.lower) or link for link in links]
     print_links(snapshot, now, format)
     if not written:
         tell("Nothing had to change.")

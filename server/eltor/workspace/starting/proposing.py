@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
+from posixpath import basename
 from typing import NamedTuple
 
 from eltor.core.artifact import Artifact
@@ -39,7 +40,7 @@ class Proposal(NamedTuple):
 
     levels: Sequence[Level] = ()
     is_stated: bool = False
-    """Whether the files state links that only these levels bring in. Else they are a guess."""
+    """Whether the files state links that count only with these levels. Else they are a guess."""
 
 
 class _Series(NamedTuple):
@@ -55,7 +56,7 @@ def propose_levels(snapshot: Snapshot) -> Proposal:
     if snapshot.settings.levels or not snapshot.requirements:
         return Proposal()
     sources = _source_files(snapshot)
-    trial = _with_all_links(snapshot, _naming_requirements(snapshot, sources))
+    trial = _with_all_links(snapshot, _maybe_linked(snapshot, sources))
     stated = {(upper, lower): link for (upper, lower), link in trial.stated.placed.items() if upper and lower}
     undirected = trial.stated.undirected
     pairs = [pair for pair in (*stated, *undirected) if pair[0].group == pair[1].group == REQUIREMENTS]
@@ -76,7 +77,12 @@ def propose_levels(snapshot: Snapshot) -> Proposal:
     if not tests and any(lower == _TESTS for _, lower in links):
         tests = code
     others = {_DESIGN: _globs(_linkable_models(snapshot)), _CODE: code, _TESTS: tests}
-    is_stated = len(stated) + len(undirected) > len(snapshot.stated.placed)
+    counted = sum(
+        link.covers and link.lower.group != REQUIREMENTS
+        for link in snapshot.links
+        if link.lower and link.stated_in
+    )
+    is_stated = len(stated) + len(undirected) > counted
     if is_stated and not tagged:
         others = {_DESIGN: others[_DESIGN]}
     levels = _requirement_levels(trial.requirements, series, name_of)
@@ -91,8 +97,9 @@ def _source_files(snapshot: Snapshot) -> list[str]:
     return [file for file in files if not (why_foreign(file) or excluded.verdict(file) or is_ignored(file))]
 
 
-def _naming_requirements(snapshot: Snapshot, files: Iterable[str]) -> list[str]:
-    """A plain search spares parsing the code that has no tag."""
+def _maybe_linked(snapshot: Snapshot, files: Iterable[str]) -> list[str]:
+    """Those that a document names, or that name a requirement. A plain search spares parsing the others."""
+    named = {basename(link.lower.file) for document in snapshot.documents for link in document.links}
     starts = {_prefix(requirement.id) for requirement in snapshot.requirements}
     wanted = re.compile(
         "|".join(map(re.escape, filter(None, starts))).encode() or rb"@relation|lobster-trace"
@@ -101,7 +108,10 @@ def _naming_requirements(snapshot: Snapshot, files: Iterable[str]) -> list[str]:
     for file in files:
         with suppress(UnreadableError):
             data = read_bytes(snapshot.root / file)
-            found += [file] if wanted.search(data.replace(b"\0", b"")) and not why_foreign(file, data) else []
+            if (basename(file) in named or wanted.search(data.replace(b"\0", b""))) and not why_foreign(
+                file, data
+            ):
+                found.append(file)
     return found
 
 

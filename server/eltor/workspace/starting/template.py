@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from textwrap import indent
 
 from eltor.core.level import Level
-from eltor.workspace.loading.proposing import Proposal
 from eltor.workspace.loading.snapshot import Snapshot
+from eltor.workspace.starting.proposing import Proposal
 
 _MOST_NAMED_FILES = 8
 _MOST_NAMED_KINDS = 10

@@ -1,0 +1,1 @@
+"""What `eltor init` proposes and writes."""
