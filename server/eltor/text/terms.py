@@ -3,9 +3,8 @@
 import re
 from functools import cache
 
-import Stemmer
-
 from eltor.text.grammar import function_words
+from eltor.text.stemming import new_stemmer
 
 _UPPER = "".join(letter for letter in map(chr, range(0x530)) if letter.isupper())
 _LOWER = rf"[^\W\d_{_UPPER}]"
@@ -27,7 +26,7 @@ class Analyser:
             # A stemmer is cheap to make, and one that is shared between threads is not safe.
             acronym = word.removesuffix("s")
             is_acronym = acronym.isupper() and 1 < len(acronym) <= 4
-            stem = acronym.lower() if is_acronym else Stemmer.Stemmer(self.language, 0).stemWord(word.lower())
+            stem = acronym.lower() if is_acronym else new_stemmer(self.language).stemWord(word.lower())
             self._stems[word] = stem
         return stem
 
