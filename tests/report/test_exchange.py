@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -108,6 +109,15 @@ def test_a_type_or_reason_edited_in_an_export_comes_back(linked):
     assert (row["type"], row["why"].split()[0]) == ("satisfies", "Reviewed")
 
 
+def test_a_row_that_was_exported_after_an_amendment_can_be_edited(linked):
+    linked.log.write_text(re.sub(r'"when":"\d{4}', '"when":"2020', linked.log.read_text("utf-8")), "utf-8")
+    linked.run("links", "accept", "DR-1", DOOR, "--why", "Second thoughts")
+    linked.run("links", "export", "links.csv")
+    linked.edit("links.csv", "Second", "Third")
+    linked.run("links", "import", "links.csv")
+    assert linked.rows("links", "list")[0]["why"] == "Third thoughts"
+
+
 @pytest.mark.parametrize("with_times", [True, False])
 @pytest.mark.parametrize(
     "later",
@@ -151,10 +161,10 @@ def test_a_link_that_was_exported_before_a_rewording_arrives_suspect(linked):
     assert linked.links()["DR-1", DOOR] == "suspect"
 
 
-@pytest.mark.parametrize("suffix", ["csv", "json", "xlsx", "xmi", "reqif", "reqifz", "html"])
+@pytest.mark.parametrize("suffix", ["csv", "json", "xlsx", "xmi", "reqif", "reqifz", "html", "pdf"])
 def test_only_what_eltor_wrote_is_replaced_without_force(linked, suffix):
     file = f"../out.{suffix}"
-    command = ["report", "-o", file] if suffix == "html" else ["links", "export", file]
+    command = ["report", "-o", file] if suffix in ("html", "pdf") else ["links", "export", file]
     linked.run(*command)
     linked.run(*command)
     if suffix == "xlsx":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from eltor.core.record import Origin
 from eltor.workspace.deciding.reqif_rows import reqif_rows
 from eltor.workspace.loading.reqif_files import object_identifier
 from tests.links.bench import DOOR, LOCKED, OPEN, PANTOGRAPH
@@ -116,6 +117,27 @@ def test_an_archive_carries_the_pictures_inside_it(bench, target):
         [path] = re.findall('data="(.*?)"', archive.read("links.reqif").decode())
         assert (archive.read(path), ".." in path) == (b"picture", False)
     assert len(bench.open().snapshot.requirements) == 4
+
+
+@pytest.mark.parametrize("file", ["links.reqif", "links.reqifz"])
+def test_an_export_imports_as_the_same_links(bench, file):
+    def facts():
+        names = ("requirement", "element", "status", "type", "why", "flags")
+        return [[row[name] for name in names] for row in bench.rows("links", "list")]
+
+    bench.write("safety.reqif", SOURCE)
+    workspace = bench.open()
+    workspace.accept([("SF-1", DOOR)], why="Hazard 7", type="refines")
+    workspace.accept([("DR-1", OPEN)], Origin.BULK)
+    workspace.accept([("DR-2", LOCKED)])
+    bench.edit("spec.md", "5 km/h", "3 km/h")
+    before, stored = facts(), bench.log.read_bytes()
+    bench.run("links", "export", file)
+    bench.run("links", "import", file)
+    assert bench.log.read_bytes() == stored
+    bench.log.unlink()
+    bench.run("links", "import", file)
+    assert facts() == before
 
 
 @pytest.mark.parametrize("tags", [("SOURCE", "TARGET"), ("TARGET", "SOURCE")])

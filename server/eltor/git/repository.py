@@ -116,15 +116,23 @@ def is_ancestor(root: Path, commit: str, other: str) -> bool:
     return _answer_if_any(root, "merge-base", commit, other) == commit
 
 
-def reverts_since(root: Path, commit: str, files: Iterable[str]) -> list[tuple[str, str]]:
-    """The hash and the message of each later commit that changed one of the files and says that it reverts.
+def reverts_since(root: Path, commit: str, head: str, files: Iterable[str]) -> list[tuple[str, str]]:
+    """The hash and the message of each commit up to `head` that changed one of the files and says that it reverts.
 
     Oldest first.
     """
     order = ("--reverse", "--topo-order", "--full-history", "--no-merges", "--grep=This reverts commit")
     literal = (f":(literal){file}" for file in files)
     output = _answer(
-        root, "log", "-z", "--no-show-signature", "--format=%H %B", *order, f"{commit}..HEAD", "--", *literal
+        root,
+        "log",
+        "-z",
+        "--no-show-signature",
+        "--format=%H %B",
+        *order,
+        f"{commit}..{head}",
+        "--",
+        *literal,
     )
     return [
         (hash, message) for hash, _, message in (entry.partition(" ") for entry in output.split("\0")[:-1])

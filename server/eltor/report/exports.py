@@ -20,9 +20,12 @@ _OWN_START = re.compile(
 
 
 def is_own_output(path: Path) -> bool:
-    """Whether a file is empty, or an export or report to which nobody has added a column or a sheet."""
+    """Whether a file is empty, or an export or report to which nobody has added a column, a sheet or a signature."""
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
+    # A signature or a comment is appended to a PDF, with an end mark of its own.
+    if head.startswith(b"%PDF") and path.read_bytes().count(b"%%EOF") > 1:
+        return False
     if zipfile.is_zipfile(path) and b"<SOURCE-TOOL-ID>" not in head:
         with suppress(KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as workbook:
             # Excel names whoever saved it last.

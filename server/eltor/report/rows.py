@@ -58,15 +58,15 @@ def attributes_text(artifact: Artifact) -> str:
 
 def flags_of(snapshot: "Snapshot", link: Link) -> list[Flag]:
     standing, state = link.standing, snapshot.link_state
-    if standing is None or link.status is Status.REJECTED:
+    if link.status is Status.REJECTED:
         return []
     holds = {
         Flag.REQUIREMENT_GONE: link.status is Status.BROKEN and link.upper_name and link.upper is None,
         Flag.ACCEPTED_IN_BULK: not link.reviewed,
-        Flag.CONFIRMED_IN_BULK: standing.confirmed and standing.confirmed.origin is Origin.BULK,
+        Flag.CONFIRMED_IN_BULK: standing and standing.confirmed and standing.confirmed.origin is Origin.BULK,
         Flag.APPROVED_IN_BULK: any(record.origin is Origin.BULK for record in state.approvals(link)),
         Flag.UNAPPROVED: state.lacks_approval(link, snapshot.settings.approvals),
-        Flag.REPAIRED: standing.repaired,
+        Flag.REPAIRED: standing and standing.repaired,
     }
     return [flag for flag, is_so in holds.items() if is_so]
 

@@ -20,6 +20,13 @@ _LONGEST_CELL = 16_000
 """Excel holds 32,767 UTF-16 units, and a character may take two."""
 _WIDEST_COLUMN = 70
 _NO_CHOICES: Mapping[str, Sequence[str]] = MappingProxyType({})
+_PROPERTIES = "docProps/core.xml"
+_OWN_PROPERTIES = (
+    b'<cp:coreProperties xmlns:cp="http://schemas.openxmlformats.org/package/2006/metadata/core-properties" '
+    b'xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:creator>eltor</dc:creator>'
+    b"<cp:lastModifiedBy>eltor</cp:lastModifiedBy></cp:coreProperties>"
+)
+"""By these bytes discovery knows the workbook. openpyxl spells them differently where lxml is installed."""
 _EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
@@ -64,12 +71,12 @@ def workbook_of(sheets: Iterable[Sheet], heading: str = "") -> bytes:
     from eltor.report.markup import archive_bytes
 
     workbook = Workbook(write_only=True)
-    workbook.properties.creator = workbook.properties.lastModifiedBy = "eltor"
     for sheet in sheets:
         _add_sheet(workbook, _continued(sheet), heading)
     workbook.save(data := io.BytesIO())
     with zipfile.ZipFile(data) as saved:
-        return archive_bytes({name: saved.read(name) for name in ("docProps/core.xml", *saved.namelist())})
+        members = {name: saved.read(name) for name in saved.namelist() if name != _PROPERTIES}
+    return archive_bytes({_PROPERTIES: _OWN_PROPERTIES, **members})
 
 
 def _continued(sheet: Sheet) -> Sheet:

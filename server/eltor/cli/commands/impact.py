@@ -17,8 +17,7 @@ def command(revisions: str, format: str) -> None:
     For each changed end of a link it gives the other end, and what lies beyond that in the chain. It also lists the
     links that were added, removed and reviewed again. With one REV, changes that are not committed count too.
     """
-    from eltor.workspace import SETTINGS_FILE
-    from eltor.workspace.history import Impact, impacts, open_revision
+    from eltor.workspace import SETTINGS_FILE, Impact, impacts, open_revision
 
     if "..." in revisions:
         raise click.UsageError("Write A..B, with two dots. `git merge-base A B` gives the start of a branch.")
@@ -35,7 +34,7 @@ def command(revisions: str, format: str) -> None:
         # The settings may name files that did not exist yet.
         if problem.code is Code.UNREADABLE and problem.file != SETTINGS_FILE
     ]
-    print_rows(Impact._fields, found, format)
+    print_rows(Impact._fields[:-1], [impact[:-1] for impact in found], format)
     for file in sorted({file for revision in past for file in revision.unversioned} - {SETTINGS_FILE}):
         tell(f"{file} is not a file of this repository, so its changes are not shown")
     above = {impact.requirement for impact in found if impact.end == Side.LOWER}

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from eltor.core.wording import digest
 from eltor.report.markup import add
-from eltor.workspace.loading.reqif_files import ReqifTree
+from eltor.workspace import ReqifTree
 
 _SECTIONS = (
     "DATATYPES",

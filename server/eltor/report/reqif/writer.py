@@ -13,8 +13,7 @@ from eltor.core.wording import digest
 from eltor.report.markup import add, archive_bytes, document_bytes
 from eltor.report.reqif.content import LONGEST_STRING, Content
 from eltor.report.rows import LinkRow, link_row
-from eltor.workspace import Snapshot
-from eltor.workspace.loading.reqif_files import object_identifier, reqif_documents
+from eltor.workspace import Snapshot, object_identifier, reqif_documents
 
 _NAMESPACES = {
     "xmlns": "http://www.omg.org/spec/ReqIF/20110401/reqif.xsd",

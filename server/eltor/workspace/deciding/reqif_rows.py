@@ -54,11 +54,7 @@ def _rows(
         if lower in known and upper in known:
             ends = known[upper], known[lower]
             link = snapshot.link_state.between(*ends)
-            if (
-                meaning.type not in TYPES
-                or (REQUIREMENTS, REQUIREMENTS) not in snapshot.hops
-                or (link and link.stated_in)
-            ):
+            if meaning.type not in TYPES or not snapshot.levels.may_link(*ends) or (link and link.stated_in):
                 continue
         elif not (lower.startswith(_OWN) or upper.startswith(_OWN)):
             continue

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eltor.core.end import REQUIREMENTS, End, Ref, Side
-from eltor.core.link import Link, Status
+from eltor.core.link import Difference, Link, Status
 from eltor.core.record import Origin
+from eltor.links.ends.catalogue import Pair
 from eltor.links.ends.changes import differences, summary
-from eltor.links.judging import Pair
 from eltor.workspace.history.changes import ChangeKind, LinkChange, link_changes
 from eltor.workspace.loading.snapshot import Snapshot
 
@@ -30,8 +30,11 @@ class Impact(NamedTuple):
     status: str
     """The link's status today."""
     detail: str
+    differences: Sequence[Difference] = ()
+    """What `detail` sums up, in full. Listings leave it out."""
 
 
+_Change = tuple[str, str, Sequence[Difference]]
 _Touch = tuple[Impact, Ref | None]
 """With the end to look at, as it is today."""
 
@@ -76,8 +79,8 @@ def _unlinked(before: Snapshot, now: Snapshot) -> Iterator[Impact]:
             ref, name = Ref(REQUIREMENTS, number), own.name_of(number)
             other = (before if own is now else now).artifacts.locate(own.artifacts.describe(ref))
             if own is now and (change := _change(before, other, now, ref)):
-                status = "untraced" if now.is_untraced(number) else Status.NEEDS_NO_LINK
-                yield Impact(Side.UPPER, change[0], name, "", status, change[1])
+                status = "untraced" if now.chain.unmet(ref) else Status.NEEDS_NO_LINK
+                yield Impact(Side.UPPER, change[0], name, "", status, *change[1:])
             elif own is before and other is None:
                 yield Impact(Side.UPPER, "removed", name, "", "removed", _GONE)
 
@@ -125,7 +128,7 @@ def _ends_in(other: Snapshot, own: Snapshot, link: Link) -> Pair:
         end = own.artifacts.describe(ref) if ref else stored
         return other.artifacts.locate(end) if end else None
 
-    latest = link.standing and link.standing.latest
+    latest = link.compared_with
     return located(link.upper, latest and latest.upper), located(link.lower, latest and latest.lower)
 
 
@@ -134,18 +137,19 @@ def _compare(
 ) -> Iterator[_Touch]:
     for side, old, new, other in zip(Side, was, ends, reversed(ends), strict=True):
         if change := _change(before, old, now, new):
-            yield Impact(side, change[0], link.upper_name, link.lower_name, status, change[1]), other
+            yield Impact(side, change[0], link.upper_name, link.lower_name, status, *change[1:]), other
 
 
-def _change(before: Snapshot, was: Ref | None, now: Snapshot, ref: Ref | None) -> tuple[str, str] | None:
+def _change(before: Snapshot, was: Ref | None, now: Snapshot, ref: Ref | None) -> _Change | None:
     if was is None:
-        return ref and ("added", "")
+        return ref and ("added", "", ())
     if ref is None:
-        return "removed", _GONE
+        return "removed", _GONE, ()
     old, new, index = before.artifacts.describe(was), now.artifacts[ref], now.artifacts.index(ref.group)
     if new.retired and not before.artifacts[was].retired:
-        return "removed", f'retired ("{new.retired}")'
+        return "removed", f'retired ("{new.retired}")', ()
     if index.is_unchanged(ref.number, old):
-        return ("renamed", f"it was {old.id}") if ref.group == REQUIREMENTS and old.id != new.id else None
+        return ("renamed", f"it was {old.id}", ()) if ref.group == REQUIREMENTS and old.id != new.id else None
     is_renamed = ref.group != REQUIREMENTS and old.name != new.name and index.has_content(ref.number, old)
-    return "renamed" if is_renamed else "changed", summary(differences(old, index, ref.number))
+    changed = differences(old, index, ref.number)
+    return "renamed" if is_renamed else "changed", summary(changed), changed

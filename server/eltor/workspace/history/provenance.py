@@ -76,7 +76,8 @@ def provenance_of(snapshot: Snapshot, revision: Revision | None = None) -> Prove
 def _contents(snapshot: Snapshot) -> Iterator[tuple[str, bytes | None]]:
     # Discovery looks into many files that turn out to be no specification.
     idle = {d.file for d in snapshot.documents if not (d.requirements or d.problems or d.links)}
-    for file in {SETTINGS_FILE, LINK_FILE, *snapshot.sources.files, *snapshot.included} - idle:
+    read = {SETTINGS_FILE, LINK_FILE, *snapshot.sources.files, *snapshot.sources.results, *snapshot.included}
+    for file in read - idle:
         if (snapshot.root / file).is_file():
             data = None
             with suppress(EltorError):

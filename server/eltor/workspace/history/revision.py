@@ -47,7 +47,13 @@ def repository_around(root: Path) -> Path:
 def files_at(repository: Path, commit: str) -> dict[Path, str | None]:
     """Each with its blob; None for a submodule or a symbolic link."""
     entries = ((plain(repository / name), blob) for name, blob in tree_of(repository, commit))
-    return {path: blob for path, blob in entries if path.is_relative_to(repository)}
+    # A checkout refuses these paths too.
+    return {
+        path: blob
+        for path, blob in entries
+        if path.is_relative_to(repository)
+        and ".git" not in map(str.lower, path.parts[len(repository.parts) :])
+    }
 
 
 def plain(path: Path) -> Path:
@@ -59,7 +65,7 @@ def may_be_read(root: Path, settings: Settings) -> Callable[[Path], bool]:
     discovered = {".xml", *models.SUFFIXES, *documents.SUFFIXES}
     discovered.update(suffix for reader in READERS if reader.is_discovered for suffix in reader.suffixes)
     named = []
-    for pattern in (*(settings.requirements or ()), *(settings.models or ()), *settings.metamodels):
+    for pattern in settings.globs:
         fixed = re.sub(r"[^/]*[*?[].*", "", pattern)
         suffix = PurePosixPath(pattern).suffix.lower() if fixed != pattern else ""
         named.append((plain(root / fixed), "" if re.search(r"[*?[\]]", suffix) else suffix))
