@@ -163,3 +163,9 @@ def test_coverage_is_what_following_the_links_gives(empty, links):
     found = empty.open().snapshot.chain.coverage(Hop("A", "B"))
     assert found.traced == len({parent for level, _, parent in links if level == "B"})
     assert found.complete == sum(is_complete("A", number) for number in range(3))
+
+
+def test_a_minimum_without_any_need_does_not_pass(chain):
+    chain.write("eltor.toml", '[levels.all]\nfiles = ["*.md", "src", "tests"]')
+    assert "Passed. No requirement needs a link." in chain.run("check").stderr
+    assert "no level needs another" in chain.run("check", "--minimum-coverage", "80", expect=1).stdout

@@ -126,6 +126,10 @@ def _link_problem(snapshot: Snapshot, link: Link) -> Problem:
 def _nothing_to_check(snapshot: Snapshot, minimum: float | None) -> list[Problem]:
     settings = snapshot.settings
     minimum = settings.minimum_coverage if minimum is None else minimum
+    if minimum and not snapshot.levels.hops:
+        return [
+            Problem(Code.UNTRACED, SETTINGS_FILE, "a minimum of coverage is set, and no level needs another")
+        ]
     if snapshot.requirements or any(snapshot.levels.subjects(hop.upper) for hop in snapshot.levels.hops):
         return []
     if not minimum and (settings.requirements == () or snapshot.problems):

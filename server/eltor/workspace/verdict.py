@@ -11,6 +11,7 @@ from eltor.cache import Cache, cache_key
 from eltor.core.end import REQUIREMENTS
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.unreadable import UnreadableError
+from eltor.links.chain.coverage import NOTHING_NEEDED
 from eltor.workspace.checking import coverage, findings
 from eltor.workspace.loading.files import current_digest
 from eltor.workspace.loading.loader import Loader
@@ -41,13 +42,14 @@ def verdict_of(
 ) -> Verdict:
     """`around` is what `overlooked` gave, where that is known."""
     problems, sources = findings(snapshot, minimum_coverage, around), snapshot.sources
+    overall = coverage(snapshot)
     holds_any = (
         snapshot.problems or snapshot.requirements or sources.models or sources.others or snapshot.log.lines
     )
     return Verdict(
         problems,
         [*unknown_kinds(snapshot), *empty_files(snapshot, discovered_too=False), *uncounted_links(snapshot)],
-        str(coverage(snapshot)),
+        str(overall) if overall.traced + overall.untraced or not snapshot.requirements else NOTHING_NEEDED,
         _by_level(snapshot),
         bool(snapshot.requirements),
         not (holds_any or len(problems) != 1 or (snapshot.root / SETTINGS_FILE).exists()),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import floor
 
+NOTHING_NEEDED = "No requirement needs a link"
+
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
@@ -27,7 +29,7 @@ class Coverage:
 
     def __str__(self) -> str:
         if not self.traced + self.untraced:
-            return "No requirement needs a link" if self.exempt else "No requirements were found"
+            return NOTHING_NEEDED if self.exempt else "No requirements were found"
         return self.in_words("requirements traced")
 
     def in_words(self, what: str = "traced") -> str:

@@ -100,10 +100,8 @@ def _source_files(snapshot: Snapshot) -> list[str]:
 def _maybe_linked(snapshot: Snapshot, files: Iterable[str]) -> list[str]:
     """Those that a document names, or that name a requirement. A plain search spares parsing the others."""
     named = {basename(link.lower.file) for document in snapshot.documents for link in document.links}
-    starts = {_prefix(requirement.id) for requirement in snapshot.requirements}
-    wanted = re.compile(
-        "|".join(map(re.escape, filter(None, starts))).encode() or rb"@relation|lobster-trace"
-    )
+    starts = {_prefix(r.id) or r.id for r in snapshot.requirements if not r.id[:1].isdigit()}
+    wanted = re.compile("|".join([*map(re.escape, starts), "@relation", "lobster-trace"]).encode())
     found = []
     for file in files:
         with suppress(UnreadableError):
@@ -126,7 +124,11 @@ def _with_all_links(snapshot: Snapshot, code: Sequence[str]) -> Snapshot:
 
 
 def _prefix(id: str) -> str:
-    return f"{type}~" if (type := item_type(id)) else re.split(r"\d", id)[0]
+    """What the ids of a series share. Nothing for a name, such as SysML's."""
+    if type := item_type(id):
+        return f"{type}~"
+    start = re.match(r"\D*(?=\d)|[A-Za-z]+[-_.]", "" if "::" in id else id)
+    return start[0] if start else ""
 
 
 def _series(requirements: Sequence[Artifact], links: Sequence[tuple[int, int]]) -> list[_Series]:
