@@ -1,9 +1,12 @@
 """The forms that `suggest` writes, and the decisions that `links import` takes from them."""
 
+import openpyxl
+
 from tests.links.bench import DOOR, LOCKED, OPEN, PANTOGRAPH, instance
+from tests.review.tram import LONG, MARKUP
 
 HEADER = "requirement,element,confidence,name,text,decision\n"
-OPENING = '"Opening\nThe door shall open when the on-board unit releases it."'
+OPENING = "Opening: The door shall open when the on-board unit releases it."
 
 
 def test_only_rows_with_a_decision_decide_and_they_count_as_reviewed(bench):
@@ -47,3 +50,52 @@ def test_an_old_form_overrules_no_later_decision(bench):
     bench.open().needs_no_link(["HV-1"])
     assert bench.run("links", "import", form).output.count("passed over") == 2
     assert bench.links() == {("DR-1", OPEN): "accepted", ("HV-1", ""): "needs-no-link"}
+
+
+def test_suggest_prints_a_requirement_whole(tram):
+    assert LONG in tram.run("suggest", "DOOR-2").stdout
+    assert tram.rows("suggest", "DOOR-2")[0]["text"] == f"Warning: {LONG}"
+
+
+def test_an_excel_form_comes_back_with_its_decisions(tram):
+    tram.run("suggest", "--output", "form.xlsx")
+    assert "is empty in every row" in tram.run("links", "import", "form.xlsx", "--reviewed", expect=2).output
+    workbook = openpyxl.load_workbook(tram.root / "form.xlsx")
+    header, *rows = workbook.active.rows
+    cells = [dict(zip((cell.value for cell in header), row, strict=True)) for row in rows]
+    assert f"Signal: The horn shall be heard 400 m away. {MARKUP}" in [row["text"].value for row in cells]
+
+    def first(requirement, suggested):
+        return next(
+            r for r in cells if (r["requirement"].value, r["suggested"].value) == (requirement, suggested)
+        )
+
+    first("CAB-2", "yes")["decision"].value = "accept"
+    first("CAB-2", "yes")["why"].value = "Agreed"
+    first("DOOR-4", "no")["decision"].value = "no link"
+    other = first("DOOR-2", "no")
+    other["decision"].value = "accept"
+    workbook.save(tram.root / "form.xlsx")
+    assert "may hold decisions" in tram.run("suggest", "-o", "form.xlsx", expect=2).output
+
+    tram.run("links", "import", "form.xlsx")
+    assert tram.links() == {
+        ("DOOR-2", other["element"].value): "accepted",
+        ("DOOR-4", ""): "needs-no-link",
+        ("CAB-2", "tram.xmi#horn"): "accepted",
+    }
+    tram.run("check")
+
+
+def test_a_form_excuses_one_level_and_links_another(bench):
+    bench.write("low.md", "## SW-1 Drive\n\nThe drive shall open the door.\n")
+    levels = '[levels.system]\nfiles = ["spec.md"]\nneeds = ["design", "software"]\n'
+    levels += '[levels.design]\nfiles = ["*.ecore"]\n[levels.software]\nfiles = ["low.md"]\n'
+    bench.write("eltor.toml", f'encoder = "none"\n{levels}')
+    assert {row["level"] for row in bench.rows("suggest", "DR-1", "--to", "software")} == {"software"}
+    form = f"requirement,element,level,decision\nDR-1,SW-1,software,accept\nDR-1,{DOOR},design,no link\n"
+    bench.run("links", "import", bench.write("../form.csv", form))
+    assert {(link.lower_name, link.excused) for link in bench.open().snapshot.links} == {
+        ("SW-1", ()),
+        ("", ("design",)),
+    }

@@ -50,6 +50,33 @@ if TYPE_CHECKING:
     )
     from eltor.workspace.loading.reqif_files import ReqifTree, object_identifier, reqif_documents
     from eltor.workspace.notices import is_new_notice
+    from eltor.workspace.reviewing.advisor import Advisor
+    from eltor.workspace.reviewing.browsing import matching
+    from eltor.workspace.reviewing.card import lost_repairs, lost_successors, lower_moves, may_approve
+    from eltor.workspace.reviewing.loop import ReviewLoop
+    from eltor.workspace.reviewing.naming import (
+        further_parts,
+        label_of,
+        link_label,
+        link_note,
+        owners_of,
+        results_note,
+    )
+    from eltor.workspace.reviewing.obstacles import obstacles
+    from eltor.workspace.reviewing.queue import DUE, Scope, find_sections, lost_links, state_of
+    from eltor.workspace.reviewing.review import Review
+    from eltor.workspace.reviewing.screen import (
+        DECIDING_KEYS,
+        INPUT_KEYS,
+        Comparison,
+        Key,
+        Marked,
+        Mode,
+        Row,
+        Screen,
+        Subject,
+    )
+    from eltor.workspace.reviewing.steps import History, Step, Verb, store_steps
     from eltor.workspace.starting.proposing import propose_levels
     from eltor.workspace.starting.template import levels_text, settings_text
     from eltor.workspace.suggesting.evaluating import Evaluation, own_folds
@@ -75,6 +102,16 @@ _LAZY = {
     "starting.template": "levels_text settings_text",
     "verdict": "check_folder verdict_of",
     "notices": "is_new_notice",
+    "reviewing.advisor": "Advisor",
+    "reviewing.browsing": "matching",
+    "reviewing.card": "lost_repairs lost_successors lower_moves may_approve",
+    "reviewing.loop": "ReviewLoop",
+    "reviewing.naming": "further_parts label_of link_label link_note owners_of results_note",
+    "reviewing.obstacles": "obstacles",
+    "reviewing.queue": "DUE Scope find_sections lost_links state_of",
+    "reviewing.review": "Review",
+    "reviewing.screen": "DECIDING_KEYS INPUT_KEYS Comparison Key Marked Mode Row Screen Subject",
+    "reviewing.steps": "History Step Verb store_steps",
     "suggesting.evaluating": "Evaluation own_folds",
     "suggesting.published": "ONTOLOGY_FILE RULES_FILE Published",
     "suggesting.suggester": "Suggester",

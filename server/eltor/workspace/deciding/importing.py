@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from eltor.core.cells import unguarded
 from eltor.core.end import Side
+from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
 from eltor.core.record import Decision, Origin, Record
 from eltor.core.source import EltorError
@@ -38,6 +39,7 @@ _COLUMNS = {
     "suggested": ("suggested",),
     "text": ("text",),
     "name": ("name",),
+    "level": ("level",),
 }
 _ANSWERS = {
     **dict.fromkeys(("accept", "accepted", "a", "yes", "y", "x", "ok"), Status.ACCEPTED),
@@ -66,6 +68,7 @@ class _Row(NamedTuple):
     suggested: str
     text: str
     name: str
+    level: str
 
 
 class Imported(NamedTuple):
@@ -94,23 +97,31 @@ def import_links(
                     _want(write, row, wanted)
             except EltorError as error:
                 mistakes[row] = error
-        linked = {pair[0]: row for pair, (decision, row) in wanted.items() if decision is Decision.ACCEPT}
+        linked = grouped(
+            (pair[0], row) for pair, (decision, row) in wanted.items() if decision is Decision.ACCEPT
+        )
+        # A form may excuse a requirement from one level, and link it to another.
+        excused = grouped(
+            (row.requirement, row.level) for row in rows if row.decision and row.level and not row.element
+        )
         precedence = Precedence(write.state)
         for pair, (decision, row) in wanted.items():
             unreviewed = not (reviewed or row.decision) and (row.confidence or row.origin == Origin.BULK)
             write.origin, write.why = Origin.BULK if unreviewed else Origin.IMPORT, row.why
             try:
-                if decision is Decision.NEEDS_NO_LINK and pair[0] in linked:
-                    raise EltorError(
-                        f"the element is empty, but {linked[pair[0]].place} links {row.requirement}"
-                    )
+                levels = excused.get(row.requirement, [])
+                for other in linked.get(pair[0], ()) if decision is Decision.NEEDS_NO_LINK else ():
+                    if not levels or other.level in levels:
+                        raise EltorError(
+                            f"this says that no link is needed, but {other.place} links {row.requirement}"
+                        )
                 if not overrule and (
                     later := precedence.later_decision(decision, pair, row.when, (row.type, row.why))
                     or _decided_since(write, decision, pair, row)
                 ):
                     kept.append((row.place, later))
                 else:
-                    _decide(write, decision, pair, row)
+                    _decide(write, decision, pair, row, levels)
             except EltorError as error:
                 mistakes[row] = error
         if mistakes:
@@ -145,7 +156,8 @@ def _decided_since(write: Transaction, decision: Decision, pair: Pair, row: _Row
         return None
     contrary = write.state.between(*pair) if decision is Decision.REJECT else None
     if decision is Decision.ACCEPT:
-        contrary = write.state.between(pair[0], None)
+        mark = write.state.between(pair[0], None)
+        contrary = mark if mark and (not mark.excused or row.level in mark.excused) else None
     is_contrary = contrary and contrary.status is not Status.REJECTED
     return contrary.standing.decided if is_contrary and contrary and contrary.standing else None
 
@@ -192,20 +204,25 @@ def _decision(row: _Row) -> Decision:
     )
 
 
-def _decide(write: Transaction, decision: Decision, pair: Pair, row: _Row) -> None:
+def _decide(write: Transaction, decision: Decision, pair: Pair, row: _Row, levels: list[str]) -> None:
     upper, lower = pair
     assert upper
     write.doubt = IMPORTED_SUSPECT if row.status == Status.SUSPECT else ""
     if row.when and row.wording and _words(row.wording) != _words(write.artifacts[upper].wording):
         write.doubt = f'when it was exported, the requirement said "{row.wording}"'
-    if row.decision and row.text and not _is_same(row.text, write.artifacts[upper].wording):
+    artifact = write.artifacts[upper]
+    if (
+        row.decision
+        and row.text
+        and not _is_same(row.text, ": ".join(filter(None, (artifact.name, artifact.text))))
+    ):
         write.doubt = f'when it was suggested, the requirement said "{row.text}"'
     element = write.artifacts[lower] if lower and row.decision and row.confidence else None
     # One that goes by its position may be another by now.
-    if element and "@" in element.id and row.name and not _is_same(row.name, element.name):
+    if element and "@" in element.id and row.name and not _is_same(row.name, element.caption or element.name):
         write.doubt = f'when it was suggested, the element was called "{row.name}"'
     if lower is None:
-        write.needs_no_link(upper)
+        write.needs_no_link(upper, levels)
     elif decision is Decision.REJECT:
         write.doubt = ""
         write.reject(upper, lower)

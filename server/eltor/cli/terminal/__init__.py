@@ -1,0 +1,1 @@
+"""The full-screen review. It draws what `eltor.workspace.ReviewLoop` shows, and sends it the keys."""
