@@ -87,7 +87,9 @@ async def test_half_typed_files_cost_no_link(start, linked):
 
     editor.replace(spec, "DOOR-2", "DOOR-1")
     await eventually(lambda: len(editor.diagnostics(spec, "duplicate-id")) == 2)
-    assert not await editor.fixes(spec, "DOOR-1")
+    assert [fix.title for fix in await editor.fixes(spec, "DOOR-1")] == [
+        "Dismiss this finding (duplicate-id)…"
+    ]
 
 
 async def test_after_many_edits_the_diagnostics_are_those_of_a_fresh_start(start, linked):

@@ -4,6 +4,7 @@ import pytest
 from lsprotocol import types
 from pytest_lsp import client_capabilities
 
+from eltor.core.phrases import percent
 from eltor.workspace import Workspace
 from tests.lsp.conftest import EXAMPLE, copy_without_encoder
 from tests.lsp.editor import BARE, FULL, eventually, records
@@ -189,13 +190,11 @@ async def test_the_example_gets_what_the_command_line_gets(start, tmp_path):
     root = copy_without_encoder(EXAMPLE, tmp_path / "train")
     snapshot, suggester = Workspace(root).snapshot, Suggester(print)
     suggester.prepare(snapshot)
-    untraced = filter(snapshot.is_untraced, range(len(snapshot.requirements)))
-    fragments = {index: suggester.suggest(snapshot, index).best for index in untraced}
-    expected = {
-        snapshot.requirements[index].id_span.line: f"Suggested ({int(100 * best.confidence)}%)"
-        for index, best in fragments.items()
-        if best
-    }
+    expected = {}
+    for need in snapshot.chain.unmet_needs():
+        upper, best = snapshot.artifacts[need.upper], suggester.suggest(snapshot, need).best
+        if best and upper.file == "docs/requirements.md":
+            expected.setdefault(upper.id_span.line, f"Suggested in {need.level} ({percent(best.confidence)})")
     editor = await start(root)
     spec = editor.open(root / "docs" / "requirements.md")
     assert expected

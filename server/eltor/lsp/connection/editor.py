@@ -30,9 +30,15 @@ class Editor(LanguageServer):
         self.watches_files = False
         self._last_failure = ""
         self.protocol.stop_keeping_documents()
+        self.protocol.take_any_answer()
 
     def can(self, capability: str) -> Any:
         return self.protocol.capability(capability)
+
+    @property
+    def shows_pages(self) -> bool:
+        """Whether it opens documents whose text the server gives."""
+        return bool(self.can("workspace.text_document_content.dynamic_registration"))
 
     @property
     def markup(self) -> PlainText:

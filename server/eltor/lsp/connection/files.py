@@ -8,12 +8,26 @@ from pygls.uris import to_fs_path
 
 from eltor.lsp.connection.text import Text
 
+PAGE_SCHEME = "eltor"
+_PAGE_SUFFIX = " (requirements)"
+
 
 def path_of(uri: str) -> Path | None:
     """None for what is not a file, such as a version from git."""
     # pygls would cut the path at a semicolon.
     path = to_fs_path(uri.replace(";", "%3B"))
     return Path(path) if path else None
+
+
+def page_uri(path: Path) -> str:
+    """Of the read-only document that stands for a binary or XML file."""
+    return PAGE_SCHEME + path.with_name(path.name + _PAGE_SUFFIX).as_uri().removeprefix("file")
+
+
+def page_path(uri: str) -> Path | None:
+    """The file that a read-only document stands for. None for any other URI."""
+    path = path_of("file" + uri.removeprefix(PAGE_SCHEME)) if uri.startswith(f"{PAGE_SCHEME}:") else None
+    return path and path.parent / path.name.removesuffix(_PAGE_SUFFIX)
 
 
 class OpenFile(NamedTuple):
@@ -31,6 +45,8 @@ class Files:
     def __init__(self) -> None:
         self.encoding = "utf-16"
         self.open: dict[Path, OpenFile] = {}
+        self.pages: dict[Path, OpenFile] = {}
+        """The open read-only documents, by the files that they stand for."""
 
     def uri(self, path: Path) -> str:
         return self.open[path].uri if path in self.open else path.as_uri()

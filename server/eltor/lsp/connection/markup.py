@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from eltor.core import phrases
+
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 # VS Code draws `$(name)` in a title as an icon, and `[a](command:b)` in a message as a link that runs b.
 _OPENS_ICON_OR_LINK = re.compile(r"(?<=[$\]])\(")
@@ -13,19 +15,11 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>&~|$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=w
 
 def one_line(text: str, width: int = 1000) -> str:
     """For a title or a message."""
-    line = _OPENS_ICON_OR_LINK.sub(" (", _BLANKS.sub(" ", text).strip())
-    return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
+    return phrases.shortened(_OPENS_ICON_OR_LINK.sub(" (", _BLANKS.sub(" ", text)), width)
 
 
 def listed(names: Iterable[str], most: int = 3) -> str:
-    every = list(names)
-    shown = ", ".join(one_line(name, 60) for name in every[:most])
-    return shown if len(every) <= most else f"{shown} and {len(every) - most} more"
-
-
-def percent(confidence: float) -> str:
-    # Rounded down, so that what shows as 80% passes a threshold of 80%.
-    return f"{int(confidence * 100 + 1e-9)}%"
+    return one_line(phrases.listed(names, most))
 
 
 class PlainText:

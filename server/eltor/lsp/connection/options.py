@@ -14,7 +14,8 @@ _DEFAULT_SEVERITY = {
     Code.SUGGESTION: "hint",
     Code.UNTRACED: "off",
     Code.SUSPECT: "warning",
-    **dict.fromkeys((Code.STRAY, Code.SKIPPED, Code.UNADOPTED), "warning"),
+    **dict.fromkeys((Code.STRAY, Code.SKIPPED, Code.UNADOPTED, Code.OUTDATED, Code.ORPHAN), "warning"),
+    Code.UNAPPROVED: "information",
 }
 
 

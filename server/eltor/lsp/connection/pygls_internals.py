@@ -31,6 +31,18 @@ class EditorProtocol(LanguageServerProtocol):
         ):
             del self.fm.builtin_features[method]
 
+    def take_any_answer(self) -> None:
+        """Eclipse answers a dismissed dialog with `{}`. pygls drops what it cannot read, and would wait for ever."""
+        self._converter.register_structure_hook(
+            types.ShowMessageResponse,
+            lambda reply, _: types.ShowMessageResponse(
+                reply["id"],
+                types.MessageActionItem(str(answer.get("title", "")))
+                if isinstance(answer := reply.get("result"), dict)
+                else None,
+            ),
+        )
+
     def omit_defaults(self, sent: type) -> None:
         """Leave out the fields of a dataclass that have their default values."""
         hook = make_dict_unstructure_fn(sent, self._converter, _cattrs_omit_if_default=True)  # type: ignore[var-annotated]

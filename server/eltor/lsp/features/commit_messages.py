@@ -8,10 +8,11 @@ from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 
+from eltor.core.phrases import percent
 from eltor.core.source import Code, Span
 from eltor.lsp.connection.editor import Editor
 from eltor.lsp.connection.files import path_of
-from eltor.lsp.connection.markup import one_line, percent
+from eltor.lsp.connection.markup import one_line
 from eltor.lsp.connection.tasks import spawn
 from eltor.lsp.connection.text import Text
 from eltor.lsp.state.folders import Folders

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from eltor.lsp.features.fixes import Fix, lower_fixes, orphan_fixes, requirement_fixes
+from eltor.core.end import ELEMENTS
+from eltor.lsp.features.fixes import Fix, finding_fixes, lower_fixes, upper_fixes
 from eltor.lsp.server import Server, Spot
 
 _KIND = types.CodeActionKind.QuickFix
@@ -22,7 +23,11 @@ async def code_action(
     spot = await server.spot(params.text_document.uri, params.range.start)
     if spot:
         await spot.file.layout.find_successors()
-    fixes = list(_fixes(server, spot, params.range.start.line)) if spot else []
+    fixes = (
+        list({fix.title: fix for fix in _fixes(server, spot, params.range.start.line)}.values())
+        if spot
+        else []
+    )
     if not server.can("text_document.code_action.code_action_literal_support"):
         return [fix.command for fix in fixes]
     ours = [diagnostic for diagnostic in params.context.diagnostics if diagnostic.source == "eltor"]
@@ -40,13 +45,17 @@ async def code_action(
 
 
 def _fixes(server: Server, spot: Spot, line: int) -> Iterator[Fix]:
-    folder, layout, name, _ = spot.file
+    folder, layout = spot.file.folder, spot.file.layout
     if spot.trace:
-        yield from requirement_fixes(spot.trace, server.history)
-    elif spot.artifact is not None:
-        last = server.last_visited
-        visited = layout.index_of.get(last.requirement) if last and last.root == folder.uri else None
-        yield from lower_fixes(folder, layout, spot.artifact, visited)
-    for link, problem in layout.orphans:
-        if (problem.file, problem.span.line) == (name, line):
-            yield from orphan_fixes(folder, layout, link)
+        yield from upper_fixes(spot.trace, server.history)
+    # Only an element of a model is offered for whatever was visited last. Elsewhere that would be a light bulb on
+    # every function and requirement.
+    is_element = spot.artifact and spot.artifact.group == ELEMENTS and not spot.trace
+    wanted = server.linking or (server.last_visited if is_element else None)
+    upper = layout.ref_of(wanted.requirement) if wanted and wanted.root == folder.uri else None
+    for lower in dict.fromkeys(
+        filter(None, [spot.trace.ref if spot.trace else spot.artifact, *(link.lower for link in spot.stated)])
+    ):
+        yield from lower_fixes(folder, layout, lower, upper)
+    for problem in spot.file.problems_on(line):
+        yield from finding_fixes(folder, layout, problem)

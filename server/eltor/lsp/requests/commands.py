@@ -2,20 +2,30 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lsprotocol import types
 
+from eltor.core.phrases import percent
 from eltor.core.record import Origin, Record
-from eltor.core.source import EltorError
-from eltor.lsp.connection.markup import one_line, percent
+from eltor.core.source import Code, EltorError
+from eltor.lsp.connection.markup import one_line
 from eltor.lsp.connection.tasks import spawn
 from eltor.lsp.features import fixes
 from eltor.lsp.server import Server
-from eltor.lsp.state.decisions import Change, DecisionRequest
+from eltor.lsp.state.decisions import DecisionRequest
 from eltor.lsp.state.folder import Folder
 from eltor.lsp.state.layout import Layout
-from eltor.lsp.state.trace import State, Target, TraceView, traces
+from eltor.lsp.state.suggestions import Question
+from eltor.lsp.state.trace import Target, TraceView
+
+_REASONS: dict[str, Sequence[str]] = {
+    Code.STRAY: ("It is no requirement", "A requirement says the same", "It is out of scope"),
+    Code.DUPLICATE_ID: ("The document is not ours to change",),
+    Code.ORPHAN: ("It follows from the design", "It only supports other parts"),
+}
+_OTHER_REASONS = ("It is meant to be so", "It is out of scope")
 
 
 def register(server: Server) -> None:
@@ -30,24 +40,51 @@ async def decide(server: Server, decision: DecisionRequest) -> bool:
     if folder is None:
         server.warn("Nothing was changed: that workspace is no longer open.")
         return False
+    server.linking = None
     return await _record(server, folder, lambda layout: decision.store(folder, layout)) is not None
 
 
+async def explain(server: Server, decision: DecisionRequest) -> bool:
+    """For a decision that needs a reason. The protocol cannot ask for text, so it offers the usual ones."""
+    reasons = _REASONS.get(decision.dismiss[0] if decision.dismiss else Code.ORPHAN, _OTHER_REASONS)
+    why = decision.why or await _choose(server, "Why? The report shows the reason.", reasons)
+    return bool(why) and await decide(server, replace(decision, why=why or ""))
+
+
 async def accept_all(server: Server, target: Target, offered_at: str) -> bool:
-    """In the target's document. Searches first whatever is not up to date."""
+    """In the target's document."""
     trace = await _trace(server, target)
-    if trace is None:
+    return bool(
+        trace and await _accept_all(server, trace.folder, trace.layout, trace.artifact.file, offered_at)
+    )
+
+
+async def accept_all_in(server: Server, uri: str) -> bool:
+    file = await server.file(uri)
+    if file is None or not file.subjects:
+        server.say("This document has no requirements.")
         return False
-    folder, seen, file = trace.folder, trace.layout, trace.requirement.file
-    untraced = [seen.names[index] for index in seen.requirements_in[file] if seen.snapshot.is_untraced(index)]
+    return await _accept_all(server, file.folder, file.layout, file.name, "")
+
+
+async def _accept_all(server: Server, folder: Folder, seen: Layout, file: str, offered_at: str) -> bool:
+    """Searches first whatever is not up to date."""
+    traces = [TraceView(folder, seen, ref) for ref in seen.subjects_in.get(file, ())]
+    unmet = [
+        Question(trace.name, need.level)
+        for trace in traces
+        for need in trace.needs
+        if need.level in trace.unmet
+    ]
     is_current = offered_at in ("", seen.stamp)
-    if is_current and not await folder.searcher.search_now(untraced):
+    if is_current and not await folder.searcher.search_now(unmet):
         return False
     pairs = [
-        (trace.name, seen.graph.elements[member.element].uri)
-        for trace in traces(folder, seen, seen.requirements_in[file] if folder.layout is seen else ())
-        if trace.best and trace.state is State.SUGGESTED
-        for member in trace.best.members
+        (trace.name, seen.artifacts.name_of(member.ref))
+        for trace in traces
+        for offer in trace.offers
+        if offer.is_open and offer.suggestion.best
+        for member in offer.suggestion.best.members
         if member.confidence >= server.options.accept_all_above
     ]
 
@@ -66,20 +103,21 @@ async def accept_all(server: Server, target: Target, offered_at: str) -> bool:
 async def undo(server: Server, *ids: str) -> bool:
     """Takes back the change with that id, or else the latest."""
     change = server.history.latest(lambda change: not ids or change.id in ids)
-    if change is None:
+    folder = next(
+        (folder for folder in server.folders if change and folder.workspace is change.workspace), None
+    )
+    if change is None or folder is None:
         server.say("There is nothing to undo.")
         return False
-    folder, records = change
-    done = await _write(server, folder, lambda _: folder.workspace.undo([record.id for record in records]))
-    if done is not None:
-        server.history.forget(change)
+    done = await _write(server, folder, lambda _: server.history.undo(change))
+    if done:
         server.say(f"Undone: {change.title}.")
-    return done is not None
+    return bool(done)
 
 
 async def suggest(server: Server, target: Target) -> None:
     trace = await searched(server, target)
-    if trace and trace.suggestion and not trace.best:
+    if trace and trace.offers and not any(offer.suggestion.best for offer in trace.offers):
         server.say(f"No {'further ' if trace.links else ''}element is a likely link for {trace.name}.")
 
 
@@ -89,14 +127,14 @@ async def review(server: Server, target: Target) -> None:
     if trace is None:
         return
     await trace.layout.find_successors()
-    offered = {fix.command.title: fix for fix in fixes.requirement_fixes(trace, server.history)}
+    offered = {fix.command.title: fix for fix in fixes.upper_fixes(trace, server.history)}
     if title := await _choose(server, f"{trace.name}: {trace.headline}", list(offered)):
         await _HANDLERS[offered[title].name](server, *offered[title].arguments)
 
 
 async def link(server: Server, target: Target) -> None:
     """The protocol has no pick list, but every editor has one for workspace symbols."""
-    server.last_visited = target
+    server.linking = target
     server.say(
         "Go to the element, for instance by searching the workspace symbols, "
         f"and choose the quick-fix that accepts it as a link of {target.requirement}."
@@ -105,24 +143,26 @@ async def link(server: Server, target: Target) -> None:
 
 async def show(server: Server, *targets: Any) -> None:
     found = [trace for target in targets if (trace := await server.trace(Target(**target)))]
-    choices = {one_line(f"{trace.name}: {trace.requirement.wording}", 80): trace for trace in found}
+    choices = {one_line(f"{trace.name}: {trace.artifact.wording}", 80): trace for trace in found}
     title = await _choose(server, "Go to", list(choices)) if len(choices) > 1 else next(iter(choices), None)
     if title is None:
         return
     trace = choices[title]
-    if server.can("window.show_document.support") and trace.layout.is_text(trace.requirement.file):
-        place = server.location(trace.folder, trace.requirement)
+    if server.can("window.show_document.support") and (
+        place := server.location(trace.folder, trace.layout, trace.ref)
+    ):
         await server.window_show_document_async(
             types.ShowDocumentParams(place.uri, take_focus=True, selection=place.range)
         )
     else:
-        server.say(f"{trace.name} in {trace.requirement.file}: {trace.requirement.wording}")
+        server.say(f"{trace.name} in {trace.artifact.file}: {trace.artifact.wording}")
 
 
 async def searched(server: Server, target: Target) -> TraceView | None:
     trace = await _trace(server, target)
-    if trace and trace.state is not State.NEEDS_NO_LINK and trace.layout.graph.linkable:
-        return await server.trace(target) if await trace.folder.searcher.search_now([trace.name]) else None
+    if trace and trace.needs:
+        questions = [Question(trace.name, need.level) for need in trace.needs]
+        return await server.trace(target) if await trace.folder.searcher.search_now(questions) else None
     return trace
 
 
@@ -133,7 +173,7 @@ async def _trace(server: Server, target: Target) -> TraceView | None:
     return trace
 
 
-async def _choose(server: Server, question: str, titles: list[str]) -> str | None:
+async def _choose(server: Server, question: str, titles: Sequence[str]) -> str | None:
     items = [types.MessageActionItem(title) for title in titles]
     params = types.ShowMessageRequestParams(types.MessageType.Info, one_line(question), items)
     answer = await server.window_show_message_request_async(params)
@@ -145,7 +185,7 @@ _Store = Callable[[Layout], Sequence[Record]]
 
 async def _record(server: Server, folder: Folder, store: _Store) -> Sequence[Record] | None:
     records = await _write(server, folder, store)
-    server.history.add(Change(folder, records or ()))
+    server.history.add(folder.workspace, records or ())
     return records
 
 
@@ -167,7 +207,9 @@ async def _write(server: Server, folder: Folder, store: _Store) -> Sequence[Reco
 
 _HANDLERS: dict[str, Callable[..., Any]] = {
     fixes.DECIDE: decide,
+    fixes.EXPLAIN: explain,
     fixes.ACCEPT_ALL: accept_all,
+    fixes.ACCEPT_ALL_IN: accept_all_in,
     fixes.UNDO: undo,
     fixes.SUGGEST: suggest,
     fixes.REVIEW: review,

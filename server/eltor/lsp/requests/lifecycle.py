@@ -8,8 +8,10 @@ from typing import Any, NoReturn
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from eltor.lsp.connection.files import PAGE_SCHEME
 from eltor.lsp.connection.options import read_options
 from eltor.lsp.connection.tasks import spawn
+from eltor.lsp.requests.review import end_review
 from eltor.lsp.server import Server
 
 _EDITOR_POLL_SECONDS = 2
@@ -38,6 +40,7 @@ def initialized(server: Server, params: types.InitializedParams) -> None:
     server.folders.rediscover()
     spawn(_fetch_settings(server))
     spawn(_ask_to_watch_files(server))
+    spawn(_offer_pages(server))
 
 
 async def settings_changed(server: Server, params: types.DidChangeConfigurationParams) -> None:
@@ -56,6 +59,7 @@ def folders_changed(server: Server, params: types.DidChangeWorkspaceFoldersParam
 
 async def shutdown(server: Server, params: None) -> None:
     """A link accepted just before quitting is still stored."""
+    await end_review(server, None)
     if server.writes:
         await asyncio.wait(server.writes)
     for folder in server.folders:
@@ -96,6 +100,15 @@ async def _ask_to_watch_files(server: Server) -> None:
         with suppress(JsonRpcException):
             await server.client_register_capability_async(types.RegistrationParams([registration]))
             server.watches_files = True
+
+
+async def _offer_pages(server: Server) -> None:
+    if server.shows_pages:
+        registration = types.Registration(
+            "pages", types.WORKSPACE_TEXT_DOCUMENT_CONTENT, {"schemes": [PAGE_SCHEME]}
+        )
+        with suppress(JsonRpcException):
+            await server.client_register_capability_async(types.RegistrationParams([registration]))
 
 
 async def _end_with_editor(server: Server) -> None:

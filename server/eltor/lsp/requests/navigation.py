@@ -1,10 +1,9 @@
-"""From a requirement to its elements, and from an element to its requirements."""
-
-from collections.abc import Iterator
+"""From an upper end to what is linked below it, and back. In source code and SysML, the language's own server has
+the say, except on a tag and for the references of a linked name."""
 
 from lsprotocol import types
 
-from eltor.core.artifact import Artifact
+from eltor.core.end import Ref
 from eltor.lsp.server import Server, Spot
 
 
@@ -18,23 +17,31 @@ async def definition(server: Server, params: types.DefinitionParams) -> list[typ
     spot = await server.spot(params.text_document.uri, params.position)
     if spot is None:
         return None
-    best = spot.trace and spot.trace.best
-    suggested = [spot.file.layout.graph.elements[member.element] for member in best.members] if best else []
-    return _locations(server, spot, [*_linked(spot)] or [*suggested])
+    if spot.file.has_own_language:
+        return _locations(server, spot, [link.upper for link in spot.stated])
+    best = spot.trace.proposal.suggestion.best if spot.trace and spot.trace.proposal else None
+    return _locations(
+        server, spot, _linked(spot) or [member.ref for member in (best.members if best else ())]
+    )
 
 
 async def references(server: Server, params: types.ReferenceParams) -> list[types.Location] | None:
+    """On a tag, all that is linked below the requirement that it names."""
     spot = await server.spot(params.text_document.uri, params.position)
-    return _locations(server, spot, [*_linked(spot)]) if spot else None
+    if spot is None:
+        return None
+    below = spot.file.layout.snapshot.link_state.below
+    tagged = [
+        other.lower for link in spot.stated if link.upper for other in below(link.upper) if other.traces
+    ]
+    return _locations(server, spot, tagged or (_linked(spot) if spot.is_on_name else []))
 
 
-def _linked(spot: Spot) -> Iterator[Artifact]:
-    layout = spot.file.layout
-    refs = [link.lower for link in spot.trace.links] if spot.trace else []
-    refs += [link.upper for link in spot.links_above]
-    return (layout.artifacts[ref] for ref in refs if ref)
+def _linked(spot: Spot) -> list[Ref | None]:
+    below = [link.lower for link in spot.trace.links if link.lower] if spot.trace else []
+    return [*below, *(link.upper for link in spot.links_above)]
 
 
-def _locations(server: Server, spot: Spot, ends: list[Artifact]) -> list[types.Location] | None:
-    folder, layout, _, _ = spot.file
-    return [server.location(folder, end) for end in ends if layout.is_text(end.file)] or None
+def _locations(server: Server, spot: Spot, refs: list[Ref | None]) -> list[types.Location] | None:
+    found = (server.location(spot.file.folder, spot.file.layout, ref) for ref in dict.fromkeys(refs) if ref)
+    return list(filter(None, found)) or None

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 
+from eltor.core.end import REQUIREMENTS
 from eltor.core.source import Span
 from eltor.lsp.connection.markup import one_line
 from eltor.lsp.connection.replies import PlainJson
@@ -41,23 +42,23 @@ def register(server: Server) -> None:
 async def outline(server: Server, params: types.DocumentSymbolParams) -> PlainJson | None:
     uri = params.text_document.uri
     file = await server.file(uri)
-    if file is None:
+    if file is None or file.has_own_language:
         return None
     is_nested = server.can("text_document.document_symbol.hierarchical_document_symbol_support")
 
     def symbols() -> PlainJson:
-        entries = [*_requirements(file), *_elements(file)]
+        entries = [*_requirements(file), *(() if file.page else _elements(file))]
         return _nested(entries, file.text) if is_nested else _flat(entries, file.text, uri)
 
     return await in_thread(symbols)
 
 
 def _requirements(file: File) -> Iterator[_Symbol]:
-    for index in file.layout.requirements_in.get(file.name, ()):
-        found = file.layout.requirements[index]
+    for ref in (ref for ref in file.subjects if ref.group == REQUIREMENTS):
+        found, id_span = file.layout.artifacts[ref], file.id_span(ref)
         # Editors refuse a symbol whose name lies outside its range.
-        span = _around(found.span, found.id_span)
-        yield _Symbol(found.id, found.parent, found.id, REQUIREMENT, found.wording, span, found.id_span)
+        span = _around(file.span(ref), id_span)
+        yield _Symbol(found.id, found.parent, found.id, REQUIREMENT, found.wording, span, id_span)
 
 
 def _elements(file: File) -> Iterator[_Symbol]:

@@ -4,14 +4,13 @@ from functools import partial
 
 from lsprotocol import types
 
-from eltor.core.artifact import Artifact
+from eltor.core.end import ELEMENTS, REQUIREMENTS
 from eltor.lsp.connection.markup import one_line
 from eltor.lsp.connection.tasks import in_thread
-from eltor.lsp.features.lookup import matching_elements, matching_requirements
 from eltor.lsp.requests.outline import ELEMENT, REQUIREMENT
 from eltor.lsp.server import Server
 from eltor.lsp.state.folder import Folder
-from eltor.lsp.state.layout import Layout, element_ref
+from eltor.lsp.state.layout import Layout
 
 
 def register(server: Server) -> None:
@@ -27,17 +26,14 @@ async def search(server: Server, params: types.WorkspaceSymbolParams) -> list[ty
 
 
 def _matches(server: Server, folder: Folder, layout: Layout, query: str) -> list[types.SymbolInformation]:
-    found: list[tuple[Artifact, str, types.SymbolKind, str]] = []
-    for index in matching_requirements(layout.requirements, query):
-        requirement = layout.requirements[index]
-        found.append((requirement, requirement.id, REQUIREMENT, requirement.wording))
-    for index in matching_elements(layout.graph, query):
-        element = layout.graph.elements[index]
-        found.append((element, layout.label(element_ref(index)), ELEMENT, element.kind))
-    return [
-        types.SymbolInformation(
-            server.location(folder, end), one_line(name), kind, container_name=one_line(more, 80)
-        )
-        for end, name, kind, more in found
-        if layout.is_text(end.file)
-    ]
+    from eltor.workspace import matching
+
+    found = []
+    for ref in (ref for level in layout.levels.names for ref in matching(layout.snapshot, [level], query)):
+        artifact, is_requirement = layout.artifacts[ref], ref.group == REQUIREMENTS
+        # The symbols of source code and SysML are for their own servers to give.
+        if ref.group in (REQUIREMENTS, ELEMENTS) and (location := server.location(folder, layout, ref)):
+            kind, more = (REQUIREMENT, artifact.wording) if is_requirement else (ELEMENT, artifact.kind)
+            name = one_line(layout.label(ref))
+            found.append(types.SymbolInformation(location, name, kind, container_name=one_line(more, 80)))
+    return found

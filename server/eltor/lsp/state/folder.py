@@ -41,6 +41,8 @@ class Folder:
         """The root as the editor spells it, perhaps through a symbolic link."""
         self.uri = base.as_uri()
         self.announce = announce
+        self.user = ""
+        """Asked of git with the first reading, off the event loop."""
         self.view = FolderView()
         self.suggestions = Suggestions()
         self.searcher = Searcher(editor, base, self.view, self.suggestions, announce)
@@ -59,8 +61,13 @@ class Folder:
     def path(self, file: str) -> Path:
         return Path(os.path.normpath(self.base / file))
 
+    def name_of(self, path: Path) -> str:
+        """The workspace's root is resolved. On a mapped drive, no path of the editor's starts with it."""
+        inside = self.workspace.root / path.relative_to(self.base) if path.is_relative_to(self.base) else path
+        return self.workspace.name_of(inside)
+
     def holds(self, path: Path) -> bool:
-        name = self.workspace.name_of(path)
+        name = self.name_of(path)
         return not name.startswith("../") and not Path(name).is_absolute()
 
     @property
@@ -71,7 +78,7 @@ class Folder:
         """Edits that arrive while earlier ones are being read are read together."""
         if not self._unread or not self.view.is_behind:
             self.view.reading = spawn(self._update(from_disk=False))
-        self._unread[file] = text
+        self._unread[file] = self.view.behind[file] = text
         self.view.edited_at = time.monotonic()
         if text is None:
             self.view.cursors.pop(file, None)
@@ -80,6 +87,11 @@ class Folder:
         if self.view.cursors.pop(file, None) != line:
             self.searcher.wake()
         self.view.cursors[file] = line
+
+    def catch_up(self) -> None:
+        """After the review has written to the workspace, or has read it again."""
+        if self.layout and self.layout.snapshot is not self.workspace.snapshot:
+            self.view.reading = spawn(self._update(from_disk=False))
 
     def read_disk_now(self) -> None:
         self.view.reading = spawn(self._update(from_disk=True))
@@ -106,6 +118,8 @@ class Folder:
     async def _read(self, from_disk: bool) -> Layout:
         edits, self._unread = self._unread, {}
         layout = await in_thread(lambda: self._lay_out(edits, from_disk))
+        self.view.read.update(edits)
+        self.view.behind = dict(self._unread)
         changed = layout is not self.layout
         if changed:
             self.view.layout = layout
@@ -119,6 +133,7 @@ class Folder:
     def _lay_out(self, edits: dict[str, Text | None], from_disk: bool) -> Layout:
         for file, text in edits.items():
             self.workspace.set_buffer(file, text.source if text else None)
+        self.user = self.workspace.user
         started = time.thread_time()
         snapshot = self.workspace.refresh() if from_disk else self.workspace.snapshot
         if self.layout is None or self.layout.snapshot is not snapshot:

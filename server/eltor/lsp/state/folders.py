@@ -36,7 +36,7 @@ class Folders:
     def reading(self, path: Path) -> Folder | None:
         """The one that speaks for a file. Settings may name files outside their folder."""
         for folder in (self.around(path), *self):
-            if folder and folder.layout and folder.layout.knows(folder.workspace.name_of(path)):
+            if folder and folder.layout and folder.layout.knows(folder.name_of(path)):
                 return folder
         return None
 
@@ -45,7 +45,7 @@ class Folders:
         wanted = {
             found.root: (found, path) for path in self._editor_folders() for found in _workspaces_in(path)
         }
-        for path in self._editor.files.open:
+        for path in (*self._editor.files.open, *self._editor.files.pages):
             if found := _marked_workspace(path):
                 wanted.setdefault(found.root, (found, path))
         for root in self._by_root.keys() - wanted.keys():
@@ -66,19 +66,22 @@ class Folders:
         """Also after it was closed."""
         opened = self._editor.files.open.get(path)
         for folder in self:
-            folder.edit(folder.workspace.name_of(path), opened.text if opened else None)
+            folder.edit(folder.name_of(path), opened.text if opened else None)
+            if path in self._editor.files.pages and not opened:
+                folder.look_at(folder.name_of(path), 0)
 
     def _add(self, workspace: "Workspace", path: Path) -> None:
         if workspace.root not in self._by_root:
             spellings = (folder for folder in (path, *path.parents) if folder.resolve() == workspace.root)
             folder = Folder(self._editor, workspace, next(spellings, workspace.root), self._announce)
             self._by_root[workspace.root] = folder
-            for opened in self._editor.files.open:
+            for opened in (*self._editor.files.open, *self._editor.files.pages):
                 self._show(folder, opened)
 
     def _show(self, folder: Folder, path: Path) -> None:
-        file = folder.workspace.name_of(path)
-        folder.edit(file, self._editor.files.open[path].text)
+        file = folder.name_of(path)
+        if opened := self._editor.files.open.get(path):
+            folder.edit(file, opened.text)
         folder.look_at(file, 0)
 
     def _editor_folders(self) -> list[Path]:

@@ -18,33 +18,36 @@ The preparing task, which embeds and learns, has these:
 | State     | Does                    | Goes to                                                     |
 |-----------|-------------------------|-------------------------------------------------------------|
 | waiting   | nothing                 | preparing, after a search, once the search task is not near |
-| preparing | `Suggester.prepare`     | embedding; calls `wake` if the ranker improved              |
-| embedding | `Suggester.embed_all`   | resting                                                     |
+| preparing | `Advisor.prepare`       | embedding; calls `wake` if the ranker improved              |
+| embedding | `Advisor.embed_all`     | resting                                                     |
 | resting   | waits `_QUIET_SECONDS`  | waiting                                                     |
 
 After a cancellation it prepares nothing until a model changes. `search_now` runs beside both tasks, and takes turns
-with the first, one requirement at a time.
+with the first, one requirement at a time. The review uses `advisor` from a thread of its own, and both tasks stand
+still while it is busy.
 """
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from eltor.core.end import Ref
+from eltor.core.level import Hop, Need
 from eltor.core.progress import CancelledError, Progress
 from eltor.lsp.connection.editor import Editor
 from eltor.lsp.connection.progress import Work, shown_work
 from eltor.lsp.connection.tasks import Throttled, in_thread, is_set_within, spawn
 from eltor.lsp.state.layout import Layout
-from eltor.lsp.state.suggestions import Suggestions
+from eltor.lsp.state.suggestions import Question, Suggestions
 from eltor.lsp.state.view import FolderView
 
 if TYPE_CHECKING:
-    from eltor.workspace import Suggester
+    from eltor.workspace import Advisor
 
 T = TypeVar("T")
 
@@ -83,6 +86,8 @@ class Searcher:
         self._announce_later = Throttled(self._announce, _LATER_SECONDS)
         self._stopped_at: Layout | None = None
         self._covers_closed_files = False
+        self._hops: set[Hop] = set()
+        """Those that were searched. The others are not learnt."""
         self._tasks = [spawn(self._keep_searching()), spawn(self._keep_preparing())]
 
     def close(self) -> None:
@@ -98,21 +103,21 @@ class Searcher:
             self._covers_closed_files = True
             self.wake()
 
-    async def search_now(self, names: Sequence[str]) -> bool:
+    async def search_now(self, questions: Sequence[Question]) -> bool:
         """False if the user cancelled."""
         with shown_work(self._editor) as work:
-            for done, name in enumerate(names):
-                work("Searching for links", done, len(names))
-                await self._search(name, work)
+            for done, question in enumerate(questions):
+                work("Searching for links", done, len(questions))
+                await self._search(question, work)
             self._announce()
             return True
         return False
 
     @cached_property
-    def _suggester(self) -> "Suggester":
-        from eltor.workspace import Suggester
+    def advisor(self) -> "Advisor":
+        from eltor.workspace import Advisor
 
-        return Suggester(self._notify)
+        return Advisor(self._notify)
 
     async def _keep_searching(self) -> None:
         while True:
@@ -134,105 +139,118 @@ class Searcher:
         if layout is None or not self._may_search(layout):
             return
         found = self._suggestions
+        found.note_ranker(self.advisor.improvements)
         async with self._near_first:
-            for rank, index in enumerate(islice(self._by_distance(layout), _NEAR)):
-                if self._plan_changed.is_set():
+            near = (
+                Need(ref, level)
+                for ref in islice(self._by_distance(layout), _NEAR)
+                for level in layout.levels.needs(ref)
+            )
+            for rank, need in enumerate(near):
+                if await self._is_interrupted():
                     return
-                is_news = rank == 0 or not found.is_from_this_ranker(layout.names[index])
-                if await self._search(layout.names[index], work):
+                is_news = rank == 0 or not found.is_from_this_ranker(layout, need)
+                if await self._search(Question.of(layout, need), work):
                     (self._announce if is_news else self._announce_later)()
-        others = range(len(layout.names)) if self._covers_closed_files else ()
-        wanted = [
-            index
-            for index in dict.fromkeys(chain(self._by_distance(layout), others))
-            if layout.snapshot.is_untraced(index)
-        ]
-        names = [name for index in wanted if not found.is_from_this_ranker(name := layout.names[index])]
-        for done, name in enumerate(names, len(wanted) - len(names)):
-            if self._plan_changed.is_set():
+        others = chain.from_iterable(layout.subjects_in.values()) if self._covers_closed_files else ()
+        refs = [*self._by_distance(layout), *others]
+        wanted = await in_thread(lambda: list(_unmet(layout, dict.fromkeys(refs))))
+        # A requirement without any suggestion goes before one whose suggestion may be out of date.
+        needs = [need for need in wanted if not found.is_from_this_ranker(layout, need)]
+        needs.sort(key=lambda need: found.latest(layout, need) is not None)
+        for done, need in enumerate(needs, len(wanted) - len(needs)):
+            if await self._is_interrupted():
                 return
             work("Searching for links", done, len(wanted))
-            await self._search(name, work)
+            await self._search(Question.of(layout, need), work)
             self._announce_later()
-        if names:
+        if needs:
             self._announce()
 
     async def _renew_open_files(self) -> None:
         layout = self._view.layout
         if layout is None or not self._may_search(layout):
             return
-        for index in self._by_distance(layout):
-            if self._plan_changed.is_set():
+        for need in _unmet(layout, self._by_distance(layout)):
+            if await self._is_interrupted():
                 return
-            if layout.snapshot.is_untraced(index) and await self._search(layout.names[index], Work()):
+            if await self._search(Question.of(layout, need), Work()):
                 self._announce_later()
+
+    async def _is_interrupted(self) -> bool:
+        """Waits first while the review is busy."""
+        while urgent := self.advisor.urgent_seconds:
+            await asyncio.sleep(urgent)
+        return self._plan_changed.is_set()
 
     def _typing_seconds(self) -> float:
         """How much longer the user counts as typing."""
         return max(self._view.edited_at + _TYPING_SECONDS - time.monotonic(), 0)
 
     def _may_search(self, layout: Layout) -> bool:
-        return (
-            self._editor.options.in_background
-            and layout is not self._stopped_at
-            and bool(layout.graph.linkable)
-        )
+        return self._editor.options.in_background and layout is not self._stopped_at
 
-    def _by_distance(self, layout: Layout) -> Iterator[int]:
-        """The requirements of the open files, from the cursor outwards."""
+    def _by_distance(self, layout: Layout) -> Iterator[Ref]:
+        """The subjects of the open files, from the cursor outwards."""
         for file, line in reversed(list(self._view.cursors.items())):
             yield from layout.outwards(file, line)
 
-    async def _search(self, name: str, work: Work) -> bool:
+    async def _search(self, question: Question, work: Work) -> bool:
         """False if there was nothing to do."""
         found = self._suggestions
         async with self._one_at_a_time:
             layout = await self._view.current()
-            if layout is None or name not in layout.index_of or found.is_fresh(name):
+            need = question.need(layout) if layout else None
+            if (
+                layout is None
+                or need is None
+                or not layout.has_members(need.level)
+                or found.is_fresh(layout, need)
+            ):
                 return False
-            index, inputs = layout.index_of[name], found.inputs
+            inputs = found.inputs
             suggestion = await self._ask(
-                layout,
-                work,
-                lambda progress: self._suggester.suggest(layout.snapshot, index, progress=progress),
+                layout, work, lambda progress: self.advisor.suggest(layout.snapshot, need, progress)
             )
             if suggestion is None:
                 return False
-            found.store(layout, index, suggestion, inputs, self._view.layout or layout)
+            found.store(layout, need, suggestion, inputs)
+            self._hops.add(Hop(layout.levels.of(need.upper), need.level))
             self._searched.set()
             return True
 
     async def _keep_preparing(self) -> None:
         """Follows a search, so that lexical suggestions come at once and better ones later."""
-        prepared: Layout | None = None
+        prepared: object = None
         stopped_at = ""
         while await self._searched.wait():
             async with self._near_first:
                 self._searched.clear()
             layout = self._view.layout
-            if layout is None or layout is prepared or layout.graph_stamp == stopped_at:
+            hops = [hop for hop in layout.levels.hops if hop in self._hops] if layout else []
+            if layout is None or prepared == (layout, hops) or layout.groups_stamp == stopped_at:
                 continue
             with shown_work(self._editor) as work:
-                await self._prepare(layout, work)
-                prepared = layout
+                await self._prepare(layout, hops, work)
+                prepared = layout, hops
             if work.is_cancelled:
-                stopped_at = layout.graph_stamp
+                stopped_at = layout.groups_stamp
             await asyncio.sleep(_QUIET_SECONDS)
 
-    async def _prepare(self, layout: Layout, work: Work) -> None:
-        if await self._ask(layout, work, lambda progress: self._suggester.prepare(layout.snapshot, progress)):
-            self._suggestions.note_better_ranker()
+    async def _prepare(self, layout: Layout, hops: list[Hop], work: Work) -> None:
+        await self._ask(layout, work, lambda progress: self.advisor.prepare(layout.snapshot, hops, progress))
+        if self._suggestions.note_ranker(self.advisor.improvements):
             self.wake()
-        await self._ask(layout, work, lambda progress: self._suggester.embed_all(layout.snapshot, progress))
+        await self._ask(layout, work, lambda progress: self.advisor.embed_all(layout.snapshot, progress))
 
     async def _ask(self, layout: Layout, work: Work, question: Callable[[Progress], T]) -> T | None:
-        """None if the models changed meanwhile. An edit to a document stops nothing, because what takes
-        longest, indexing the models, is still of use."""
+        """None if a model or code changed meanwhile. An edit to a document stops nothing, because what takes
+        longest, indexing those, is still of use."""
 
         def progress(title: str, done: int, total: int) -> None:
             while typing := self._typing_seconds():
                 time.sleep(typing)
-            if self._view.layout and self._view.layout.graph is not layout.graph:
+            if self._view.layout and self._view.layout.groups_stamp != layout.groups_stamp:
                 raise CancelledError
             work.check()
             # The steps of a quick search would only make the bar of a whole document flicker.
@@ -249,3 +267,7 @@ class Searcher:
             self._editor.report_failure("The search for links failed", error)
             work.is_cancelled = True
             raise CancelledError from error
+
+
+def _unmet(layout: Layout, refs: Iterable[Ref]) -> Iterator[Need]:
+    return (Need(ref, level) for ref in refs for level in layout.snapshot.chain.unmet(ref))

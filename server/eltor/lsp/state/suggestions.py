@@ -1,10 +1,25 @@
 """The finished searches of one workspace. An old result is shown until a newer one replaces it."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
+from eltor.core.level import Need
 from eltor.core.suggestion import Suggestion
 from eltor.lsp.state.layout import Layout
+
+
+class Question(NamedTuple):
+    """A need by name, so that it outlasts a layout."""
+
+    name: str
+    level: str
+
+    @classmethod
+    def of(cls, layout: Layout, need: Need) -> "Question":
+        return cls(layout.artifacts.name_of(need.upper), need.level)
+
+    def need(self, layout: Layout) -> Need | None:
+        ref = layout.ref_of(self.name)
+        return Need(ref, self.level) if ref and self.level in layout.levels.needs(ref) else None
 
 
 class SearchInputs(NamedTuple):
@@ -16,52 +31,49 @@ class SearchInputs(NamedTuple):
 
 class _Found(NamedTuple):
     wording: str
+    level_stamp: str
     suggestion: Suggestion
     inputs: SearchInputs
 
 
 class Suggestions:
-    """By the requirement's name. Changed on the event loop only."""
+    """Changed on the event loop only."""
 
     def __init__(self) -> None:
         self.inputs = SearchInputs()
-        self._found: dict[str, _Found] = {}
-        self._graph_stamp = ""
+        self._found: dict[Question, _Found] = {}
 
     def move_to(self, layout: Layout) -> None:
-        """Keeps the results whose requirement and models are unchanged."""
         self.inputs = self.inputs._replace(layout=self.inputs.layout + 1)
-        if layout.graph_stamp != self._graph_stamp:
-            self._graph_stamp, self._found = layout.graph_stamp, {}
-        self._found = {name: found for name, found in self._found.items() if _fits(layout, name, found)}
+        self._found = {
+            q: found for q, found in self._found.items() if found.level_stamp == layout.level_stamp(q.level)
+        }
 
-    def note_better_ranker(self) -> None:
-        self.inputs = self.inputs._replace(ranker=self.inputs.ranker + 1)
+    def note_ranker(self, ranker: int) -> bool:
+        """Whether it is a new one."""
+        is_new = ranker != self.inputs.ranker
+        self.inputs = self.inputs._replace(ranker=ranker)
+        return is_new
 
-    def store(
-        self, searched: Layout, requirement: int, suggestion: Suggestion, inputs: SearchInputs, now: Layout
-    ) -> None:
-        name = searched.names[requirement]
-        found = _Found(searched.requirements[requirement].wording, suggestion, inputs)
-        if searched.graph_stamp == now.graph_stamp and _fits(now, name, found):
-            self._found[name] = found
+    def store(self, searched: Layout, need: Need, suggestion: Suggestion, inputs: SearchInputs) -> None:
+        wording, stamp = searched.artifacts[need.upper].wording, searched.level_stamp(need.level)
+        self._found[Question.of(searched, need)] = _Found(wording, stamp, suggestion, inputs)
 
-    def is_fresh(self, name: str) -> bool:
-        return name in self._found and self._found[name].inputs == self.inputs
+    def is_fresh(self, layout: Layout, need: Need) -> bool:
+        found = self._fitting(layout, need)
+        return found is not None and found.inputs == self.inputs
 
-    def is_from_this_ranker(self, name: str) -> bool:
-        return name in self._found and self._found[name].inputs.ranker == self.inputs.ranker
+    def is_from_this_ranker(self, layout: Layout, need: Need) -> bool:
+        found = self._fitting(layout, need)
+        return found is not None and found.inputs.ranker == self.inputs.ranker
 
-    def latest(self, name: str) -> Suggestion | None:
-        """None before the first search."""
-        return self._found[name].suggestion if name in self._found else None
+    def latest(self, layout: Layout, need: Need) -> Suggestion | None:
+        """None before the first search of this wording among these artifacts."""
+        found = self._fitting(layout, need)
+        return found and found.suggestion
 
-    def of(self, name: str, decided: Collection[int]) -> Suggestion | None:
-        """The latest, less the elements that were linked or rejected since."""
-        found = self.latest(name)
-        return found.without(decided) if found and decided else found
-
-
-def _fits(layout: Layout, name: str, found: _Found) -> bool:
-    index = layout.index_of.get(name)
-    return index is not None and layout.requirements[index].wording == found.wording
+    def _fitting(self, layout: Layout, need: Need) -> _Found | None:
+        found = self._found.get(Question.of(layout, need))
+        if found is None or found.level_stamp != layout.level_stamp(need.level):
+            return None
+        return found if found.wording == layout.artifacts[need.upper].wording else None
