@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig({ ignores: ["dist"] }, js.configs.recommended, {
-  files: ["src/**/*.ts"],
+  files: ["{src,webview}/**/*.ts"],
   extends: [typescript.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
 });

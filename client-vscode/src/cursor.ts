@@ -9,9 +9,9 @@ export function cursorPlace(): protocol.Place | undefined {
   return editor && { uri: editor.document.uri.toString(), line: editor.selection.active.line };
 }
 
-export async function targetAtCursor(server: Server): Promise<protocol.Target | undefined> {
+export async function atCursor(server: Server) {
   const place = cursorPlace();
-  return (place && (await server.ask(protocol.cursor, place))?.target) ?? undefined;
+  return place && server.ask(protocol.cursor, place);
 }
 
 export function trackCursor(server: Server, moved: (target: protocol.Target) => void): vscode.Disposable {

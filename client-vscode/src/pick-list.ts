@@ -1,10 +1,10 @@
 // Model elements as the rows of a pick list.
 
 import * as vscode from "vscode";
-import { openPlace } from "./places";
+import { showPlace } from "./places";
 import { Element } from "./protocol";
 
-const PEEK = { iconPath: new vscode.ThemeIcon("go-to-file"), tooltip: "Show in the model" };
+const PEEK = { iconPath: new vscode.ThemeIcon("go-to-file"), tooltip: "Show in its file" };
 
 export interface ElementItem extends vscode.QuickPickItem {
   element: Element;
@@ -16,8 +16,5 @@ export function elementItem(element: Element, detail?: string): ElementItem {
 }
 
 export async function peek({ element }: ElementItem): Promise<void> {
-  const open = openPlace(element.place, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
-  if (open) {
-    await vscode.commands.executeCommand(open.command, ...open.arguments);
-  }
+  await showPlace(element.place, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
 }

@@ -22,35 +22,38 @@ export async function review(server: Server, target: protocol.Target): Promise<v
   }
 }
 
-async function chooseFix({ target, state, links, fixes, headline }: protocol.Detail): Promise<void> {
-  const items = fixes.map((fix) => ({ label: fix.title, fix }));
-  const placeHolder = links.find((link) => link.status === state)?.note;
-  const picked = await vscode.window.showQuickPick(items, { title: `${target.requirement} · ${headline}`, placeHolder });
+async function chooseFix({ target, fixes, headline }: protocol.Detail): Promise<void> {
+  const open = { title: "Compare in the review panel", command: "eltor.openReview", arguments: [{ review: target }] };
+  const items = [...fixes, open].map((fix) => ({ label: fix.title, fix }));
+  const picked = await vscode.window.showQuickPick(items, { title: `${target.requirement} · ${headline}` });
   if (picked) {
     await vscode.commands.executeCommand(picked.fix.command, ...((picked.fix.arguments ?? []) as unknown[]));
   }
 }
 
-function chooseElements(server: Server, { target, text, links, fragments }: protocol.Detail): void {
+function chooseElements(server: Server, detail: protocol.Detail): void {
+  const { target, text, links, fragments } = detail;
   const memberItem = (member: protocol.Member) =>
     elementItem(member, [member.confidence, ...member.reasons].join(" · "));
   const members = new Map(fragments.flatMap((fragment) => fragment.members).map((member) => [member.id, member]));
-  const best = fragments.find((fragment) => fragment.best)?.members ?? [];
+  const best = fragments.filter((fragment) => fragment.best).flatMap((fragment) => fragment.members);
   best.forEach((member) => members.delete(member.id));
   const linked = links.filter((link) => link.removable).map((link) => elementItem(link, link.note));
   const suggested = best.map(memberItem);
   const others = [...members.values()].map(memberItem);
   // What has links already gains more only by a tick of the user's own.
-  const proposed = links.length ? [] : suggested;
+  const proposed = suggested.filter((item) => detail.suggested.includes(item.element.id));
 
   const list = vscode.window.createQuickPick();
   list.title = `${target.requirement} · ${text}`;
-  list.placeholder = links.length
-    ? "Enter keeps the ticked elements linked and unlinks the others"
-    : "Enter links the ticked elements and rejects the suggested ones that you untick";
+  list.placeholder = links.length ? "Enter keeps only the ticked linked" : "Enter links the ticked";
   list.canSelectMany = list.matchOnDescription = true;
   list.buttons = [WITH_RATIONALE, BY_HAND];
-  list.items = [...group("Linked", linked), ...group("Suggested", suggested), ...group("Alternatives", others)];
+  list.items = [
+    ...group("Linked: untick to unlink", linked),
+    ...group(proposed.length ? "Suggested: untick to reject" : "Suggested", suggested),
+    ...group("Alternatives", others),
+  ];
   list.selectedItems = [...linked, ...proposed];
 
   async function decide(askWhy: boolean): Promise<void> {

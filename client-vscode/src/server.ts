@@ -4,22 +4,28 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { LanguageClient, Middleware, RequestType, State } from "vscode-languageclient/node";
 import { installServer, ownEnvironment } from "./install";
-import { locateServer, NotInstalled } from "./locate";
-import { Decision, Folder, status } from "./protocol";
+import { lastWords, locateServer, NotInstalled, run } from "./locate";
+import { Screen } from "./panel/screen";
+import { Decision, Folder, READABLE_SCHEME, reviewScreen, status } from "./protocol";
 
 export class Server {
   folders: Folder[] = [];
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly stopped = new vscode.EventEmitter<void>();
+  readonly onDidStop = this.stopped.event;
+  private readonly screens = new vscode.EventEmitter<Screen>();
+  readonly onDidShow = this.screens.event;
   private readonly log = vscode.window.createOutputChannel("eltor", { log: true });
   private client?: LanguageClient;
+  private program?: string;
   private turns = Promise.resolve();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly middleware: Middleware,
   ) {
-    context.subscriptions.push(this.log, this.changed);
+    context.subscriptions.push(this.log, this.changed, this.stopped, this.screens);
   }
 
   /** Undefined while the server is not running. */
@@ -29,6 +35,29 @@ export class Server {
 
   async decide(decision: Decision): Promise<void> {
     await vscode.commands.executeCommand("eltor.decide", decision);
+  }
+
+  /** The workspace to act on. It asks only where there are several. */
+  async chooseRoot(): Promise<string | undefined> {
+    const items = this.folders.map(({ name, root }) => ({ label: name, root }));
+    if (!items.length) {
+      void vscode.window.showInformationMessage("eltor has not read a workspace yet. The Trace view says why.");
+    }
+    return (items.length > 1 ? await vscode.window.showQuickPick(items, { placeHolder: "Which workspace?" }) : items[0])?.root;
+  }
+
+  /** Runs a command of the server's program, and shows what it prints. False if it failed. */
+  async runAndLog(args: string[], folder: string): Promise<boolean> {
+    try {
+      const program = this.program ?? (await locateServer(ownEnvironment(this.context)));
+      const { stdout, stderr } = await run(program, ["-C", folder, ...args], { cwd: path.dirname(program) });
+      this.log.info(`eltor ${args.join(" ")}\n${stdout}${stderr}`);
+      this.log.show(true);
+      return true;
+    } catch (error) {
+      void vscode.window.showErrorMessage(lastWords(error));
+      return false;
+    }
   }
 
   restart(): Promise<void> {
@@ -57,7 +86,7 @@ export class Server {
 
   private async start(): Promise<void> {
     this.show("starting");
-    const command = await locateServer(ownEnvironment(this.context));
+    const command = (this.program = await locateServer(ownEnvironment(this.context)));
     this.log.info(`Starting ${command}`);
     this.client = new LanguageClient(
       "eltor",
@@ -65,8 +94,8 @@ export class Server {
       { command, args: ["serve"], options: { cwd: path.dirname(command) } },
       {
         // A model may have any suffix, so the server decides which files concern it.
-        // The other scheme is that of the box for commit messages.
-        documentSelector: [{ scheme: "file" }, { scheme: "vscode-scm" }],
+        // The last scheme is that of the box for commit messages.
+        documentSelector: [{ scheme: "file" }, { scheme: READABLE_SCHEME }, { scheme: "vscode-scm" }],
         initializationOptions: () => ({ ...vscode.workspace.getConfiguration("eltor"), sendStatus: true }),
         synchronize: { configurationSection: "eltor" },
         outputChannel: this.log,
@@ -74,9 +103,11 @@ export class Server {
       },
     );
     this.client.onNotification(status, ({ folders }) => this.show("running", folders));
+    this.client.onNotification(reviewScreen, (screen) => this.screens.fire(screen));
     this.client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) {
         this.show("stopped");
+        this.stopped.fire();
       }
     });
     await this.client.start();

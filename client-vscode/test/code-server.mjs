@@ -9,18 +9,22 @@ import process from "node:process";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-const CLIENT = path.dirname(import.meta.dirname);
+export const REPOSITORY = path.join(import.meta.dirname, "../..");
 
 const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.colorTheme": "Default Light Modern",
+  "workbench.tips.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
+  "editor.quickSuggestions": { other: "off" },
   "files.autoSave": "off",
   "git.enabled": false,
+  "markdown.validate.enabled": false,
   "telemetry.telemetryLevel": "off",
+  "security.workspace.trust.startupPrompt": "never",
 };
 
 function which(program) {
@@ -31,16 +35,11 @@ function which(program) {
   return found;
 }
 
-/** Opens a copy of the example. `prepare` may change the copy first. */
-export async function openExample({ settings = {}, env = {}, trusted = true, prepare = () => {} } = {}) {
+/** Starting takes longer than most tests, so several open their folders in one. */
+export async function startVsCode({ env = {}, trusted = true } = {}) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "eltor-"));
-  const root = path.join(home, "train");
-  fs.cpSync(path.join(CLIENT, "../examples/train"), root, { recursive: true });
-  const toml = path.join(root, "eltor.toml");
-  fs.writeFileSync(toml, `encoder = "none"\n${fs.readFileSync(toml)}`);
-  prepare(root);
   fs.mkdirSync(path.join(home, "data/User"), { recursive: true });
-  fs.writeFileSync(path.join(home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+  fs.writeFileSync(path.join(home, "data/User/settings.json"), JSON.stringify(QUIET));
   fs.writeFileSync(path.join(home, "config.yaml"), "auth: none\nbind-addr: 127.0.0.1:0\n");
 
   // code-server's native modules need the node that was installed with it.
@@ -54,8 +53,8 @@ export async function openExample({ settings = {}, env = {}, trusted = true, pre
   ];
   // VSCODE_CLI keeps VS Code from taking PATH from a login shell.
   const own = { VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, ELTOR_CACHE: path.join(home, "cache") };
-  const options = { env: { ...process.env, ...own, ...env } };
-  execFileSync(node, [...args, "--install-extension", path.join(CLIENT, "dist/eltor.vsix")], options);
+  const options = { env: { ...process.env, ...own, ELTOR_USER: "Tester", ...env } };
+  execFileSync(node, [...args, "--install-extension", path.join(REPOSITORY, "client-vscode/dist/eltor.vsix")], options);
   args.push("--disable-telemetry", "--disable-update-check", ...(trusted ? ["--disable-workspace-trust"] : []));
   const server = spawn(node, args, { ...options, detached: true, stdio: ["ignore", "pipe", "inherit"] });
   const ended = once(server, "exit");
@@ -71,11 +70,22 @@ export async function openExample({ settings = {}, env = {}, trusted = true, pre
   try {
     const address = await listening(server);
     browser = await chromium.launch({ executablePath: which("chromium"), args: ["--disable-quic"] });
-    const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
-    page.setDefaultTimeout(60_000);
-    await page.route((url) => url.hostname !== "127.0.0.1" && url.protocol.startsWith("http"), (route) => route.abort());
-    await page.goto(`${address}?folder=${encodeURIComponent(root)}`);
-    return { page, root, close };
+    const context = await browser.newContext({ viewport: { width: 1280, height: 760 } });
+    context.setDefaultTimeout(60_000);
+    // A webview's own files have an address elsewhere too, and its service worker answers for them.
+    await context.route((url) => url.hostname !== "127.0.0.1" && url.protocol.startsWith("http"), (route) => route.abort());
+
+    /** Opens a new folder, which `prepare` fills. */
+    async function open(name, prepare) {
+      const root = path.join(fs.mkdtempSync(path.join(home, "folder-")), name);
+      fs.mkdirSync(root);
+      prepare(root);
+      const page = await context.newPage();
+      await page.goto(`${address}?folder=${encodeURIComponent(root)}`);
+      return { page, root };
+    }
+
+    return { open, close };
   } catch (error) {
     await close();
     throw error;
