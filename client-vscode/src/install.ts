@@ -1,33 +1,46 @@
 // Installs the wheel that the extension carries. eltor is not on PyPI, so it is never installed by name.
 
+import { readdirSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { inEnvironment, lastWords, onPath, run } from "./locate";
 
-const PYTHONS = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
+const VERSIONS = ["3.15", "3.14", "3.13", "3.12", "3.11"];
+const PRINT_VERSION = "import ensurepip, sys; assert sys.version_info >= (3, 11); print('%d.%d' % sys.version_info[:2])";
 
-function version(context: vscode.ExtensionContext): string {
-  return (context.extension.packageJSON as { version: string }).version;
+function ownWheel(context: vscode.ExtensionContext): string {
+  const { version } = context.extension.packageJSON as { version: string };
+  return context.asAbsolutePath(`dist/eltor-${version}-py3-none-any.whl`);
 }
 
-/** Named by version, so that a newer extension offers its newer server. */
+/** The Python versions whose libraries the extension carries. Only that of an offline bundle has any. */
+export function bundledVersions(context: vscode.ExtensionContext): string[] {
+  const wheels = readdirSync(context.asAbsolutePath("dist"));
+  return [...new Set(wheels.flatMap((wheel) => /-cp3\d+-cp3(\d+)-/.exec(wheel)?.[1] ?? []))].map((minor) => `3.${minor}`);
+}
+
+/** Named by the wheel's size, so that another build of the extension offers its own server. */
 export function ownEnvironment(context: vscode.ExtensionContext): string {
-  return path.join(context.globalStorageUri.fsPath, "servers", version(context));
+  const size = statSync(ownWheel(context), { throwIfNoEntry: false })?.size;
+  return path.join(context.globalStorageUri.fsPath, "servers", String(size));
 }
 
 export async function installServer(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
   const environment = ownEnvironment(context);
   const cwd = path.dirname(environment);
-  const wheel = context.asAbsolutePath(`dist/eltor-${version(context)}-py3-none-any.whl`);
-  const python = await findPython();
+  const bundled = bundledVersions(context);
+  const source = bundled.length ? ["--no-index", "--find-links", context.asAbsolutePath("dist")] : ["--prefer-binary"];
+  const [python, ...choice] = await findPython(bundled);
   const options = { location: vscode.ProgressLocation.Notification, title: "Installing the eltor server" };
   await vscode.window.withProgress(options, async () => {
-    await rm(cwd, { recursive: true, force: true });
+    // Windows cannot delete an older server that another window still runs.
+    await rm(cwd, { recursive: true, force: true }).catch((error: Error) => log.warn(error.message));
     await mkdir(cwd, { recursive: true });
     try {
-      await run(python, ["-m", "venv", environment], { cwd });
-      log.info((await run(inEnvironment(environment, "python"), ["-m", "pip", "install", wheel], { cwd })).stdout);
+      await run(python, [...choice, "-m", "venv", environment], { cwd });
+      const install = ["-m", "pip", "install", ...source, ownWheel(context)];
+      log.info((await run(inEnvironment(environment, "python"), install, { cwd })).stdout);
     } catch (error) {
       log.error(error as Error);
       await rm(environment, { recursive: true, force: true });
@@ -36,14 +49,23 @@ export async function installServer(context: vscode.ExtensionContext, log: vscod
   });
 }
 
-async function findPython(): Promise<string> {
-  for (const python of PYTHONS.flatMap(onPath)) {
-    try {
-      await run(python, ["-I", "-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"]);
-      return python;
-    } catch {
-      continue;
+/** A program, and the arguments that choose a version of it. Any version will do unless some are `wanted`. */
+async function findPython(wanted: string[]): Promise<[string, ...string[]]> {
+  const versions = wanted.length ? wanted : VERSIONS;
+  const commands = [
+    ["python3"],
+    ["python"],
+    ["py"],
+    ...versions.flatMap((version) => [[`python${version}`], ["py", `-${version}`]]),
+  ] as [string, ...string[]][];
+  for (const [name, ...choice] of commands) {
+    for (const python of onPath(name)) {
+      const answer = await run(python, [...choice, "-I", "-c", PRINT_VERSION]).catch(() => undefined);
+      if (answer && (!wanted.length || wanted.includes(answer.stdout.trim()))) {
+        return [python, ...choice];
+      }
     }
   }
-  throw new Error("The server needs Python 3.11 or newer, with its venv module, and none is on PATH.");
+  const needed = wanted.length ? `This offline bundle needs Python ${wanted.join(" or ")}` : "The server needs Python 3.11 or newer";
+  throw new Error(`${needed}, with its venv module, and none is on PATH.`);
 }

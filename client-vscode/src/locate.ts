@@ -1,7 +1,7 @@
 // Finds a working `eltor` program.
 
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
@@ -17,13 +17,38 @@ export function inEnvironment(folder: string, program: string): string {
   return windows ? path.join(folder, "Scripts", `${program}.exe`) : path.join(folder, "bin", program);
 }
 
-/** Relative entries are left out: they would find programs of the workspace. */
+function executable(file: string): string {
+  return windows && !/\.exe$/i.test(file) ? `${file}.exe` : file;
+}
+
+function holds(folder: string, file: string): boolean {
+  const way = path.relative(folder, file);
+  return !path.isAbsolute(way) && way.split(path.sep)[0] !== "..";
+}
+
+/** Programs are installed below the home folder, so a workspace that holds all of it counts only with its top. */
+function inWorkspace(folder: string): boolean {
+  const roots = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+  return roots.some((root) => holds(root, folder) && (holds(folder, root) || !holds(root, homedir())));
+}
+
+/** Full paths, none of them in the workspace. Given a bare name, Windows would look in the current folder first. */
 export function onPath(program: string): string[] {
   return (process.env.PATH ?? "")
     .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder))
-    .map((folder) => path.join(folder, windows ? `${program}.exe` : program))
-    .filter((file) => existsSync(file));
+    .map((entry) => entry.replace(/^"(.*)"$/, "$1"))
+    .filter((folder) => path.isAbsolute(folder) && !inWorkspace(folder))
+    .map((folder) => path.join(folder, executable(program)))
+    .filter(isThere);
+}
+
+/** `existsSync` misses the aliases through which Windows starts a Python from its store. */
+function isThere(file: string): boolean {
+  try {
+    return Boolean(windows ? lstatSync(file) : statSync(file));
+  } catch {
+    return false;
+  }
 }
 
 export function lastWords(error: unknown): string {
@@ -43,7 +68,7 @@ export async function locateServer(installed: string): Promise<string> {
         ...onPath("eltor"),
         inEnvironment(installed, "eltor"),
       ];
-  const program = candidates.find((file) => existsSync(file));
+  const program = candidates.find(isThere);
   if (program === undefined) {
     throw setting
       ? new Error(`The setting eltor.serverPath names ${setting}, and there is no such program.`)
@@ -60,7 +85,7 @@ export async function locateServer(installed: string): Promise<string> {
 function named(setting: string, roots: string[]): string[] {
   const file = setting.replace(/^~(?=[/\\])/, homedir()).replace(/^\$\{workspaceFolder\}[/\\]/, "./");
   if (path.isAbsolute(file)) {
-    return [file];
+    return [executable(file)];
   }
-  return path.basename(file) === file ? onPath(file) : roots.map((root) => path.join(root, file));
+  return path.basename(file) === file ? onPath(file) : roots.map((root) => path.join(root, executable(file)));
 }
