@@ -1,5 +1,8 @@
+import io
 import os
+import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -8,9 +11,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def _text_encoding(encoding, stacklevel=2):
+    """The tests' own files are in UTF-8 on Windows too. eltor keeps the system's default, so that its faults show."""
+    by_test = sys._getframe(stacklevel).f_globals.get("__name__", "").startswith("tests.")
+    return encoding or ("utf-8" if by_test else "locale")
+
+
+if os.name == "nt":
+    io.text_encoding = _text_encoding
+
+
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("ELTOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+def private_environment(tmp_path_factory):
+    """A cache of the test's own. The variables that a command sets for its children do not reach the next test."""
+    with patch.dict(os.environ, ELTOR_CACHE=str(tmp_path_factory.mktemp("cache"))):
+        yield
 
 
 @pytest.fixture(scope="session")
