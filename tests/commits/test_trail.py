@@ -1,10 +1,12 @@
 import pytest
 
+from eltor.report.content.report import Report
+from eltor.report.page_data import page_data
 from eltor.workspace import Workspace
 from eltor.workspace.commits import elements as commits_elements
 from eltor.workspace.commits.tracker import Tracker
 from eltor.workspace.commits.trail import read_trail
-from tests.commits.project import commit, eltor, empty_repository
+from tests.commits.project import commit, empty_repository
 
 
 def model(*parts):
@@ -52,7 +54,10 @@ def test_versions_past_the_limit_are_owned_up_to(workspace, monkeypatch):
     assert gaps == ["Only the newest versions of t.xmi were compared."]
 
 
-def test_the_report_shows_them_as_text(workspace, tmp_path):
-    assert eltor(workspace.root, "report", "--output", tmp_path / "r.html").exit_code == 0
-    page = (tmp_path / "r.html").read_text()
-    assert "TR-1 Widen" in page and "Door &lt;b&gt;narrow" in page and "Add a horn" not in page
+def test_the_report_has_them(workspace):
+    commits = page_data(Report(workspace.snapshot))["entries"][0]["commits"]
+    assert {subject: issues for _, _, _, subject, _, issues in commits} == {
+        "Start": [],
+        "TR-1 Widen": [("TR-1", "Door <b>narrow</b>")],
+        "Test DOOR-1.": [],
+    }

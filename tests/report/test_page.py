@@ -194,6 +194,8 @@ def test_users_text_stays_text(bench, show, monkeypatch):
     bench.write("eltor.toml", f'link_types = ["{MARKUP}"]\n[report]\ntitle = "{MARKUP}"')
     bench.run("links", "accept", "X-1", "m.xmi#a", "--why", MARKUP, "--type", MARKUP)
     bench.edit("more.csv", "show", "hide")
+    bench.commit()
+    bench.git("commit", "--amend", "-m", f"X-1 {MARKUP}")
     page = show(report(bench))
     page.evaluate("onbeforeprint()")
     assert MARKUP in page.text_content("#listings")
@@ -201,6 +203,7 @@ def test_users_text_stays_text(bench, show, monkeypatch):
         assert MARKUP in go(page, address).text_content("#content")
         assert (page.locator("script").count(), page.locator("img").count()) == (3, 0)
     assert MARKUP in go(page, "#X-1").text_content("article svg")
+    assert f"X-1 {MARKUP}names it" in page.text_content("article")
     assert page.evaluate("window.ran") is None
 
 
