@@ -124,7 +124,7 @@ def test_since_a_baseline(troubled, options):
         ("repaired", "LP-9"),
     ]
     assert ("HV-1", "The pantograph shall rise within 10 s.") in pick(
-        book["Changed since the baseline"], "Changed", "At the baseline"
+        book["Changed since the baseline"], "Requirement", "At the baseline"
     )
     assert book["Report"]["eltor check"] == "Fails: 1 altered, 1 suspect"
     assert [row["code"] for row in troubled.rows("check", "--since", "v1", expect=1)] == [

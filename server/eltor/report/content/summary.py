@@ -66,25 +66,27 @@ def _side_by_side(
     title: str, note: str, earlier: str, changes: Iterable[tuple[str, str, str, Difference]]
 ) -> Table:
     """Each change is a side, the names of both ends, and what differs. Links with the same change share a row."""
-    others = grouped(
-        ((upper, difference), lower) if side == Side.UPPER else ((lower, difference), upper)
+    shared = grouped(
+        ((side, upper if side == Side.UPPER else lower, difference), (upper, lower))
         for side, upper, lower, difference in changes
     )
+    rows = []
+    for (side, _, (part, before, after)), links in shared.items():
+        uppers, lowers = ("\n".join(dict.fromkeys(filter(None, names))) for names in zip(*links, strict=True))
+        rows.append((uppers, lowers, str(side), part, before, after, unseen_change(before, after)))
     return Table(
         title,
         f"{note}, in full. The words that differ are marked.",
         [
-            Column("Changed", Look.NAME),
+            REQUIREMENT,
+            LOWER,
+            Column("Changed", Look.STATE),
             Column("Part", Look.NOTE, "\n"),
             Column(earlier, Look.BEFORE),
             Column("Now", Look.AFTER),
             Column("Remark", Look.WARNING, "\n"),
-            Column("Linked to", Look.NAME),
         ],
-        [
-            (name, part, before, after, unseen_change(before, after), "\n".join(filter(None, linked)))
-            for (name, (part, before, after)), linked in others.items()
-        ],
+        rows,
     )
 
 
