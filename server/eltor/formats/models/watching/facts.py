@@ -89,6 +89,13 @@ class Facts:
         facts.sort(key=itemgetter(0))
         return facts
 
+    def definition(self, index: int) -> tuple[str, str]:
+        """Its text and digest as the type of another element. Empty if it has only a name."""
+        text, inside = summary = self._summary(index, WHOLE - 1)
+        if not (text or inside):
+            return summary
+        return (f"{self._path(index, index)} {text}", inside) if self._by_id else self._named(index, summary)
+
     def _values(self, index: int, subject: int) -> list[Fact]:
         """`subject` is the element itself, or the one that this comment or stereotype is about."""
         file, element, kind = self.index.file_of(index), self._elements[index], self.index.type_of(index)

@@ -27,6 +27,9 @@ class LanguageRules:
     """Contents and references whose order has a meaning."""
     definitions: str = _NOTHING
     """References to something that is part of the element, though it is kept elsewhere."""
+    types: str = _NOTHING
+    """References to the element's type, or to the behaviour that it calls."""
+    supertypes: str = _NOTHING
     ends: str = _NOTHING
     """References by which a relationship, such as a flow, says something about its target."""
     one_way: str = _NOTHING
@@ -45,6 +48,8 @@ class Rule(NamedTuple):
 
     is_ordered: bool
     is_definition: bool
+    is_type: bool
+    is_supertype: bool
     is_end: bool
     is_one_way: bool
     lists_members: bool
@@ -62,6 +67,8 @@ def rule_for(language: LanguageRules, kind: str, feature: str) -> Rule:
     return Rule(
         matches(language.ordered),
         matches(language.definitions),
+        matches(language.types),
+        matches(language.supertypes),
         matches(language.ends),
         matches(language.one_way),
         matches(language.members),
@@ -75,12 +82,16 @@ def rule_for(language: LanguageRules, kind: str, feature: str) -> Rule:
 _GENERIC = LanguageRules(
     ordered=".",
     definitions=r"\.(trigger|event|guard|condition|effect|action)s?",
+    types=r"\.(\w*[tT]ype|definition|unit|instanceOf)",
+    supertypes=r"(?i:\.(extends|inherits\w*|super(type|class)?e?s?|base(type|class)))",
     ends=r"\.(source|target|src|dst|from|to|destination)(Ref|State)?"
     r"|(?i:transition|connection|connector|flow|edge|allocation|binding|mapping)s?\.\w+",
 )
 
 _ECORE = LanguageRules(
     ordered=r"\.(eParameters|eTypeParameters|eTypeArguments|eLiterals|eKeys)",
+    types=r"\.(eType|eClassifier)",
+    supertypes=r"\.eSuperTypes",
     defaults=_defaults(
         false="abstract interface volatile transient unsettable derived iD containment",
         true="ordered unique changeable resolveProxies serializable",
@@ -95,6 +106,8 @@ _UML = LanguageRules(
     r"|qualifier|propertyPath|subExpression|loopVariable\w*|bodyOutput|replyValue)"
     r"|^(Signal|DataType)\.ownedAttribute|^Slot\.value",
     definitions=r"\.(event|trigger|guard|effect|method|sendEvent|receiveEvent|min|max)",
+    types=r"\.(type|classifier|submachine|signature)|Action\.(behavior|operation|signal)",
+    supertypes=r"\.(general|contract|redefined[A-Z]\w*)",
     ends=r"(Transition|Flow)\.(source|target|informationSource|informationTarget)|\.(client|supplier)"
     r"|^ConnectorEnd\.(role|partWithPort)|^ownedEnd\.type|\.(memberEnd|constrainedElement|extendedCase)",
     one_way=r"\.supplier",
@@ -128,6 +141,7 @@ _UML = LanguageRules(
 
 _BPMN = LanguageRules(
     definitions=r"\.(eventDefinition|message|signal|error|escalation|operation|resource|itemSubject)Refs?",
+    types=r"\.calledElement",
     ends=r"\.(sourceRef|targetRef|attachedToRef)",
     members=r"\.(flowNodeRefs?|processRef)",
     derived=r"\.(incoming|outgoing)",
@@ -159,6 +173,8 @@ _CAPELLA = LanguageRules(
     definitions=r"\.(guard|condition|expression|event|sendingEnd|receivingEnd|referencedOperands"
     r"|appliedPropertyValues|appliedPropertyValueGroups|exchangeContext|preCondition|postCondition)"
     r"|Transition\.triggers",
+    types=r"\.(abstractType|type|unit|exchangedItems|convoyedInformations)",
+    supertypes=r"\.super",
     ends=r"(Exchange|Transition|CommunicationMean|SequenceLink)\.(source|target)"
     r"|Allocation\.(source|target)Element|DeploymentLink\.(deployedElement|location)"
     r"|\.(linkEnds|constrainedElements)",
@@ -180,6 +196,8 @@ _CAPELLA = LanguageRules(
 
 _PALLADIO = LanguageRules(
     ordered=r"\.(parameters__\w+|innerDeclaration_CompositeDataType)",
+    types=r"\.((?i:(data|return|inner)type)_+\w+|encapsulatedComponent__\w+|(provided|required)Interface__\w+)",
+    supertypes=r"\.parent(Interfaces|Type|CompleteComponentTypes)_+\w+",
     ends=r"(Connector|AllocationContext)\.\w+",
     defaults=_defaults(componentType="BUSINESS_COMPONENT", modifier__Parameter="none"),
 )

@@ -8,6 +8,7 @@ from eltor.core.artifact import Part
 from eltor.core.model import NO_PARENT
 from eltor.formats.models.watching.facts import Fact, Facts, hashed
 from eltor.formats.models.watching.index import ModelIndex
+from eltor.formats.models.watching.inherited import INHERITED, Inherited
 from eltor.formats.models.watching.values import DOCUMENTATION, abridged, size
 
 CONTAINER = "container"
@@ -23,17 +24,18 @@ class Parts:
     def __init__(self, index: ModelIndex, left_out: Set[int]) -> None:
         self._left_out = left_out
         self._index = index
-        self._facts: dict[tuple[frozenset[str], bool], Facts] = {}
+        self._facts: dict[tuple[frozenset[str], bool], tuple[Facts, Inherited]] = {}
         self._known: dict[tuple[Facts, int], tuple[Part, ...]] = {}
 
     def of(self, element: int, unwatched: Collection[str] = (), *, by_id: bool = False) -> tuple[Part, ...]:
         names = frozenset(map(str.casefold, unwatched))
         if (names, by_id) not in self._facts:
             index = self._index.without_metamodels() if by_id else self._index
-            self._facts[names, by_id] = Facts(index, names, self._left_out, by_id=by_id)
-        facts = self._facts[names, by_id]
+            facts = Facts(index, names, self._left_out, by_id=by_id)
+            self._facts[names, by_id] = facts, Inherited(facts)
+        facts, inherited = self._facts[names, by_id]
         if (facts, element) not in self._known:
-            parts = self._parts(facts, element)
+            parts = [*self._parts(facts, element), *as_parts(inherited.of(element))]
             self._known[facts, element] = tuple(part for part in parts if part.name.casefold() not in names)
         return self._known[facts, element]
 
@@ -44,7 +46,7 @@ class Parts:
             parts.append(Part(CONTAINER, f"{facts.paths.container(element)} ({tree.role(element)})".lstrip()))
         own = as_parts(facts.of(element))
         return parts + [
-            part._replace(name=f"{part.name} (value)") if part.name in (CONTAINER, TYPE) else part
+            part._replace(name=f"{part.name} (value)") if part.name in (CONTAINER, TYPE, INHERITED) else part
             for part in own
         ]
 

@@ -1,0 +1,74 @@
+"""A change to an element's type or supertype is a change to the element."""
+
+import pytest
+
+from tests.formats.models.samples import attribute, capella, eclass, ecore, instance, load, reference, uml
+from tests.formats.models.test_parts import by_id, changed_parts
+
+UML = uml("""
+<packagedElement xmi:type="uml:Enumeration" xmi:id="unit" name="Unit"><ownedLiteral name="kmh"/></packagedElement>
+<packagedElement xmi:type="uml:DataType" xmi:id="speed" name="Speed">
+  <ownedAttribute name="scale" type="unit"/></packagedElement>
+<packagedElement xmi:type="uml:Class" xmi:id="device" name="Device"><ownedAttribute name="timeout3"/></packagedElement>
+<packagedElement xmi:type="uml:Class" xmi:id="drive" name="Drive">
+  <generalization general="device"/><ownedAttribute name="torque"/></packagedElement>
+<packagedElement xmi:type="uml:Class" xmi:id="cab" name="Cab"><ownedAttribute name="seats"/></packagedElement>
+<packagedElement xmi:type="uml:Class" xmi:id="door" name="Door"><generalization general="drive"/>
+  <ownedAttribute xmi:id="limit" name="limit" type="speed"/><ownedAttribute xmi:id="next" name="next" type="door"/>
+  <ownedAttribute xmi:id="panel" name="panel" type="cab" aggregation="composite" association="a"/>
+  <ownedAttribute xmi:id="owner" name="owner" type="cab" association="a"/></packagedElement>
+<packagedElement xmi:type="uml:Association" xmi:id="a"/>
+<packagedElement xmi:type="uml:OpaqueBehavior" xmi:id="how" name="Slide" body="slide()"/>
+<packagedElement xmi:type="uml:Activity" xmi:id="open" name="Open">
+  <node xmi:type="uml:CallBehaviorAction" xmi:id="call" behavior="how"/></packagedElement>""")
+ECORE = ecore(
+    eclass("Device", attribute("timeout3"))
+    + eclass("Cab", attribute("seats"))
+    + eclass("Door", reference("owner", "#//Cab"), 'eSuperTypes="#//Device"')
+)
+CAPELLA = capella("""<ownedDataTypes xsi:type="d:NumericType" id="speed" name="Speed" summary="kmh"/>
+<ownedClasses xsi:type="i:Class" id="base" name="Base" summary="timeout3"/>
+<ownedClasses xsi:type="i:Class" id="door" name="Door">
+  <ownedGeneralizations xsi:type="c:Generalization" id="g" super="#base" sub="#door"/>
+  <ownedFeatures xsi:type="i:Property" id="limit" name="limit" abstractType="#speed"/></ownedClasses>""")
+OWN = instance(
+    '<ranges xmi:id="speed" name="Speed" unit="kmh"/><variables xmi:id="limit" name="Limit" type="speed"/>'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "fragment", "word", "is_noticed"),
+    [
+        (UML, "limit", "kmh", True),
+        (UML, "door", "kmh", True),
+        (UML, "door", "torque", True),
+        (UML, "door", "timeout3", True),
+        (UML, "panel", "seats", True),
+        (UML, "call", "slide()", True),
+        (UML, "owner", "seats", False),
+        (UML, "door", "seats", False),
+        (UML, "next", "limit", False),
+        (UML, "device", "torque", False),
+        (ECORE, "//Door", "timeout3", True),
+        (ECORE, "//Door/owner", "seats", False),
+        (CAPELLA, "limit", "kmh", True),
+        (CAPELLA, "door", "timeout3", True),
+        (OWN, "limit", "kmh", True),
+    ],
+    ids=lambda value: value if len(str(value)) < 20 else "",
+)
+def test_a_change_to_a_definition(text, fragment, word, is_noticed):
+    assert changed_parts(text, fragment, f'"{word}"', '"other"') == ({"inherited"} if is_noticed else set())
+    before, after = (
+        by_id(load(each), f"m#{fragment}") for each in (text, text.replace(f'"{word}"', '"other"'))
+    )
+    assert (before != after) == is_noticed
+
+
+def test_renaming_a_type_with_an_id_changes_nothing():
+    assert by_id(load(UML), "m#limit") == by_id(load(UML.replace('"Speed"', '"Velocity"')), "m#limit")
+
+
+def test_a_circle_of_supertypes_ends():
+    text = ecore(eclass("A", attribute("a"), 'eSuperTypes="#//B"') + eclass("B", "", 'eSuperTypes="#//A"'))
+    assert changed_parts(text, "//B", '"a"', '"b"') == {"inherited"}
