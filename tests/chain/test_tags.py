@@ -78,7 +78,8 @@ def test_a_plain_id_counts_only_if_it_exists_and_an_explicit_tag_must(chain):
     assert (row["code"], row["file"], row["line"]) == ("dangling", "src/more.c", "3")
     assert row["message"] == "SW-22 -> src/more.c#b: no requirement has the id SW-22; the nearest is SW-2"
     chain.run("dismiss", "src/more.c:3", "--why", "The supplier's")
-    chain.run("check")
+    notes = [line for line in chain.run("check").stderr.splitlines() if "no link" in line]
+    assert notes == ["src/more.c:1: no requirement has the id SW-9, so this comment is no link"]
 
 
 def test_a_deleted_requirement_breaks_its_tags_once(chain):

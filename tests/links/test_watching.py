@@ -9,8 +9,11 @@ import unicodedata
 import pytest
 
 from eltor.core.end import Ref, Side
+from eltor.core.link import Difference
 from eltor.core.source import EltorError
+from eltor.links.ends.changes import summary
 from eltor.workspace import coverage, findings
+from tests.formats.models.samples import uml
 from tests.links.bench import DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, instance
 
 # What stands between guillemets is inside a linked end.
@@ -278,3 +281,26 @@ def test_an_artifact_with_nothing_above_it_can_be_justified(bench):
         bench.run(*arguments)
     bench.run("links", "accept", "DR-1", DOOR)
     assert bench.links() == {("DR-1", DOOR): "accepted"}
+
+
+def test_a_negation_is_not_hidden_behind_harmless_edits():
+    before, after = (
+        "When the driver asks, it shall open the active door",
+        "Once the guard calls, it shall not open the next door",
+    )
+    assert '"not" added' in summary((Difference("statement", f"A {before}", f"The {after}"),))
+
+
+def test_a_file_that_newly_says_something_about_an_untouched_element_is_noticed(bench):
+    door = '<packagedElement xmi:type="uml:Class" xmi:id="door" name="Door"/>'
+    note = '<ownedComment xmi:id="c" body="Never locks"><annotatedElement href="a.uml#door"/></ownedComment>'
+    bench.write("a.uml", uml(door))
+    bench.write("b.uml", uml(""))
+    bench.write("more.md", "MORE-1: The door shall lock.\n")
+    bench.run("links", "accept", "MORE-1", "a.uml#door")
+    bench.write("b.uml", uml(door.replace("oor", "eck")))
+    snapshot = bench.open().snapshot
+    assert [link.status for link in snapshot.links_named("MORE-1")] == ["accepted"]
+    assert not snapshot.groups["elements"].index.fingerprints
+    bench.write("b.uml", uml(note))
+    assert bench.links()["MORE-1", "a.uml#door"] == "suspect"

@@ -83,7 +83,7 @@ def test_a_requirement_can_be_the_lower_end(bench):
     workspace = bench.open()
     assert coverage(workspace.snapshot).traced == 1
     edited = workspace.set_buffer("spec.md", (bench.root / "spec.md").read_text().replace("5 km", "3 km"))
-    assert [link.detail for link in edited.links] == ["", 'the requirement changed ("5" is now "3")']
+    assert [link.detail for link in edited.links] == ["", 'the lower requirement changed ("5" is now "3")']
     bench.edit("spec.md", "DR-2", "DR-7")
     bench.run("links", "repair")
     bench.run("report")

@@ -63,7 +63,7 @@ class End(NamedTuple):
     """Of its parts. Its own name is left out, so that a renamed artifact can be recognised."""
     parts: tuple[Part, ...] = ()
     equivalents: tuple[str, ...] = ()
-    """Fingerprints that also prove it unchanged: without unwatched parts, and with ids in place of names."""
+    """Fingerprints that also prove it unchanged: without unwatched parts, with ids for names, and of its files."""
     role: str = ""
     path: tuple[str, ...] = ()
     """The names of its containers, outermost first."""

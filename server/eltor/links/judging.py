@@ -1,5 +1,6 @@
 """One standing decision, set against the artifacts as they are now."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,6 +74,8 @@ class Judge:
         upper = self._end(latest.upper) if latest.upper else _ABSENT
         lower = _Verdict(moved_tag) if moved_tag else self._lower_end(upper.ref, latest.lower)
         stated = self.stated.get((upper.ref, lower.ref))
+        if latest.lower and latest.lower.group == REQUIREMENTS and latest.upper:
+            upper, lower = _told_apart(upper, "upper"), _told_apart(lower, "lower")
         dispute = dispute_of(standing.disputed_by) if standing.disputed_by else ""
         status, changed, detail = _worst(upper, lower, dispute or latest.doubt)
         if decided.decision is Decision.REJECT:
@@ -188,6 +191,8 @@ class Judge:
         if not self.damaged and (ref := group.unchanged.get(end)):
             return _Verdict(ref)
         index = group.index
+        if not self.damaged and (at := index.untouched(end)) is not None:
+            return _Verdict(Ref(end.group, at))
         found, doubt = group.locator.locate(end)
         if self.is_damaged(end.file) and not (found and self.is_damaged(index.artifacts[found[0]].file)):
             return _Verdict(None, Status.UNCHECKED, f"{end.file} cannot be read")
@@ -262,6 +267,11 @@ def _worst(upper: _Verdict, lower: _Verdict, doubt: str) -> tuple[Status | None,
     changed = tuple(side for side, verdict in verdicts.items() if verdict.status is status)
     details = [*(verdicts[side].detail for side in changed), doubt if status is Status.SUSPECT else ""]
     return status, changed, "; ".join(filter(None, details))
+
+
+def _told_apart(verdict: _Verdict, side: str) -> _Verdict:
+    """For a link between two requirements."""
+    return verdict._replace(detail=re.sub(r"^the (?=requirement)", f"the {side} ", verdict.detail))
 
 
 def _noun(end: End) -> str:

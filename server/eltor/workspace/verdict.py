@@ -10,6 +10,7 @@ from typing import NamedTuple
 from eltor.cache import Cache, cache_key
 from eltor.core.end import REQUIREMENTS
 from eltor.core.source import Code, Problem, Span
+from eltor.formats.models.collector import leave_to_collector, paused_collector
 from eltor.formats.unreadable import UnreadableError
 from eltor.links.chain.coverage import NOTHING_NEEDED
 from eltor.workspace.checking import coverage, findings
@@ -57,6 +58,7 @@ def verdict_of(
     )
 
 
+@paused_collector()
 def check_folder(root: Path, minimum_coverage: float | None) -> Verdict:
     """Raises `EltorError` where the settings cannot be read.
 
@@ -76,6 +78,7 @@ def check_folder(root: Path, minimum_coverage: float | None) -> Verdict:
                     ]
                     return Verdict(found, *rest)
     snapshot = loader.from_disk({}).with_valid_settings()
+    leave_to_collector(loader)
     around = overlooked(now := Surroundings.of(snapshot))
     verdict = verdict_of(snapshot, minimum_coverage, around)
     rows = [(p.code, p.file, p.message, p.span, p.subject) for p in verdict.problems]

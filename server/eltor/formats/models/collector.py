@@ -1,4 +1,4 @@
-"""Python's cycle collector, while a model is loaded."""
+"""Python's cycle collector, while files are loaded and links are judged."""
 
 import gc
 from collections.abc import Iterator
@@ -19,3 +19,9 @@ def paused_collector() -> Iterator[None]:
                 gc.freeze()
                 gc.unfreeze()
             gc.enable()
+
+
+def leave_to_collector(value: object) -> None:
+    """Only the collector frees a cycle. A command ends before that, and spares freeing millions of objects."""
+    cycle: list[object] = [value]
+    cycle.append(cycle)

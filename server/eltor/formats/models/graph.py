@@ -41,6 +41,20 @@ class ModelSet:
         """Each element's type as its file writes it, without prefix; empty where the file leaves it out."""
         return [name for resource in self.resources.values() for name in resource.written_types()]
 
+    @cached_property
+    def connected_files(self) -> Mapping[str, set[str]]:
+        """For each file, all that can say something about its elements: any that references join it to, and Ecore."""
+        found = {file: {file} for file in self.resources}
+        files = [element.file for element in self.graph.elements] if len(found) > 1 else []
+        for source, _, target in self.graph.references if files else ():
+            if (one := found[files[source]]) is not (other := found[files[target]]):
+                one |= other
+                found.update(dict.fromkeys(other, one))
+        ecores = [file for file, resource in self.resources.items() if resource.model.dialect is ECORE]
+        for joined in {id(joined): joined for joined in found.values()}.values():
+            joined.update(ecores)
+        return found
+
     def parts(self, index: int, unwatched: Collection[str] = ()) -> tuple[Part, ...]:
         """All that is watched of an element besides its own name. No id is in them."""
         return self._parts.of(index, unwatched)

@@ -17,6 +17,7 @@ from eltor.links.ends.naming import repetition
 
 _UNDIRECTED = re.compile(r"(?:doors |spec ?)?(?:links?|relation)(?: ?type)?|trac\w+(?: to| link)?|specifies|")
 """Words that say that two things are traced to each other, and not how."""
+_DIGITS = re.compile(r"\d+")
 
 
 class StatedLinks:
@@ -40,8 +41,15 @@ class StatedLinks:
         """How many are left out because their type is not known to mean a trace."""
         self.undirected: list[tuple[Ref, Ref]] = []
         """The ends of those left out because neither their type nor the levels say which is the upper."""
+        self._unknown_ids: list[StatedLink] = []
         for link in links:
             self._add(link)
+
+    def near_misses(self) -> list[StatedLink]:
+        """The ids in comments that no requirement has, of a series that other comments do name requirements of."""
+        tags = (link for link in self.placed.values() if link.is_tentative and self._unknown_ids)
+        series = {_DIGITS.sub("0", link.upper.id) for link in tags}
+        return [link for link in self._unknown_ids if _DIGITS.sub("0", link.upper.id) in series]
 
     def problems(self) -> list[Problem]:
         found = []
@@ -68,6 +76,7 @@ class StatedLinks:
     def _add(self, link: StatedLink) -> None:
         uppers = self._mentioned(link.upper, link.file)
         if link.is_tentative and len(uppers) != 1:
+            self._unknown_ids += [] if uppers else [link]
             return
         lowers = self._mentioned(link.lower, link.file)
         if not self._is_read(link, uppers, lowers):

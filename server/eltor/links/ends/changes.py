@@ -20,6 +20,9 @@ from eltor.links.ends.index import ArtifactIndex
 _SHOWN_CHANGES = 3
 _QUOTED_LENGTH = 60
 _LEAD_IN = 10
+_WEIGHTY = re.compile(
+    r"(?i)\d|n't\b|\b(?:(?:can)?not?|never|without|unless|except|only|shall|should|may|must)\b"
+)
 _LINK_WORD = re.compile(r"[\w~](?:[\w~./#-]*\w)?")
 _LINK_SYNTAX = re.compile(
     r"(?i)relations|references|type|value|id|role|path|parent|child|file|refines|implements|verifies"
@@ -65,7 +68,7 @@ def only_adds_links(changed: Sequence[Difference], ends: Sequence[str]) -> bool:
 # Every edit of a document asks again about all suspect links.
 @lru_cache(maxsize=1 << 12)
 def summary(changed: Sequence[Difference]) -> str:
-    """Each part that changed is named, however many edits the first has."""
+    """Each part that changed is named, however many edits the first has. Numbers, negations and modals are cut last."""
     edits = [
         (part, _edits(before, after) or ["something inside it differs"]) for part, before, after in changed
     ]
@@ -73,7 +76,8 @@ def summary(changed: Sequence[Difference]) -> str:
     hidden = 0
     for part, own in edits:
         room = max(_SHOWN_CHANGES - len(shown), 1)
-        shown += [edit if part == STATEMENT else f"{part}: {edit}" for edit in own[:room]]
+        weightiest = sorted(range(len(own)), key=lambda at: not _WEIGHTY.search(own[at]))[:room]
+        shown += [own[at] if part == STATEMENT else f"{part}: {own[at]}" for at in sorted(weightiest)]
         hidden += len(own[room:])
     return ", ".join(shown) + (f" and {hidden} more" if hidden else "") or "something inside it differs"
 

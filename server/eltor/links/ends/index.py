@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 from unicodedata import normalize
@@ -10,6 +10,7 @@ from unicodedata import normalize
 from eltor.core.artifact import Artifact, Part
 from eltor.core.end import End
 from eltor.core.model import NO_PARENT, ModelGraph
+from eltor.core.wording import digest
 from eltor.formats.models import CONTAINER, ModelSet
 from eltor.links.ends.fingerprints import fingerprint, same_text, without
 from eltor.links.ends.naming import UriNames
@@ -35,9 +36,16 @@ class ArtifactIndex:
     """It lasts as long as its group's files stay the same, so an edit elsewhere redoes none of its work."""
 
     def __init__(
-        self, group: str, source: Watchable, unwatched: frozenset[str], names: UriNames | None = None
+        self,
+        group: str,
+        source: Watchable,
+        unwatched: frozenset[str],
+        names: UriNames | None = None,
+        file_digests: Mapping[str, str] | None = None,
     ) -> None:
-        """`unwatched` has case-folded names of parts."""
+        """`unwatched` has case-folded names of parts. `file_digests` are those of the models and metamodels."""
+        self._file_digests = file_digests or {}
+        self._of_connected: dict[int, str] = {}
         self.group = group
         self.graph = source.graph
         self.artifacts = source.graph.elements
@@ -69,6 +77,13 @@ class ArtifactIndex:
         same_name = same_text(artifact.name, end.name) or (end.version == 1 and self._version1.covers_name)
         return same_name and same_sort(artifact, end) and self._has_parts(at, end, self.unwatched)
 
+    def untouched(self, end: End) -> int | None:
+        """Its element, if no byte of the files that can say something about it has changed. That takes no parts."""
+        if not (self._file_digests and end.equivalents):
+            return None
+        found = self.names.in_file(end.file, end.id)
+        return found[0] if found and self._bytes_fingerprint(found[0]) in end.equivalents else None
+
     def has_content(self, at: int, end: End) -> bool:
         """Whether nothing differs but its name and its container."""
         return self._has_parts(at, end, self.unwatched | {CONTAINER})
@@ -85,7 +100,7 @@ class ArtifactIndex:
             artifact.kind,
             own,
             parts,
-            tuple(sorted(self._equivalents(at) - {own})),
+            tuple(sorted({*self._equivalents(at), self._bytes_fingerprint(at)} - {own, ""})),
             artifact.role,
             self.path(at),
             self.neighbours(at),
@@ -140,6 +155,16 @@ class ArtifactIndex:
             parts = self._placeless(at, self.source.parts(at, self.unwatched))
             found.add(fingerprint(without(parts, self.unwatched)))
         return found - {""}
+
+    def _bytes_fingerprint(self, at: int) -> str:
+        if not (self._file_digests and isinstance(self.source, ModelSet)):
+            return ""
+        artifact = self.artifacts[at]
+        files = self.source.connected_files[artifact.file]
+        if id(files) not in self._of_connected:
+            inputs = files | (self._file_digests.keys() - self.source.resources)
+            self._of_connected[id(files)] = digest(sorted(f"{f}\t{self._file_digests[f]}" for f in inputs))
+        return digest([self._of_connected[id(files)], artifact.uri])
 
     @cached_property
     def _version1(self) -> Version1:

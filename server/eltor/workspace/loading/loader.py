@@ -150,7 +150,7 @@ class Loader:
             is_kept = inputs and buffers.keys().isdisjoint(inputs)
             digests = [(file, self._models.digest(file)) for file in inputs]
             cache_key = sha256(ascii((len(files), digests)).encode()).hexdigest() if is_kept else ""
-            return Group(ArtifactIndex(key, source, settings.unwatched), cache_key)
+            return Group(ArtifactIndex(key, source, settings.unwatched, None, dict(digests)), cache_key)
 
         groups = {ELEMENTS: group_of(ELEMENTS, models, [*sources.models, *sources.metamodels])} | {
             key: group_of(key, read) for key, read in contents.items()

@@ -6,6 +6,8 @@ from eltor.core.grouping import grouped
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 
+_MOST_IDS = 5
+
 
 def empty_files(snapshot: Snapshot, discovered_too: bool) -> list[str]:
     """Why each readable file that should hold requirements or elements gave none."""
@@ -35,11 +37,18 @@ def unknown_kinds(snapshot: Snapshot) -> list[str]:
 
 
 def uncounted_links(snapshot: Snapshot) -> list[str]:
-    """For each type of stated link that is not known to mean a trace."""
-    return [
+    """For each type of stated link that is not known to mean a trace, and for ids in comments that name nothing."""
+    notes = [
         f'Links of the type "{type}" are not read ({count:,}); link_types = ["{type}"] makes them count.'
         for type, count in snapshot.stated.unknown_types.most_common()
     ]
+    missed = snapshot.stated.near_misses()
+    notes += [
+        f"{link.file}:{link.span.line + 1}: no requirement has the id {link.upper.id}, so this comment is no link"
+        for link in missed[:_MOST_IDS]
+    ]
+    more = len(missed) - _MOST_IDS
+    return notes + [f"Nor are {more:,} more comments with such ids."] * (more > 0)
 
 
 def passed_over_code(snapshot: Snapshot) -> list[str]:

@@ -33,6 +33,8 @@ _TRACKER_COLUMNS = {
 }  # fmt: skip
 _TEST_COLUMNS = {"expectedresult", "expectedresults", "teststeps", "steps", "testid", "testcaseid"}
 _TRACKER_EXPORT = lazy_pattern(r"issue|ticket|bug|jira|tracker", re.IGNORECASE)
+_REPORT_SHEETS = frozenset({"From the top down", "From the bottom up", "Input files"})
+"""Saving eltor's report in Excel drops its mark, and keeps these."""
 
 
 class _ReadSheet(NamedTuple):
@@ -73,6 +75,8 @@ class _ReadSheet(NamedTuple):
 def read_spreadsheet(
     file: str, tables: Sequence[Sheet], lines: Sequence[str] | None, options: ReadOptions
 ) -> Reading:
+    if _REPORT_SHEETS.issubset(table.name for table in tables):
+        return Reading(why_empty="it is a report of eltor")
     ids = ids_for(options.id_pattern)
     errors = []
     if options.sheets and lines is None:
