@@ -184,3 +184,25 @@ def test_a_model_that_two_levels_name_gives_one_its_requirements_and_the_other_i
     assert "a -> b: 1 of 1 traced" in empty.run("check", expect=1).stderr
     empty.edit("m.sysml", "satisfy shut by door;", "")
     assert empty.needs() == [("R-1", "b")]
+
+
+def test_init_reads_any_file_that_a_document_links_to(empty):
+    files = ("LICENSE", "tests/doors.itest", "src/door.c")
+    relations = "".join(f"- TYPE: File\n  VALUE: {file}\n" for file in (*files, "gone.toml"))
+    empty.write("docs/a.sdoc", sdoc("SW-1", f"RELATIONS:\n{relations}"))
+    for file in files:
+        empty.write(file, "int x;\n")
+    empty.run("init")
+    assert set(empty.links()) == {("SW-1", file) for file in files}
+    assert empty.findings() == [("dangling", "SW-1 -> gone.toml: that file is missing, or in no level")]
+    assert empty.needs() == []
+
+
+def test_a_requirement_that_is_added_to_any_model_has_the_needs_that_init_proposed(empty):
+    derivation = "#derivation connection { end #original ::> a; end #derive ::> b; }"
+    needs = "requirement <'R-1'> a { doc /* Light. */ } requirement <'R-2'> b { doc /* Thin. */ }"
+    empty.write("needs.sysml", f"package Needs {{ {needs} {derivation} }}")
+    empty.write("design.sysml", "package Design { part door; satisfy Needs::a by door; }")
+    empty.run("init")
+    empty.edit("design.sysml", "part door;", "part door; requirement <'R-3'> c { doc /* Red. */ }")
+    assert empty.needs() == [("R-3", "design"), ("R-2", "design")]

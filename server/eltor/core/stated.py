@@ -1,5 +1,6 @@
 """Links that a file states itself. The file stays their owner: eltor only reads them."""
 
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from eltor.core.source import FILE_START, Span
@@ -11,6 +12,10 @@ class Mention(NamedTuple):
     id: str
     file: str = ""
     """Empty where the artifact may be in any file of the workspace."""
+
+    def paths(self, stating: str) -> list[str]:
+        """StrictDoc and Doorstop count a path from their project's folder, which may be below the root."""
+        return [str(folder / self.file) for folder in PurePosixPath(stating).parents]
 
 
 class StatedLink(NamedTuple):

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from eltor.core.end import CODE, REQUIREMENTS, Ref
 from eltor.core.grouping import grouped
@@ -63,6 +62,7 @@ class StatedLinks:
             if mention.file:
                 side = "upper" if mention == link.upper else "lower"
                 cause = f"the {side} end is missing, or in a file that is not read"
+                cause = cause if mention.id else "that file is missing, or in no level"
             else:
                 hint = self._artifacts.requirements.names.hint(mention.id) if len(self.dangling) < 50 else ""
                 cause = f"no requirement has the id {mention.id}{hint}"
@@ -155,9 +155,7 @@ class StatedLinks:
             self._found[mention] = self._in_file(mention) if mention.file else self._requirements(mention.id)
         if self._found[mention] or not mention.file:
             return self._found[mention]
-        # StrictDoc and Doorstop count a path from their project's folder, which may be below the root.
-        paths = (str(folder / mention.file) for folder in PurePosixPath(stating).parents)
-        return next(filter(None, (self._in_source(path, mention.id) for path in paths)), [])
+        return next(filter(None, (self._in_source(path, mention.id) for path in mention.paths(stating))), [])
 
     def _in_file(self, mention: Mention) -> list[Ref]:
         """A requirement goes before the element that holds it."""

@@ -1,6 +1,7 @@
 """The levels that `eltor init` proposes, worked out from the links that the files state."""
 
 import glob
+import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -16,7 +17,7 @@ from eltor.core.grouping import grouped
 from eltor.core.level import Level
 from eltor.core.link import VERIFIES
 from eltor.formats.code import is_source_name
-from eltor.formats.code.origin import why_foreign
+from eltor.formats.code.origin import is_test_path, why_foreign
 from eltor.formats.unreadable import UnreadableError
 from eltor.links.ends.naming import item_type
 from eltor.workspace.loading.files import read_bytes
@@ -30,6 +31,7 @@ _LEAST_SHARE = 0.2
 """Of the links into a level. A level with fewer only reaches it now and then, and does not need it."""
 _MOST = 0.8
 _MOST_FOLDERS = 3
+_MOST_GLOBS = 8
 _TEST_FOLDER = re.compile(r"(?i)(?:unit|integration|[ui])?[-_]?test(?:s|ing)?")
 _TEST_NAMES = ("test_*", "*_test", "*_tests", "*Test", "*Tests", "*.test", "*.spec")
 _HEADERS = {".c": (".h",), ".cc": (".h",), ".cpp": (".h", ".hpp"), ".adb": (".ads",), ".ads": (".adb",)}
@@ -56,7 +58,8 @@ def propose_levels(snapshot: Snapshot) -> Proposal:
     if snapshot.settings.levels or not snapshot.requirements:
         return Proposal()
     sources = _source_files(snapshot)
-    trial = _with_all_links(snapshot, _maybe_linked(snapshot, sources))
+    named = sorted(_named_files(snapshot).difference(sources))
+    trial = _with_all_links(snapshot, [*_maybe_linked(snapshot, sources), *named])
     stated = {(upper, lower): link for (upper, lower), link in trial.stated.placed.items() if upper and lower}
     undirected = trial.stated.undirected
     pairs = [pair for pair in (*stated, *undirected) if pair[0].group == pair[1].group == REQUIREMENTS]
@@ -71,12 +74,19 @@ def propose_levels(snapshot: Snapshot) -> Proposal:
         return name_of[series[ref.number]] if ref.group == REQUIREMENTS else _DESIGN
 
     tagged = {trial.artifacts[lower].file for _, lower in stated if lower.group == CODE}
-    code, tests = _code_globs(sources, tagged or sources)
+    code, tests = _code_globs(sources, tagged.difference(named) or sources)
+    for file in named:
+        (tests if is_test_path(file) else code).append(glob.escape(file))
     links = Counter((level_of(upper), level_of(lower, link.type)) for (upper, lower), link in stated.items())
     links.update((level_of(upper), level_of(lower)) for upper, lower in undirected if lower.group != CODE)
     if not tests and any(lower == _TESTS for _, lower in links):
         tests = code
-    others = {_DESIGN: _globs(_linkable_models(snapshot)), _CODE: code, _TESTS: tests}
+    models = _linkable_models(snapshot)
+    others = {
+        _DESIGN: _globs(models) if len(_globs(models)) <= _MOST_GLOBS else wide_globs(models),
+        _CODE: code,
+        _TESTS: tests,
+    }
     counted = sum(
         link.covers and link.lower.group != REQUIREMENTS
         for link in snapshot.links
@@ -87,6 +97,10 @@ def propose_levels(snapshot: Snapshot) -> Proposal:
         others = {_DESIGN: others[_DESIGN]}
     levels = _requirement_levels(trial.requirements, series, name_of)
     lowest = levels[-1].name
+    holders = {requirement.file for requirement in trial.requirements}
+    if len(levels) == 1 and holders & models:
+        # A requirement that is added to any of the models then has these needs too.
+        levels[0] = levels[0]._replace(files=(*_globs(holders - models), *others[_DESIGN]))
     levels += [Level(name, tuple(files)) for name, files in others.items() if files]
     return Proposal(_with_needs(levels, links, lowest), is_stated) if is_stated or sources else Proposal()
 
@@ -95,6 +109,23 @@ def _source_files(snapshot: Snapshot) -> list[str]:
     excluded, is_ignored = IgnoreRules(snapshot.settings.exclude), FolderWalker(snapshot.root).ignoring()
     files = filter(is_source_name, files_below(snapshot.root, ""))
     return [file for file in files if not (why_foreign(file) or excluded.verdict(file) or is_ignored(file))]
+
+
+def _named_files(snapshot: Snapshot) -> set[str]:
+    """Those on disk that documents link to, such as a build script, and that nothing reads yet."""
+    excluded = IgnoreRules(snapshot.settings.exclude)
+
+    def exists(file: str) -> bool:
+        return os.path.isfile(snapshot.root / file)  # noqa: PTH113
+
+    links = (link for document in snapshot.documents for link in document.links if link.lower.file)
+    paths = (next(filter(exists, link.lower.paths(link.file)), "") for link in links)
+    return {
+        path
+        for path in paths
+        if path
+        and not (path in snapshot.sources.files or excluded.verdict(path) or path.startswith(("/", "..")))
+    }
 
 
 def _maybe_linked(snapshot: Snapshot, files: Iterable[str]) -> list[str]:
@@ -183,14 +214,15 @@ def _names(
         for one in depth
     }
     members = grouped((keys[one], requirement) for one, requirement in zip(series, requirements, strict=True))
+    shared = Counter(file for own in members.values() for file in {requirement.file for requirement in own})
     names: dict[tuple[int, _Series], str] = {}
     for key in sorted(members, key=lambda key: key[0]):
-        name = _name(members[key])
+        name = _name(members[key], is_in_shared_file=shared[members[key][0].file] > 1)
         names[key] = f"{name}{len(names) + 1}" if name in (*names.values(), _DESIGN, _CODE, _TESTS) else name
     return {one: names[keys[one]] for one in sorted(depth, key=depth.__getitem__)}
 
 
-def _name(requirements: Sequence[Artifact]) -> str:
+def _name(requirements: Sequence[Artifact], is_in_shared_file: bool) -> str:
     """From what their ids, or else their files, have in common."""
     paths = {PurePosixPath(requirement.file) for requirement in requirements}
     words = Counter(
@@ -202,7 +234,7 @@ def _name(requirements: Sequence[Artifact]) -> str:
         {path.parent.name for path in paths},
     )
     names = (re.sub(r"[^a-z0-9]+", "-", one.pop().lower()).strip("-") for one in choices if len(one) == 1)
-    return next((name for name in names if len(name) > 1), "requirements")
+    return next((name for name in names if len(name) > 1 or (name and is_in_shared_file)), "requirements")
 
 
 def _requirement_levels(
@@ -244,6 +276,15 @@ def _globs(files: Collection[str], among: Collection[str] = ()) -> list[str]:
     ]
 
 
+def wide_globs(files: Iterable[str]) -> list[str]:
+    """One for each top folder and suffix."""
+    return sorted({f"{_top(path)}*{path.suffix}" for path in map(PurePosixPath, files)})
+
+
+def _top(path: PurePosixPath) -> str:
+    return f"{glob.escape(path.parts[0])}/**/" if path.parts[1:] else ""
+
+
 def _code_globs(sources: Sequence[str], tagged: Collection[str]) -> tuple[list[str], list[str]]:
     """Of the code and of the tests, in the languages and top folders that have tags."""
     present = {PurePosixPath(file).suffix for file in sources}
@@ -251,16 +292,12 @@ def _code_globs(sources: Sequence[str], tagged: Collection[str]) -> tuple[list[s
     suffixes |= present.intersection(header for suffix in suffixes for header in _HEADERS.get(suffix, ()))
     paths = [path for path in map(PurePosixPath, sources) if path.suffix in suffixes]
     tests = {path: pattern for path in paths if (pattern := _test_glob(path))}
-
-    def top(path: PurePosixPath) -> str:
-        return f"{glob.escape(path.parts[0])}/**/" if path.parts[1:] else ""
-
-    tops = {top(path) for path in map(PurePosixPath, tagged) if path not in tests}
+    tops = {_top(path) for path in map(PurePosixPath, tagged) if path not in tests}
     is_spread = len(tops) > _MOST_FOLDERS
     code = {
-        f"{'**/' if is_spread else top(path)}*{path.suffix}"
+        f"{'**/' if is_spread else _top(path)}*{path.suffix}"
         for path in paths
-        if path not in tests and (top(path) in tops or not tops)
+        if path not in tests and (_top(path) in tops or not tops)
     }
     return sorted(code), sorted(set(tests.values()))
 

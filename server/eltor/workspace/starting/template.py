@@ -4,12 +4,11 @@ import glob
 import json
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 from textwrap import indent
 
 from eltor.core.level import Level
 from eltor.workspace.loading.snapshot import Snapshot
-from eltor.workspace.starting.proposing import Proposal
+from eltor.workspace.starting.proposing import Proposal, wide_globs
 
 _MOST_NAMED_FILES = 8
 _MOST_NAMED_KINDS = 10
@@ -105,9 +104,7 @@ def levels_text(levels: Sequence[Level]) -> str:
 def _globs(files: Sequence[str]) -> list[str]:
     if len(files) <= _MOST_NAMED_FILES:
         return [glob.escape(file) for file in files]
-    paths = map(PurePosixPath, files)
-    folders = ((f"{glob.escape(path.parts[0])}/**/" if path.parts[1:] else "", path.suffix) for path in paths)
-    return sorted({f"{folder}*{suffix}" for folder, suffix in folders})
+    return wide_globs(files)
 
 
 def _toml(texts: Sequence[str]) -> str:
