@@ -12,8 +12,8 @@ import numpy as np
 
 from eltor.commits.index.history import HistoryIndex
 from eltor.commits.known_links import KnownLinks
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from eltor.formats.issues import read_export
 from eltor.git.history import read_history
 from eltor.git.run import run_git

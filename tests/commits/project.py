@@ -11,8 +11,8 @@ from itertools import product
 from click.testing import CliRunner
 
 from eltor.cli import main
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 
 START, DAY = 1_600_000_000, 86_400
 PARTS = [

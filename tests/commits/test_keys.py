@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from eltor.commits.index.people import NOBODY, People
 from eltor.commits.keys import Keys
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from tests.commits.project import DAY, START, moment
 
 KEYS = Keys(

@@ -15,7 +15,7 @@ from eltor.commits.query import CommitQuery
 from eltor.commits.ranking.ranker import shipped, shipped_name
 from eltor.commits.training.examples import all_examples, examples
 from eltor.commits.training.fitting import train
-from eltor.core.shipped import SHIPPED
+from eltor.core.installation.shipped import SHIPPED
 from tests.commits.project import made_up, moment
 
 

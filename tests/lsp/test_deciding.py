@@ -4,7 +4,7 @@ import pytest
 from lsprotocol import types
 from pytest_lsp import client_capabilities
 
-from eltor.core.phrases import percent
+from eltor.core.strings.phrases import percent
 from eltor.workspace import Workspace
 from tests.lsp.conftest import EXAMPLE, copy_without_encoder
 from tests.lsp.editor import BARE, FULL, eventually, records

@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from eltor.core.phrases import percent
+from eltor.core.strings.phrases import percent
 from eltor.lsp.connection.markup import Markdown, one_line
 
 PARSER = MarkdownIt().enable(["strikethrough", "table"])

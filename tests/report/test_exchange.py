@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.core.cells import guarded, unguarded
+from eltor.core.installation.shipped import SHIPPED
 from eltor.core.record import Origin
-from eltor.core.shipped import SHIPPED
+from eltor.core.strings.cells import guarded, unguarded
 from tests.links.bench import DOOR, ECORE, LOCKED, OPEN, PANTOGRAPH, instance
 
 EMF = [Path(f"/usr/share/java/eclipse-emf-{name}.jar") for name in ("common", "ecore", "ecore-xmi")]

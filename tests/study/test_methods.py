@@ -173,6 +173,6 @@ def test_a_mistaken_method_is_explained(written, message):
 
 
 def test_a_missing_library_names_its_extra(monkeypatch):
-    monkeypatch.setattr("eltor.core.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("eltor.core.installation.extras.find_spec", lambda name: None)
     with pytest.raises(EltorError, match=r'"rnn" needs torch.*eltor\[neural\]'):
         parse_method("rnn")

@@ -3,7 +3,7 @@
 from functools import cache
 from hashlib import sha256
 
-from eltor.core.shipped import SHIPPED
+from eltor.core.installation.shipped import SHIPPED
 
 
 def cache_key(inputs: object) -> str:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 
 HOUR = 3600
 DAY = 24 * HOUR

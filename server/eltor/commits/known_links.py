@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from eltor.commits.index.history import HistoryIndex
-from eltor.core.commit import Commit
+from eltor.core.tracker.commit import Commit
 from eltor.learning.arrays import Features, Floats, Ints, Mask, entries
 
 Named = tuple[str, str]

@@ -25,7 +25,7 @@ ROWS_ABOVE_HEADER = 30
 csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     """One row of a table, in a file of its own or inside a document."""
 
     cells: Sequence[str]
@@ -45,12 +45,12 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class SourceSheet:
     """A sheet of a workbook, or a whole CSV file."""
 
     name: str
     """Empty for a CSV file."""
-    rows: Sequence[Row]
+    rows: Sequence[SourceRow]
     """Without the empty ones."""
     is_hidden: bool = False
 
@@ -59,31 +59,33 @@ class Sheet:
 class Header:
     """The row that names a table's columns."""
 
-    row: Row
+    row: SourceRow
     columns: Mapping[str, int]
     """The column of each field that was found."""
-    body: Sequence[Row]
+    body: Sequence[SourceRow]
     """The rows below the header, without its repetitions."""
 
 
-def read_tables(file: str, data: bytes) -> list[Sheet]:
+def read_tables(file: str, data: bytes) -> list[SourceSheet]:
     """A workbook's visible sheets, or the one table of a text file. Raises `UnreadableError`."""
     limits.check_size(len(data))
     if PurePosixPath(file).suffix.lower() in WORKBOOK_SUFFIXES:
         from eltor.formats.excel.workbook import read_workbook
 
         sheets = (sheet for sheet in read_workbook(data)[0] if not sheet.is_hidden)
-        return [Sheet(sheet.name, [row for row in sheet.rows if any(row.cells)]) for sheet in sheets]
+        return [SourceSheet(sheet.name, [row for row in sheet.rows if any(row.cells)]) for sheet in sheets]
     return [read_csv(decode(data))]
 
 
-def read_csv(text: str) -> Sheet:
+def read_csv(text: str) -> SourceSheet:
     text = unify_line_ends(text)
     refuse_merge_conflict(text)
     lines = io.StringIO(text).readlines()
     if hint := _DELIMITER_HINT.match(text):
         lines[0] = "\n"
-    return Sheet("", [row for row in _rows(lines, hint[1] if hint else _delimiter(lines)) if any(row.cells)])
+    return SourceSheet(
+        "", [row for row in _rows(lines, hint[1] if hint else _delimiter(lines)) if any(row.cells)]
+    )
 
 
 def column_key(name: str) -> str:
@@ -92,7 +94,7 @@ def column_key(name: str) -> str:
 
 
 def find_header(
-    rows: Sequence[Row], names: Mapping[str, Sequence[str]], required: Sequence[str]
+    rows: Sequence[SourceRow], names: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> Header | None:
     """The first row that names all the required fields, below any title rows.
 
@@ -126,7 +128,7 @@ def _delimiter(lines: Sequence[str]) -> str:
     return max(_DELIMITERS, key=regularity)
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
+def _rows(lines: Sequence[str], delimiter: str) -> Iterator[SourceRow]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while (start := reader.line_num) < len(lines):
         try:
@@ -136,4 +138,4 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
             if reader.line_num > start + 1 or lines[start].count('"') % 2:
                 raise UnreadableError("a quotation mark in this row is not closed", start) from error
             cells = next(csv.reader([lines[start]], delimiter=delimiter, skipinitialspace=True))
-        yield Row(list(map(str.strip, cells)), start, reader.line_num - 1)
+        yield SourceRow(list(map(str.strip, cells)), start, reader.line_num - 1)

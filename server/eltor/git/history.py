@@ -10,10 +10,10 @@ from pathlib import Path
 from time import time
 
 from eltor.cache import Cache
-from eltor.core.commit import Commit
-from eltor.core.identifiers import compound_names
 from eltor.core.progress import Progress, silent
 from eltor.core.source import EltorError
+from eltor.core.strings.identifiers import compound_names
+from eltor.core.tracker.commit import Commit
 from eltor.git.repository import head_commit
 from eltor.git.run import run_git
 

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from eltor.core.grouping import grouped
 from eltor.core.record import Finding, Record
 from eltor.core.source import Code, Problem
-from eltor.core.wording import canonical, digest
+from eltor.core.strings.wording import canonical, digest
 
 # All holders of a repeated id share one long subject.
 _canonical = lru_cache(maxsize=16)(canonical)

@@ -13,7 +13,7 @@ from eltor.core.end import CODE, REQUIREMENTS, End, Ref
 from eltor.core.link import CLEAN, MODELLERS_TYPES, TYPES, Link, Status
 from eltor.core.record import DEFAULT_TYPE, Decision, Origin, Record, Standing, person
 from eltor.core.source import EltorError, Problem
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.links.chain.chain import Chain
 from eltor.links.dismissals import finding_key, finding_of
 from eltor.links.ends.catalogue import Pair

@@ -9,7 +9,7 @@ from copy import copy
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from eltor.core.cells import guarded
+from eltor.core.strings.cells import guarded
 
 if TYPE_CHECKING:
     from openpyxl import Workbook

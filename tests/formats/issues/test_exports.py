@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eltor.core.issue import Issue
+from eltor.core.tracker.issue import Issue
 from eltor.formats.issues import read_export
 
 CREATED, RESOLVED = datetime(2024, 3, 5, 14, 7, tzinfo=UTC), datetime(2024, 3, 20, 9, 0, tzinfo=UTC)

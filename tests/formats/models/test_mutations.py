@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from eltor.core.wording import canonical
+from eltor.core.strings.wording import canonical
 from eltor.formats.models import build_graph, read_model
 from tests.formats.models import samples, test_captions, test_parts
 from tests.formats.models.markup import Node, parse

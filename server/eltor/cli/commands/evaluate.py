@@ -60,7 +60,7 @@ def command(
     from joblib import parallel_config
 
     from eltor.cli.saving import save
-    from eltor.core.extras import require
+    from eltor.core.installation.extras import require
     from eltor.report.sheets import csv_text
     from eltor.study.tlr.evaluation.tables import accuracy, details, significance
     from eltor.workspace import Evaluation, own_folds, read_gold

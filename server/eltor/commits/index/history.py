@@ -11,8 +11,8 @@ from eltor.commits.index.people import People
 from eltor.commits.index.tables import commit_table, hash_codes, in_time_order, issue_table
 from eltor.commits.index.texts import PATH_CATEGORIES, ModelTexts
 from eltor.commits.keys import DAY, KeyPattern, KeyResolver, projects_of
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from eltor.learning.arrays import Features, Ints
 
 

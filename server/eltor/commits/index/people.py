@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from eltor.core.issue import Person
+from eltor.core.tracker.issue import Person
 
 NOBODY = -1
 

@@ -10,8 +10,8 @@ import numpy as np
 from eltor.commits.index.columns import FREQUENCIES, Categorical, LazyColumns, StackedColumns
 from eltor.commits.index.texts import COMMIT_TERMS, ISSUE_TERMS, MAX_PATHS, PATH_CATEGORIES, ModelTexts
 from eltor.commits.keys import seconds
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue, Person
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue, Person
 from eltor.learning.arrays import Features, Floats, Ints
 
 _KINDS = {

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from eltor.core.identifiers import is_compound
+from eltor.core.strings.identifiers import is_compound
 from eltor.learning.arrays import Sparse, counts
 from eltor.text.terms import WORD, analyser
 

@@ -11,8 +11,8 @@ from eltor.commits.index.columns import stack
 from eltor.commits.index.storage import cached_column
 from eltor.commits.index.terms import TermHasher, bags, column, pairs, tokens
 from eltor.commits.keys import KeyPattern
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from eltor.learning.arrays import Features, Sparse
 
 MAX_PATHS = 100

@@ -12,8 +12,8 @@ from eltor.commits.features.table import CandidatePairs, candidate_pairs
 from eltor.commits.query import CommitQuery
 from eltor.commits.ranking.calibration import Calibration, calibration_inputs
 from eltor.commits.ranking.network import ScoringNetwork
+from eltor.core.installation.shipped import SHIPPED
 from eltor.core.progress import Progress, silent
-from eltor.core.shipped import SHIPPED
 from eltor.learning.arrays import Floats, Ints, Mask
 
 LEAST_CONFIDENCE = 0.3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from eltor.core.grouping import grouped
-from eltor.core.identifiers import is_compound
+from eltor.core.strings.identifiers import is_compound
 from eltor.formats.code import kinds
 from eltor.formats.code.comments import CODE
 from eltor.formats.code.file import Watched

@@ -13,7 +13,7 @@ from eltor.formats.excel.styles import StyledCell
 from eltor.formats.excel.xlsx import Place, XlsxFormatting
 from eltor.formats.extras import LINK_TARGETS, Extra
 from eltor.formats.office import Package
-from eltor.formats.tables import Row, Sheet
+from eltor.formats.tables import SourceRow, SourceSheet
 from eltor.formats.text import unify_line_ends
 from eltor.formats.unreadable import UnreadableError, refuse_lfs_pointer
 
@@ -24,7 +24,7 @@ class _Formatting(Protocol):
     def has_links(self, sheet: str) -> bool: ...
 
 
-def read_workbook(data: bytes) -> tuple[list[Sheet], Package | None]:
+def read_workbook(data: bytes) -> tuple[list[SourceSheet], Package | None]:
     """The sheets, and the package that holds their pictures. Raises `UnreadableError`."""
     refuse_lfs_pointer(data)
     package = Package(data) if data.startswith(b"PK") else None
@@ -36,7 +36,7 @@ def read_workbook(data: bytes) -> tuple[list[Sheet], Package | None]:
 
             formatting = XlsFormatting(data)
         sheets = [
-            Sheet(
+            SourceSheet(
                 about.name,
                 list(_rows(workbook, about.name, formatting)),
                 about.visible != SheetVisibleEnum.Visible,
@@ -51,7 +51,7 @@ def read_workbook(data: bytes) -> tuple[list[Sheet], Package | None]:
     return sheets, package
 
 
-def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Iterator[Row]:
+def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Iterator[SourceRow]:
     has_links = formatting.has_links(name)
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True, load_hyperlinks=has_links)
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)  # type: ignore[assignment]
@@ -73,9 +73,9 @@ def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Ite
     for number, values in enumerate(rows):
         cells = list(map(_cell_text, values)) if values.count("") < len(values) else []
         if any(cells) or number in extras:
-            yield Row(cells, number, number, merged.get(number, ()), extras.pop(number, ()))
+            yield SourceRow(cells, number, number, merged.get(number, ()), extras.pop(number, ()))
     for number, below in extras.items():
-        yield Row([], number, number, (), below)
+        yield SourceRow([], number, number, (), below)
 
 
 def _links(sheet: CalamineSheet) -> Iterator[tuple[Place, Extra]]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from eltor.core.issue import Person
+from eltor.core.tracker.issue import Person
 
 
 class IssueFields(NamedTuple):

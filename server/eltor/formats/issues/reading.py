@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from eltor.core.issue import Export, Issue
 from eltor.core.source import Problem
+from eltor.core.tracker.issue import Export, Issue
 from eltor.formats import limits, tables
 from eltor.formats.issues.dates import Dates
 from eltor.formats.issues.entry import IssueFields

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from eltor.core.issue import Person
+from eltor.core.tracker.issue import Person
 from eltor.formats.issues.entry import IssueFields, person
 from eltor.formats.text import decode, refuse_merge_conflict, unify_line_ends
 from eltor.formats.unreadable import UnreadableError

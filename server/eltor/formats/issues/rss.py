@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from eltor.core.issue import Person
+from eltor.core.tracker.issue import Person
 from eltor.formats.issues.entry import IssueFields, person
 from eltor.formats.unreadable import UnreadableError
 from eltor.formats.xml import read_tree

@@ -9,7 +9,7 @@ from eltor.core.model import ModelGraph
 from eltor.formats.code import kinds
 from eltor.formats.results.classes import Classes, Fit
 from eltor.formats.results.names import ReportedNames
-from eltor.formats.results.report import Outcome, Report, ReportedCase
+from eltor.formats.results.report import Outcome, ReportedCase, ResultFile
 
 _FIRST_RUN = re.compile(r"\[1\]|repetition 1 of \d")
 
@@ -17,7 +17,7 @@ _FIRST_RUN = re.compile(r"\[1\]|repetition 1 of \d")
 class Results:
     """The outcomes of the tests in a graph of code."""
 
-    def __init__(self, graph: ModelGraph, reports: Iterable[Report]) -> None:
+    def __init__(self, graph: ModelGraph, reports: Iterable[ResultFile]) -> None:
         self._graph = graph
         self._classes = Classes(graph)
         self._names = ReportedNames(graph)

@@ -41,7 +41,7 @@ class ReportedCase(NamedTuple):
     span: Span = FILE_START
 
 
-class Report(NamedTuple):
+class ResultFile(NamedTuple):
     """One that cannot be read whole has a problem and no cases."""
 
     file: str
@@ -49,7 +49,7 @@ class Report(NamedTuple):
     problems: Sequence[Problem] = ()
 
 
-def read_report(file: str, data: bytes) -> Report:
+def read_report(file: str, data: bytes) -> ResultFile:
     """Never raises."""
     try:
         # junitparser's own parser would expand entities, and gives no places.
@@ -59,11 +59,11 @@ def read_report(file: str, data: bytes) -> Report:
                 f"this is no JUnit report: it starts with <{root.tag}>, not <testsuites> or <testsuite>"
             )
     except UnreadableError as error:
-        return Report(file, problems=[error.problem(file)])
+        return ResultFile(file, problems=[error.problem(file)])
     suites = {
         case: suite for suite in root.iter() if suite.tag in _ROOTS for case in suite.iterfind("testcase")
     }
-    return Report(file, [_case(file, case, suites.get(case, root), span) for case, span in spans.items()])
+    return ResultFile(file, [_case(file, case, suites.get(case, root), span) for case, span in spans.items()])
 
 
 def _case(file: str, element: Element, suite: Element, span: Span) -> ReportedCase:

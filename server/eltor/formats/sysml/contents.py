@@ -15,7 +15,7 @@ from eltor.formats.reader import Contents
 from eltor.formats.sysml.file import ABOUT, SysmlFile
 from eltor.formats.sysml.keywords import POSITIONAL
 from eltor.formats.sysml.naming import Naming, caption
-from eltor.formats.sysml.resolving import Node, Resolver
+from eltor.formats.sysml.resolving import Resolver, SysmlNode
 from eltor.formats.sysml.stating import SysmlLinks
 from eltor.formats.sysml.watching import SysmlWatcher, valued_attributes
 
@@ -26,7 +26,7 @@ _COMMENTS = ("doc", "comment")
 class SysmlContents(Contents):
     """The elements, requirements and stated links of some files."""
 
-    nodes: Sequence[Node]
+    nodes: Sequence[SysmlNode]
     """Of each element of the graph."""
     watcher: SysmlWatcher
 
@@ -62,15 +62,15 @@ class Joining:
             watcher=self._watcher,
         )
 
-    def _span(self, node: Node, start: int, end: int) -> Span:
+    def _span(self, node: SysmlNode, start: int, end: int) -> Span:
         return self._positions(node.file).span(start, end)
 
-    def _element_above(self, node: Node | None) -> int:
+    def _element_above(self, node: SysmlNode | None) -> int:
         while node and node not in self._index_of:
             node = node.owner
         return self._index_of[node] if node else NO_PARENT
 
-    def _element(self, node: Node) -> Artifact:
+    def _element(self, node: SysmlNode) -> Artifact:
         statement = node.statement
         keywords = [
             word for word in statement.prefixes if word not in ("then", "public", "private", "protected")
@@ -92,7 +92,7 @@ class Joining:
             caption="" if node.name else caption(node),
         )
 
-    def _requirement(self, node: Node) -> Artifact:
+    def _requirement(self, node: SysmlNode) -> Artifact:
         requirements = self._naming.requirements
         owners = [owner for owner in node.upwards() if owner is not node and owner.name]
         ancestry = self._resolver.ancestry(node)
@@ -118,7 +118,7 @@ class Joining:
             source = self._element_above(node)
             for name in node.statement.names if source != NO_PARENT and node.kind != "import" else ():
                 target = self._resolver.resolve(node, name)
-                if isinstance(target, Node) and self._index_of.get(target, source) != source:
+                if isinstance(target, SysmlNode) and self._index_of.get(target, source) != source:
                     yield Reference(source, name.role, self._index_of[target])
 
     def _findings(self) -> Iterator[Problem]:
@@ -137,14 +137,14 @@ class Joining:
                     yield Problem(Code.STRAY, node.file.file, message, span, statement.value)
 
 
-def _documentation(node: Node) -> str:
+def _documentation(node: SysmlNode) -> str:
     """Without a `doc`, the comments in its body."""
     comments = [child.statement for child in node.children if child.kind in _COMMENTS]
     said = [one for one in comments if one.kind == "doc"] or [one for one in comments if not one.names]
     return "\n\n".join(one.value for one in said).strip()
 
 
-def _constraints(ancestry: Sequence[Node]) -> str:
+def _constraints(ancestry: Sequence[SysmlNode]) -> str:
     required = (
         child for node in ancestry for child in node.children if "require" in child.statement.prefixes
     )
@@ -152,6 +152,6 @@ def _constraints(ancestry: Sequence[Node]) -> str:
     return "\n".join(one.value for one in expressions)
 
 
-def _is_linkable(node: Node) -> bool:
+def _is_linkable(node: SysmlNode) -> bool:
     is_minor = not POSITIONAL.isdisjoint(node.statement.prefixes) or "objective" in node.statement.prefixes
     return not is_minor and node.kind not in ("package", "metadata def", "allocation", "dependency")

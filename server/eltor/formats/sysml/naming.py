@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from eltor.formats.sysml.file import REFERENCES, SOURCE, TARGET
 from eltor.formats.sysml.keywords import ANNOTATIONS
-from eltor.formats.sysml.resolving import Node
+from eltor.formats.sysml.resolving import SysmlNode
 
 _NO_ELEMENTS = ANNOTATIONS | {"import", "expose", "alias", "metadata", "filter"}
 _CONNECTIONS = frozenset({"connect", "connection", "interface", "flow", "message", "transition", "accept"})
@@ -15,13 +15,13 @@ _CLAIMS = frozenset({"satisfy", "verify"})
 class Naming:
     """What a requirement holds, besides other requirements, is part of it and no element."""
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
-        self.elements: dict[Node, str] = {}
-        self.requirements: dict[Node, str] = {}
-        self.qualified: dict[Node, str] = {}
-        self.repeated: list[Node] = []
+    def __init__(self, nodes: Sequence[SysmlNode]) -> None:
+        self.elements: dict[SysmlNode, str] = {}
+        self.requirements: dict[SysmlNode, str] = {}
+        self.qualified: dict[SysmlNode, str] = {}
+        self.repeated: list[SysmlNode] = []
         """The requirements whose short name another in their file has too."""
-        closed: set[Node] = set()
+        closed: set[SysmlNode] = set()
         taken: Counter[tuple[str, str]] = Counter()
         for node in nodes:
             owner = node.owner
@@ -45,15 +45,15 @@ class Naming:
                 else:
                     self.repeated.append(node)
 
-    def artifact(self, node: Node) -> Node | None:
+    def artifact(self, node: SysmlNode) -> SysmlNode | None:
         """The innermost that it is or lies in."""
         return next((one for one in node.upwards() if one in self.elements or one in self.requirements), None)
 
-    def id(self, artifact: Node) -> str:
+    def id(self, artifact: SysmlNode) -> str:
         return self.requirements.get(artifact) or self.elements[artifact]
 
 
-def caption(node: Node) -> str:
+def caption(node: SysmlNode) -> str:
     """For a statement without a name: its kind and ends, which an edit of its guard or body leaves alone."""
     statement = node.statement
     ends = [
@@ -66,7 +66,7 @@ def caption(node: Node) -> str:
     return f"{statement.kind or ' '.join(statement.prefixes[-1:])} {written}".strip()
 
 
-def _is_requirement(node: Node) -> bool:
+def _is_requirement(node: SysmlNode) -> bool:
     """Not `requirement references other`, which only lists one."""
     if node.kind not in ("requirement", "requirement def") or not node.name:
         return False
@@ -74,7 +74,7 @@ def _is_requirement(node: Node) -> bool:
     return node.has_own_name or is_stated or not node.statement.named(REFERENCES)
 
 
-def _is_element(node: Node) -> bool:
+def _is_element(node: SysmlNode) -> bool:
     if not _CLAIMS.isdisjoint(node.statement.prefixes):
         return False
     return bool(node.name) or (node.kind in _CONNECTIONS and caption(node) != node.kind)

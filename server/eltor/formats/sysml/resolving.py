@@ -21,18 +21,18 @@ class Unresolved(Enum):
     IN_LIBRARY = "in the standard library"
 
 
-class Node:
+class SysmlNode:
     """A statement with its place in the tree. Each file has a root of no kind."""
 
     __slots__ = ("children", "file", "imports", "members", "name", "owner", "statement")
 
-    def __init__(self, file: SysmlFile, statement: SysmlStatement, owner: "Node | None") -> None:
+    def __init__(self, file: SysmlFile, statement: SysmlStatement, owner: "SysmlNode | None") -> None:
         self.file = file
         self.statement = statement
         self.owner = owner
-        self.children: list[Node] = []
-        self.imports: list[Node] = []
-        self.members: dict[str, Node] = {}
+        self.children: list[SysmlNode] = []
+        self.imports: list[SysmlNode] = []
+        self.members: dict[str, SysmlNode] = {}
         self.name = statement.name or statement.short_name
         """Without one of its own, that of what it redefines or refers to."""
         if not self.name and statement.kind not in _IMPORTS and "satisfy" not in statement.prefixes:
@@ -47,14 +47,14 @@ class Node:
     def has_own_name(self) -> bool:
         return bool(self.statement.name or self.statement.short_name)
 
-    def upwards(self) -> Iterator["Node"]:
+    def upwards(self) -> Iterator["SysmlNode"]:
         """Itself first, and its file's root last."""
-        node: Node | None = self
+        node: SysmlNode | None = self
         while node:
             yield node
             node = node.owner
 
-    def downwards(self) -> list["Node"]:
+    def downwards(self) -> list["SysmlNode"]:
         nodes = [self]
         for node in nodes:
             nodes += node.children
@@ -65,16 +65,16 @@ class Resolver:
     """Follows the scoping of KerML: own members, inherited ones, imports, then the owner's."""
 
     def __init__(self, files: Sequence[SysmlFile]) -> None:
-        self.nodes: list[Node] = []
+        self.nodes: list[SysmlNode] = []
         """In the order of the files and of their text, without the roots."""
         roots = list(map(self._plant, files))
         self._tops = grouped(member for root in roots for member in root.members.items())
-        self._imported: dict[Node, Node | Unresolved] = {}
-        self._generals: dict[Node, list[Node | Unresolved]] = {}
-        self._below: dict[Node, dict[str, Node]] = {}
+        self._imported: dict[SysmlNode, SysmlNode | Unresolved] = {}
+        self._generals: dict[SysmlNode, list[SysmlNode | Unresolved]] = {}
+        self._below: dict[SysmlNode, dict[str, SysmlNode]] = {}
         self._depth = 0
         self._holders = grouped((name, node) for node in self.nodes for name in node.members)
-        self._wildcards: dict[Node, dict[Node | Unresolved | None, Node]] = {}
+        self._wildcards: dict[SysmlNode, dict[SysmlNode | Unresolved | None, SysmlNode]] = {}
         # An import may name what another one brings in.
         imports = [node for node in self.nodes if node.kind in _IMPORTS and node.statement.names]
         self._imported_names = {
@@ -89,11 +89,11 @@ class Resolver:
             if before == self._imported:
                 break
 
-    def resolve(self, node: Node, name: Name) -> Node | Unresolved:
+    def resolve(self, node: SysmlNode, name: Name) -> SysmlNode | Unresolved:
         """What a name in `node`'s head means."""
         return self.path(node, name)[-1]
 
-    def path(self, node: Node, name: Name) -> list[Node | Unresolved]:
+    def path(self, node: SysmlNode, name: Name) -> list[SysmlNode | Unresolved]:
         """What each segment means, up to the first that is not found."""
         path = [self._first_segment(node, name)]
         for segment in name.segments[1:]:
@@ -104,11 +104,11 @@ class Resolver:
             path.append(found or (Unresolved.IN_LIBRARY if is_inherited else Unresolved.MISSING))
         return path
 
-    def generals(self, node: Node) -> list[Node]:
+    def generals(self, node: SysmlNode) -> list[SysmlNode]:
         """Its types and what it specialises, redefines or refers to."""
-        return [general for general in self._all_generals(node) if isinstance(general, Node)]
+        return [general for general in self._all_generals(node) if isinstance(general, SysmlNode)]
 
-    def ancestry(self, node: Node) -> list[Node]:
+    def ancestry(self, node: SysmlNode) -> list[SysmlNode]:
         """Itself and its generals, transitively, nearest first."""
         found = {node}
         pending = [node]
@@ -119,12 +119,12 @@ class Resolver:
                     pending.append(general)
         return pending
 
-    def _plant(self, file: SysmlFile) -> Node:
-        root = Node(file, SysmlStatement(-1, ""), None)
+    def _plant(self, file: SysmlFile) -> SysmlNode:
+        root = SysmlNode(file, SysmlStatement(-1, ""), None)
         offset = len(self.nodes)
         for statement in file.statements:
             owner = self.nodes[offset + statement.parent] if statement.parent >= 0 else root
-            node = Node(file, statement, owner)
+            node = SysmlNode(file, statement, owner)
             self.nodes.append(node)
             owner.children.append(node)
             if statement.kind in _IMPORTS:
@@ -134,7 +134,7 @@ class Resolver:
                     owner.members[name] = node
         return root
 
-    def _all_generals(self, node: Node) -> list[Node | Unresolved]:
+    def _all_generals(self, node: SysmlNode) -> list[SysmlNode | Unresolved]:
         if node not in self._generals:
             if self._depth > _MAX_DEPTH:
                 return []
@@ -149,7 +149,7 @@ class Resolver:
             self._depth -= 1
         return self._generals[node]
 
-    def _extends_library(self, node: Node) -> bool:
+    def _extends_library(self, node: SysmlNode) -> bool:
         """Whether it may have members that only the library knows."""
         for one in self.ancestry(node):
             generals = self._all_generals(one)
@@ -162,7 +162,7 @@ class Resolver:
                 return True
         return False
 
-    def _first_segment(self, node: Node, name: Name) -> Node | Unresolved:
+    def _first_segment(self, node: SysmlNode, name: Name) -> SysmlNode | Unresolved:
         first = name.segments[0]
         for scope in node.owner.upwards() if node.owner else ():
             own = scope.members.get(first)
@@ -183,8 +183,13 @@ class Resolver:
         return Unresolved.IN_LIBRARY if is_library_name(name.segments) else Unresolved.MISSING
 
     def _member(
-        self, scope: Node, name: str, seen: set[Node], is_inside: bool = False, skips_own: bool = False
-    ) -> Node | Unresolved | None:
+        self,
+        scope: SysmlNode,
+        name: str,
+        seen: set[SysmlNode],
+        is_inside: bool = False,
+        skips_own: bool = False,
+    ) -> SysmlNode | Unresolved | None:
         if scope in seen or self._depth > _MAX_DEPTH:
             return None
         seen.add(scope)
@@ -196,15 +201,15 @@ class Resolver:
         self._depth -= 1
         return found
 
-    def _inherited(self, scope: Node, name: str, seen: set[Node]) -> Node | Unresolved | None:
+    def _inherited(self, scope: SysmlNode, name: str, seen: set[SysmlNode]) -> SysmlNode | Unresolved | None:
         for general in self.generals(scope):
             if found := self._member(general, name, seen):
                 return found
         return None
 
     def _from_imports(
-        self, scope: Node, name: str, seen: set[Node], is_inside: bool
-    ) -> Node | Unresolved | None:
+        self, scope: SysmlNode, name: str, seen: set[SysmlNode], is_inside: bool
+    ) -> SysmlNode | Unresolved | None:
         if not scope.imports or (name not in self._holders and name not in self._imported_names):
             return None
         for node in chain(self._direct_imports(scope, name), scope.imports):
@@ -213,18 +218,18 @@ class Resolver:
                 continue
             wildcard = node.statement.value
             is_named = name == node.statement.names[0].segments[-1] or (
-                isinstance(target, Node) and name in (target.name, target.statement.short_name)
+                isinstance(target, SysmlNode) and name in (target.name, target.statement.short_name)
             )
             if is_named and wildcard in ("", "::**"):
                 return target
-            if wildcard and isinstance(target, Node):
+            if wildcard and isinstance(target, SysmlNode):
                 if found := self._member(target, name, seen):
                     return found
                 if wildcard.endswith("**") and (deep := self._all_below(target).get(name)):
                     return self._unaliased(deep)
         return None
 
-    def _direct_imports(self, scope: Node, name: str) -> list[Node]:
+    def _direct_imports(self, scope: SysmlNode, name: str) -> list[SysmlNode]:
         """Those of a namespace that holds the name. Trying them first spares a search through all others."""
         holders = self._holders.get(name, ())
         if len(holders) >= len(scope.imports):
@@ -235,7 +240,7 @@ class Resolver:
             }
         return [self._wildcards[scope][holder] for holder in holders if holder in self._wildcards[scope]]
 
-    def _all_below(self, node: Node) -> dict[str, Node]:
+    def _all_below(self, node: SysmlNode) -> dict[str, SysmlNode]:
         if node not in self._below:
             members = (member for one in reversed(node.downwards()) for member in one.members.items())
             self._below[node] = {
@@ -245,7 +250,7 @@ class Resolver:
             }
         return self._below[node]
 
-    def _unaliased(self, node: Node) -> Node | Unresolved:
+    def _unaliased(self, node: SysmlNode) -> SysmlNode | Unresolved:
         if node.kind != "alias":
             return node
         return next(iter(self._all_generals(node)), Unresolved.MISSING)

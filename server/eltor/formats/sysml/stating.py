@@ -7,7 +7,7 @@ from eltor.core.source import Span
 from eltor.core.stated import Mention, StatedLink
 from eltor.formats.sysml.file import BY, REDEFINES, REFERENCES, SOURCE, SPECIALISES, TARGET, TYPE, Name
 from eltor.formats.sysml.naming import Naming
-from eltor.formats.sysml.resolving import Node, Resolver, Unresolved
+from eltor.formats.sysml.resolving import Resolver, SysmlNode, Unresolved
 
 _ORIGINAL = frozenset({"#original", "originalRequirement", "originalRequirements"})
 _DERIVED = frozenset({"#derive", "derivedRequirement", "derivedRequirements"})
@@ -16,14 +16,16 @@ _DERIVED = frozenset({"#derive", "derivedRequirement", "derivedRequirements"})
 class WrittenEnd(NamedTuple):
     """A name in the head of a node, or without a name the node itself."""
 
-    node: Node
+    node: SysmlNode
     name: Name | None = None
 
 
 class SysmlLinks:
     """A link with an end in the standard library is left out. One with a missing end names it as written."""
 
-    def __init__(self, resolver: Resolver, naming: Naming, span: Callable[[Node, int, int], Span]) -> None:
+    def __init__(
+        self, resolver: Resolver, naming: Naming, span: Callable[[SysmlNode, int, int], Span]
+    ) -> None:
         self._resolver = resolver
         self._naming = naming
         self._span = span
@@ -36,7 +38,7 @@ class SysmlLinks:
                     links.setdefault((link.upper, link.lower, type), link)
         return list(links.values())
 
-    def relations(self, node: Node) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
+    def relations(self, node: SysmlNode) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
         """The upper end, the lower end and the type of each that it states."""
         statement = node.statement
         if "satisfy" in statement.prefixes and "not" not in statement.prefixes:
@@ -62,7 +64,7 @@ class SysmlLinks:
         elif node.kind in ("connect", "connection", "connection def"):
             yield from self._derivations(node)
 
-    def _claimed(self, node: Node) -> list[WrittenEnd]:
+    def _claimed(self, node: SysmlNode) -> list[WrittenEnd]:
         """The requirement after `satisfy` or `verify`, which may be declared on the spot."""
         statement = node.statement
         if node in self._naming.requirements:
@@ -70,7 +72,7 @@ class SysmlLinks:
         names = statement.named(REFERENCES) or statement.named(TYPE, SPECIALISES, REDEFINES)
         return [WrittenEnd(node, name) for name in names]
 
-    def _is_marked(self, node: Node, keyword: str) -> bool:
+    def _is_marked(self, node: SysmlNode, keyword: str) -> bool:
         """With `#keyword`, or with the library's type or metadata of that name."""
         marks = [node, *(child for child in node.children if child.kind == "metadata")]
         types = {
@@ -80,7 +82,7 @@ class SysmlLinks:
             {keyword, f"{keyword}s", f"{keyword}metadata"}
         )
 
-    def _ends(self, node: Node) -> list[tuple[WrittenEnd, Node | None]]:
+    def _ends(self, node: SysmlNode) -> list[tuple[WrittenEnd, SysmlNode | None]]:
         """Each, with the `end` statement that declares it."""
         declared = next(filter(None, map(_end_statements, self._resolver.ancestry(node))), [])
         if names := node.statement.named(SOURCE, TARGET):
@@ -97,7 +99,7 @@ class SysmlLinks:
             for name in end.statement.named(role)
         ]
 
-    def _derivations(self, node: Node) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
+    def _derivations(self, node: SysmlNode) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
         is_derivation = any(self._is_marked(one, "derivation") for one in self._resolver.ancestry(node))
         ends = self._ends(node) if is_derivation else []
         marked = [
@@ -108,7 +110,7 @@ class SysmlLinks:
         for original in originals:
             yield from ((original, end, "derives") for end, _ in ends if end not in originals)
 
-    def _marks(self, end: Node | None) -> set[str]:
+    def _marks(self, end: SysmlNode | None) -> set[str]:
         statements = [one.statement for one in self._resolver.ancestry(end)] if end else []
         ends = [one for one in statements if "end" in one.prefixes]
         redefined = (name.segments[-1] for one in ends for name in one.named(REDEFINES, SPECIALISES))
@@ -119,7 +121,7 @@ class SysmlLinks:
         if (
             above is Unresolved.IN_LIBRARY
             or below is Unresolved.IN_LIBRARY
-            or (above is below and isinstance(above, Node))
+            or (above is below and isinstance(above, SysmlNode))
         ):
             return
         shown = lower if below is Unresolved.MISSING and lower.name else upper
@@ -127,13 +129,13 @@ class SysmlLinks:
         start, end = shown.name[2:4] if shown.name else (statement.name_start, statement.name_end)
         file, span = shown.node.file.file, self._span(shown.node, start, end)
         yield StatedLink(self._mention(upper, above), self._mention(lower, below), type, file, span)
-        if isinstance(above, Node) and type in ("satisfy", "allocate", "verifies"):
+        if isinstance(above, SysmlNode) and type in ("satisfy", "allocate", "verifies"):
             for definition in self._stood_for(above):
                 yield StatedLink(
                     self._mention(upper, definition), self._mention(lower, below), type, file, span
                 )
 
-    def _stood_for(self, usage: Node) -> Iterator[Node]:
+    def _stood_for(self, usage: SysmlNode) -> Iterator[SysmlNode]:
         """A requirement usage with neither an id nor a text stands for the nearest general that has one."""
         if usage.kind != "requirement" or _has_identity(usage):
             return
@@ -143,7 +145,7 @@ class SysmlLinks:
                 if _has_identity(general) or general.kind != "requirement":
                     return
 
-    def _target(self, end: WrittenEnd) -> Node | Unresolved:
+    def _target(self, end: WrittenEnd) -> SysmlNode | Unresolved:
         found = self._resolver.resolve(end.node, end.name) if end.name else end.node
         if isinstance(found, Unresolved):
             return found
@@ -155,18 +157,18 @@ class SysmlLinks:
                 break
         return self._naming.artifact(found) or Unresolved.MISSING
 
-    def _mention(self, end: WrittenEnd, target: Node | Unresolved) -> Mention:
-        if isinstance(target, Node):
+    def _mention(self, end: WrittenEnd, target: SysmlNode | Unresolved) -> Mention:
+        if isinstance(target, SysmlNode):
             return Mention(self._naming.id(target), target.file.file)
         # It may be the id of a requirement in a document.
         return Mention("::".join(end.name.segments)) if end.name else Mention("", end.node.file.file)
 
 
-def _end_statements(node: Node) -> list[Node]:
+def _end_statements(node: SysmlNode) -> list[SysmlNode]:
     return [child for child in node.children if "end" in child.statement.prefixes]
 
 
-def _has_identity(requirement: Node) -> bool:
+def _has_identity(requirement: SysmlNode) -> bool:
     return bool(requirement.statement.short_name) or any(
         child.kind == "doc" for child in requirement.children
     )

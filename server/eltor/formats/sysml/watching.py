@@ -12,7 +12,7 @@ from eltor.formats.positions import excerpt
 from eltor.formats.sysml.file import ABOUT, REFERENCES, SOURCE, TARGET, Name
 from eltor.formats.sysml.keywords import CONTROL, POSITIONAL
 from eltor.formats.sysml.naming import Naming
-from eltor.formats.sysml.resolving import Node, Resolver
+from eltor.formats.sysml.resolving import Resolver, SysmlNode
 
 _PART_NAMES = ("declaration", "documentation", "contents", "inherited", "relations")
 # Their usages are made with arguments in the order of the members, or are compared by it.
@@ -26,9 +26,9 @@ class SysmlWatcher:
     def __init__(self, resolver: Resolver, naming: Naming) -> None:
         self._resolver = resolver
         self._naming = naming
-        self._digests: dict[Node, str] = {}
+        self._digests: dict[SysmlNode, str] = {}
 
-    def parts(self, node: Node) -> tuple[Part, ...]:
+    def parts(self, node: SysmlNode) -> tuple[Part, ...]:
         statement = node.statement
         head = excerpt(node.file.text, statement.start, statement.head_end)
         docs = [child for child in node.children if child.kind == "doc"]
@@ -54,37 +54,37 @@ class SysmlWatcher:
         facts = sorted(f"{source} {self._relation(one)}" for one, source in outside)
         return (*parts, *self._part("relations", [one for one, _ in outside], facts))
 
-    def _part(self, name: str, nodes: Sequence[Node], facts: Iterable[str]) -> list[Part]:
+    def _part(self, name: str, nodes: Sequence[SysmlNode], facts: Iterable[str]) -> list[Part]:
         if not nodes:
             return []
         text = "\n".join(excerpt(node.file.text, node.statement.start, node.statement.end) for node in nodes)
         return [Part(name, text, digest(facts), is_source=True)]
 
-    def _digest(self, node: Node) -> str:
+    def _digest(self, node: SysmlNode) -> str:
         if node not in self._digests:
             names = node.statement.name, node.statement.short_name
             self._digests[node] = digest([*names, self._head(node), *self._members(node, node.children)])
         return self._digests[node]
 
-    def _relation(self, node: Node) -> str:
+    def _relation(self, node: SysmlNode) -> str:
         """Of `then action next { ... }`, only the succession is a relation."""
         return node.name if node.name and "then" in node.statement.prefixes else self._digest(node)
 
-    def _head(self, node: Node) -> str:
+    def _head(self, node: SysmlNode) -> str:
         """With what its names mean, which an import elsewhere can change."""
         return digest(
             [node.statement.head_digest, *(self._meaning(node, name) for name in node.statement.names)]
         )
 
-    def _meaning(self, node: Node, name: Name) -> str:
+    def _meaning(self, node: SysmlNode, name: Name) -> str:
         """The way to it from the container that both share, so that renaming that container changes nothing."""
         target = self._resolver.resolve(node, name)
-        if not isinstance(target, Node):
+        if not isinstance(target, SysmlNode):
             return ""
         shared = set(node.upwards())
         return "::".join(one.name for one in target.upwards() if one not in shared and one.owner)
 
-    def _members(self, node: Node, members: Sequence[Node]) -> list[str]:
+    def _members(self, node: SysmlNode, members: Sequence[SysmlNode]) -> list[str]:
         """In their order where that has meaning."""
         if node.kind in _ORDERED_KINDS or any(_follows(member) for member in members):
             return list(map(self._digest, members))
@@ -92,27 +92,27 @@ class SysmlWatcher:
         return ordered + sorted(self._digest(member) for member in members if not _is_positional(member))
 
     @cached_property
-    def _annotations(self) -> dict[Node, list[tuple[Node, str]]]:
+    def _annotations(self) -> dict[SysmlNode, list[tuple[SysmlNode, str]]]:
         """The comments and metadata about each node."""
         return grouped(
             (target, (node, ""))
             for node in self._resolver.nodes
             for name in node.statement.named(ABOUT)
-            if isinstance(target := self._resolver.resolve(node, name), Node)
+            if isinstance(target := self._resolver.resolve(node, name), SysmlNode)
         )
 
     @cached_property
-    def _connections(self) -> dict[Node, list[tuple[Node, str]]]:
+    def _connections(self) -> dict[SysmlNode, list[tuple[SysmlNode, str]]]:
         """What each node is an end of, with the name of the source where only the order gives it."""
         return grouped(pair for node in self._resolver.nodes for pair in self._ends(node))
 
-    def _ends(self, node: Node) -> Iterator[tuple[Node, tuple[Node, str]]]:
+    def _ends(self, node: SysmlNode) -> Iterator[tuple[SysmlNode, tuple[SysmlNode, str]]]:
         statement = node.statement
         is_end = "end" in statement.prefixes and node.owner is not None
         relation = node.owner if is_end and node.owner else node
         for name in statement.named(REFERENCES) if is_end else statement.named(SOURCE, TARGET):
             yield from (
-                (end, (relation, "")) for end in self._resolver.path(node, name) if isinstance(end, Node)
+                (end, (relation, "")) for end in self._resolver.path(node, name) if isinstance(end, SysmlNode)
             )
         source = None
         for before, member in pairwise(node.children):
@@ -122,11 +122,11 @@ class SysmlWatcher:
                 targets = (self._resolver.resolve(member, name) for name in member.statement.named(TARGET))
                 yield source, (member, "")
                 yield from (
-                    (end, (member, source.name)) for end in (member, *targets) if isinstance(end, Node)
+                    (end, (member, source.name)) for end in (member, *targets) if isinstance(end, SysmlNode)
                 )
 
 
-def valued_attributes(node: Node) -> dict[str, Node]:
+def valued_attributes(node: SysmlNode) -> dict[str, SysmlNode]:
     """Each is a part of its own, so that `unwatched` can name it."""
     names = Counter(child.name for child in node.children)
     return {
@@ -137,7 +137,7 @@ def valued_attributes(node: Node) -> dict[str, Node]:
     }
 
 
-def _follows(node: Node) -> bool:
+def _follows(node: SysmlNode) -> bool:
     """Whether it starts from the statement before it, as `then next;` does."""
     statement = node.statement
     is_transition = node.kind in CONTROL or node.kind == "transition"
@@ -146,7 +146,7 @@ def _follows(node: Node) -> bool:
     )
 
 
-def _is_positional(node: Node) -> bool:
+def _is_positional(node: SysmlNode) -> bool:
     statement = node.statement
     is_step = node.kind in CONTROL or node.kind in ("doc", "comment", "first")
     return is_step or not POSITIONAL.isdisjoint(statement.prefixes)

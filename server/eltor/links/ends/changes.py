@@ -12,7 +12,7 @@ from unicodedata import name as character_name
 from eltor.core.artifact import Part
 from eltor.core.end import REQUIREMENTS, STATEMENT, End
 from eltor.core.link import Difference
-from eltor.core.wording import canonical
+from eltor.core.strings.wording import canonical
 from eltor.formats.documents.common.relations import names_link
 from eltor.links.ends.fingerprints import fingerprint, part_line, without
 from eltor.links.ends.index import ArtifactIndex

@@ -6,7 +6,7 @@ Users have stored these values. A change to this file turns every one of their l
 from collections.abc import Collection, Iterable
 
 from eltor.core.artifact import Part
-from eltor.core.wording import canonical, digest
+from eltor.core.strings.wording import canonical, digest
 
 
 def part_line(part: Part) -> str:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from eltor.core.artifact import Artifact, Part
 from eltor.core.end import End
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.formats.models import CONTAINER, ModelSet
 from eltor.links.ends.fingerprints import fingerprint, same_text, without
 from eltor.links.ends.naming import UriNames

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eltor.core.end import End, Place
 from eltor.core.grouping import grouped
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.links.ends.index import ArtifactIndex
 from eltor.links.ends.version1 import is_positional
 

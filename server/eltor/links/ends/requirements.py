@@ -9,7 +9,7 @@ from eltor.core.artifact import Artifact, Part
 from eltor.core.end import REQUIREMENTS, STATEMENT
 from eltor.core.grouping import grouped, regrouped
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.core.wording import canonical
+from eltor.core.strings.wording import canonical
 from eltor.formats.reader import Contents
 from eltor.links.ends.fingerprints import fingerprint
 from eltor.links.ends.index import ArtifactIndex

@@ -11,7 +11,7 @@ from eltor.core.artifact import Part
 from eltor.core.end import STATEMENT
 from eltor.core.grouping import grouped
 from eltor.core.model import ModelGraph, Reference
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.formats.models import ModelSet
 
 _FEATURE_LENGTH = 200

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from eltor.core.artifact import REQUIREMENT, Part
 from eltor.core.end import ELEMENTS, REQUIREMENTS, STATEMENT, End, Place, commit_end, issue_end
 from eltor.core.record import DEFAULT_TYPE, Decision, Finding, Origin, Record
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 
 VERSION = 2
 IMPORTED_SUSPECT = "it was suspect when it was imported"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from eltor.core import phrases
+from eltor.core.strings import phrases
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 # VS Code draws `$(name)` in a title as an icon, and `[a](command:b)` in a message as a link that runs b.

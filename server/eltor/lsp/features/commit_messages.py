@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 
-from eltor.core.phrases import percent
 from eltor.core.source import Code, Span
+from eltor.core.strings.phrases import percent
 from eltor.lsp.connection.editor import Editor
 from eltor.lsp.connection.files import path_of
 from eltor.lsp.connection.markup import one_line

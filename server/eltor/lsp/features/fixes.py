@@ -7,10 +7,10 @@ from lsprotocol import types
 
 from eltor.core.end import Ref
 from eltor.core.link import Link, Status
-from eltor.core.phrases import percent
 from eltor.core.record import Origin
 from eltor.core.source import Code, Problem
 from eltor.core.state import State
+from eltor.core.strings.phrases import percent
 from eltor.core.suggestion import Fragment
 from eltor.lsp.connection.markup import one_line
 from eltor.lsp.state.decisions import DecisionRequest

@@ -7,9 +7,9 @@ from typing import Any
 
 from lsprotocol import types
 
-from eltor.core.phrases import percent
 from eltor.core.record import Origin, Record
 from eltor.core.source import Code, EltorError
+from eltor.core.strings.phrases import percent
 from eltor.lsp.connection.markup import one_line
 from eltor.lsp.connection.tasks import spawn
 from eltor.lsp.features import fixes

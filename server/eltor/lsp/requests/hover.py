@@ -7,7 +7,7 @@ from lsprotocol import types
 from eltor.core.end import REQUIREMENTS, Ref
 from eltor.core.grouping import grouped
 from eltor.core.link import Link
-from eltor.core.phrases import percent
+from eltor.core.strings.phrases import percent
 from eltor.core.suggestion import Member
 from eltor.lsp.connection.markup import Markdown, PlainText, one_line
 from eltor.lsp.server import File, Server

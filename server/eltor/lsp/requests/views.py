@@ -8,8 +8,8 @@ from lsprotocol import types
 
 from eltor.core.end import Ref
 from eltor.core.link import Link
-from eltor.core.phrases import percent
 from eltor.core.state import State
+from eltor.core.strings.phrases import percent
 from eltor.core.suggestion import Fragment
 from eltor.lsp.connection.markup import one_line
 from eltor.lsp.connection.replies import PlainJson

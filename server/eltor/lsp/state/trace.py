@@ -9,11 +9,11 @@ from typing import NamedTuple
 from eltor.core.end import Ref
 from eltor.core.level import Need
 from eltor.core.link import DERIVES, TYPES, Link, Status
-from eltor.core.phrases import percent
 from eltor.core.record import DEFAULT_TYPE
 from eltor.core.state import State
+from eltor.core.strings.phrases import percent
+from eltor.core.strings.wording import digest
 from eltor.core.suggestion import CANDIDATES_SHOWN, Fragment, Member, Suggestion
-from eltor.core.wording import digest
 from eltor.lsp.connection.markup import listed
 from eltor.lsp.state.folder import Folder
 from eltor.lsp.state.layout import Layout

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eltor.core.shipped import SHIPPED
+from eltor.core.installation.shipped import SHIPPED
 from eltor.learning.arrays import Features, Floats, Mask, sigmoid
 from eltor.learning.linear import Linear
 from eltor.learning.network import Perceptron

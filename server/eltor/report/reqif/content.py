@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 from xml.etree.ElementTree import Element, tostring
 
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.report.markup import add
 from eltor.workspace import ReqifTree
 

@@ -9,7 +9,7 @@ from eltor.core.artifact import Artifact
 from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref
 from eltor.core.link import Status
 from eltor.core.record import DEFAULT_TYPE
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.report.markup import add, archive_bytes, document_bytes
 from eltor.report.reqif.content import LONGEST_STRING, Content
 from eltor.report.rows import LinkRow, link_row

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from eltor.commits.index.history import HistoryIndex
 from eltor.commits.index.tables import kind_of
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from eltor.learning.arrays import Ints
 from eltor.text.terms import analyser
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from eltor.core.extras import require
+from eltor.core.installation.extras import require
 from eltor.core.progress import Progress
 from eltor.learning.arrays import Floats
 from eltor.study.linkformer import inputs

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from eltor.core.extras import require
+from eltor.core.installation.extras import require
 from eltor.core.progress import Progress, silent
 from eltor.core.project import Project
 from eltor.core.source import EltorError

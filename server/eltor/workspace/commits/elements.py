@@ -8,9 +8,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from eltor.cache import Cache
-from eltor.core.commit import Commit
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
+from eltor.core.tracker.commit import Commit
 from eltor.formats.models import ModelFile, build_graph, read_model
 from eltor.git.repository import blob_sizes, read_blobs
 from eltor.links.ends.version1 import Version1

@@ -22,9 +22,9 @@ from eltor.commits.index.tables import (
 )
 from eltor.commits.index.texts import ModelTexts
 from eltor.commits.keys import KeyPattern, projects_of
-from eltor.core.issue import Export
 from eltor.core.progress import Progress
 from eltor.core.source import EltorError
+from eltor.core.tracker.issue import Export
 from eltor.git.history import first_parents, history_overrides, read_commits, read_range
 from eltor.workspace.commits.tracker import NO_ISSUES, LazyExport
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eltor.commits.keys import Keys
-from eltor.core.commit import Commit
 from eltor.core.end import End, commit_end, issue_end
-from eltor.core.issue import Issue
 from eltor.core.record import Decision
 from eltor.core.source import EltorError
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from eltor.git.repository import commit_named, subject_of
 from eltor.workspace.commits.tracker import NO_ISSUES, Tracker, issue_id
 from eltor.workspace.loading.snapshot import Snapshot

@@ -14,11 +14,11 @@ from eltor.commits.query import CommitQuery
 from eltor.commits.ranking.ranker import LEAST_CONFIDENCE, CommitRanker, RankedPairs, shipped, shipped_name
 from eltor.commits.training.adapting import MIN_LINKS as MIN_LINKS
 from eltor.commits.training.adapting import AdaptedRanker, adapt
-from eltor.core.commit import Commit
-from eltor.core.issue import Issue
 from eltor.core.progress import Progress, silent
 from eltor.core.record import Decision
 from eltor.core.source import EltorError
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Issue
 from eltor.git.history import branch_name, staged_commit
 from eltor.git.repository import commit_named, head_commit
 from eltor.learning.arrays import Ints, sigmoid

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eltor.cache import cache_key
-from eltor.core.commit import Commit
-from eltor.core.issue import Export, Issue
 from eltor.core.progress import Progress, silent
 from eltor.core.source import Code, Problem
+from eltor.core.tracker.commit import Commit
+from eltor.core.tracker.issue import Export, Issue
 from eltor.formats.issues import SUFFIXES, read_export
 from eltor.git.history import read_history
 from eltor.git.repository import head_commit

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from eltor.core.commit import Commit
 from eltor.core.end import End
 from eltor.core.grouping import grouped
 from eltor.core.source import EltorError
+from eltor.core.tracker.commit import Commit
 from eltor.formats.models import ModelFile, read_model
 from eltor.git.repository import head_commit, repository_of
 from eltor.workspace.commits.elements import element_changes, identity
@@ -26,7 +26,7 @@ _WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 _DISTINCTIVE = re.compile(r"(?=.*[^\W\d_]).*[\d_.-].*|\d+(?:\.\w+){3,}")
 
 
-class Step(NamedTuple):
+class TrailCommit(NamedTuple):
     """A commit that concerns a requirement."""
 
     commit: Commit
@@ -49,7 +49,7 @@ class Trail:
     gaps: Sequence[str] = ()
     """Sentences on what could not be looked at."""
 
-    def of(self, snapshot: Snapshot, requirement: int) -> list[Step]:
+    def of(self, snapshot: Snapshot, requirement: int) -> list[TrailCommit]:
         """Newest first."""
         graph, reasons = snapshot.graph, defaultdict(list)
         for commit in self.by_word.get(snapshot.requirements[requirement].id, ()):
@@ -60,7 +60,7 @@ class Trail:
                 reasons[commit].append(f"changed {element.label}")
         newest_first = sorted(reasons, key=lambda commit: -commit.committed)
         return [
-            Step(commit, ", ".join(reasons[commit]), self.issues.get(commit.hash, ()))
+            TrailCommit(commit, ", ".join(reasons[commit]), self.issues.get(commit.hash, ()))
             for commit in newest_first
         ]
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from eltor.core.cells import unguarded
 from eltor.core.end import Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
 from eltor.core.record import Decision, Origin, Record
 from eltor.core.source import EltorError
-from eltor.core.wording import canonical
+from eltor.core.strings.cells import unguarded
+from eltor.core.strings.wording import canonical
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
 from eltor.links.file.records import IMPORTED_SUSPECT

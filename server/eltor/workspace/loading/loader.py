@@ -12,7 +12,7 @@ from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.models import ModelFile, build_graph, read_model
 from eltor.formats.registry import READERS
-from eltor.formats.results import Report, read_report
+from eltor.formats.results import ResultFile, read_report
 from eltor.formats.text import decode
 from eltor.formats.unreadable import UnreadableError
 from eltor.links.ends.catalogue import Group
@@ -191,5 +191,5 @@ class Loader:
         return self._documents.read(file, buffer, sources.documents_are_named, log.mentions)
 
 
-def _unread_report(file: str, error: UnreadableError) -> Report:
-    return Report(file, problems=[error.problem(file)])
+def _unread_report(file: str, error: UnreadableError) -> ResultFile:
+    return ResultFile(file, problems=[error.problem(file)])

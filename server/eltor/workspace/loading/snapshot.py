@@ -19,7 +19,7 @@ from eltor.core.source import Code, EltorError, Problem
 from eltor.core.stated import StatedLink
 from eltor.formats.models import ModelFile, ModelSet
 from eltor.formats.reader import Contents
-from eltor.formats.results import Report, Results
+from eltor.formats.results import ResultFile, Results
 from eltor.links.chain.chain import Chain
 from eltor.links.chain.evidence import Numbering, evidence_of
 from eltor.links.chain.levels import Levels
@@ -58,7 +58,7 @@ class Snapshot:
     """Settings that name no file, and what discovery passed over."""
     included: Sequence[str] = ()
     """The pictures and other files that documents refer to, whether they exist or not."""
-    reports: Sequence[Report] = ()
+    reports: Sequence[ResultFile] = ()
     """The results of tests."""
     earlier: LinkState | None = None
     """Of an earlier snapshot of the same groups. It only saves time."""

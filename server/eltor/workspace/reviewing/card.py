@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from eltor.core.end import Ref, Side
 from eltor.core.link import Link, Status, Successor
-from eltor.core.phrases import percent
 from eltor.core.record import Origin, person
 from eltor.core.source import EltorError
 from eltor.core.state import State
+from eltor.core.strings.phrases import percent
 from eltor.core.suggestion import Member, Suggestion
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.reviewing.naming import label_of, link_label, link_note

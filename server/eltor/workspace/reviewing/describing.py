@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from eltor.core.end import REQUIREMENTS, End, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link
-from eltor.core.phrases import listed, shortened
-from eltor.core.wording import canonical
+from eltor.core.strings.phrases import listed, shortened
+from eltor.core.strings.wording import canonical
 from eltor.workspace.reviewing.card import SHORTCUTS, Card
 from eltor.workspace.reviewing.marking import Marker, differing
 from eltor.workspace.reviewing.naming import further_parts, label_of, link_label, owners_of, results_note

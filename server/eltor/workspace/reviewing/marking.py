@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 
-from eltor.core.wording import canonical
+from eltor.core.strings.wording import canonical
 from eltor.text.terms import WORD, analyser
 from eltor.workspace.reviewing.screen import Marked
 

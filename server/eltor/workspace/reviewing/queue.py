@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from eltor.core.end import Ref, Side
 from eltor.core.link import Link, Status
-from eltor.core.phrases import listed
 from eltor.core.source import EltorError
 from eltor.core.state import State
+from eltor.core.strings.phrases import listed
 from eltor.workspace.loading.snapshot import Snapshot
 
 DUE = (State.BROKEN, State.SUSPECT, State.UNTRACED)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from eltor.core.end import Ref
 from eltor.core.grouping import grouped
 from eltor.core.level import Need
-from eltor.core.phrases import listed
 from eltor.core.source import EltorError
 from eltor.core.state import State
+from eltor.core.strings.phrases import listed
 from eltor.core.suggestion import Suggestion
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.reviewing.card import SHORTCUTS, Card

@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from eltor.core.end import Side
-from eltor.core.phrases import listed
 from eltor.core.record import Decision, Origin, Record
 from eltor.core.source import EltorError
+from eltor.core.strings.phrases import listed
 from eltor.links.transaction import Transaction
 from eltor.workspace.workspace import Workspace, Written
 

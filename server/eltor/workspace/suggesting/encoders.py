@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eltor.cache import Cache, cache_key
-from eltor.core.shipped import SHIPPED
+from eltor.core.installation.shipped import SHIPPED
 from eltor.core.source import EltorError
 from eltor.text import default_encoder
 from eltor.text.encoder import Encoder, runtime_fault

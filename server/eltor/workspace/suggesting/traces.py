@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from eltor.core.cells import unguarded
 from eltor.core.link import Status
 from eltor.core.project import ElementsByRequirement
 from eltor.core.source import EltorError
+from eltor.core.strings.cells import unguarded
 from eltor.formats.tables import find_header, read_tables
 from eltor.formats.unreadable import UnreadableError
 from eltor.study.tlr.knowledge import AssessedFragment

@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 
 from eltor.core.grouping import grouped
-from eltor.core.wording import canonical
+from eltor.core.strings.wording import canonical
 from eltor.formats.documents import SUFFIXES, ReadOptions, read_document
 from tests.formats.documents.test_samples import FORMATS
 from tests.formats.documents.watching.editing import editor

@@ -12,8 +12,8 @@ from eltor.cli.commands.links.shared import (
 )
 from eltor.cli.output import FORMATS, counted, format_option, open_workspace, tell
 from eltor.cli.saving import force_option, refuse_foreign, save
+from eltor.core.installation.shipped import SHIPPED
 from eltor.core.link import Status
-from eltor.core.shipped import SHIPPED
 from eltor.core.source import EltorError
 from eltor.report.rows import Flag, flags_of
 

@@ -10,7 +10,7 @@ from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.documents.prose.definitions import DEFINITION
 from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, Extra
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row
+from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
 
 _HEADING = lazy_pattern(r"(#{1,6})(?:\s+|$)")
@@ -130,7 +130,7 @@ class MarkdownScanner(DirectiveScanner):
         for source in sources:
             outside, *cells = _HTML_CELL.split(source)
             extras = [(0, Extra(OTHER_TEXT, text))] if (text := outside.partition(">")[2].strip()) else []
-            rows.append(Row(cells, line, line + source.rstrip().count("\n"), (), extras))
+            rows.append(SourceRow(cells, line, line + source.rstrip().count("\n"), (), extras))
             line += source.count("\n")
         self.add_table([row for row in rows if row.cells], column)
         return last + 1

@@ -7,7 +7,7 @@ from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, Dir
 from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, TABLES, Extra, scripted
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row
+from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
 
 _DIRECTIVE = lazy_pattern(r"\.\.\s+([\w:.-]+?)\s?::(?:\s+(.*)|$)")
@@ -149,25 +149,25 @@ class RstScanner(DirectiveScanner):
             self.add_directive(directive, stop - 1)
 
     def _list_table(self, start: int, stop: int, column: int) -> None:
-        rows: list[Row] = []
+        rows: list[SourceRow] = []
         cell_column = None
         for number in range(start, stop):
             line = self.lines[number]
             marker = _LIST_CELL.match(line)
             if marker and marker[1]:
                 cell_column = line.index("-")
-                rows.append(Row([line[marker.end() :]], number, number))
+                rows.append(SourceRow([line[marker.end() :]], number, number))
             elif rows and line.strip():
                 *cells, last = rows[-1].cells
                 is_new = marker is not None and line.index("-") == cell_column
                 cells += [last, line[marker.end() :]] if marker and is_new else [f"{last} {line}"]
-                rows[-1] = Row(cells, rows[-1].line, number)
+                rows[-1] = SourceRow(cells, rows[-1].line, number)
         self.add_table(rows, column)
 
     def _grid_table(self, start: int, end: int, column: int) -> int:
         borders = [index for index, character in enumerate(self.lines[start]) if character == "+"]
         columns = [slice(left + 1, right) for left, right in pairwise(borders)]
-        rows: list[Row] = []
+        rows: list[SourceRow] = []
         spanning: dict[int, list[tuple[int, Extra]]] = {}
         number = start
         while number < end and (line := self.lines[number].lstrip()).startswith(("+", "|")):
@@ -191,7 +191,7 @@ class RstScanner(DirectiveScanner):
     def _simple_table(self, start: int, end: int, column: int) -> int:
         lefts = [match.start() for match in re.finditer("=+", self.lines[start])]
         columns = [slice(left, right) for left, right in pairwise([*lefts, None])]
-        rows: list[Row] = []
+        rows: list[SourceRow] = []
         number = start + 1
         while number < end:
             line = self.lines[number]
@@ -206,12 +206,14 @@ class RstScanner(DirectiveScanner):
         self.add_table(rows, column)
         return number
 
-    def _add_row_line(self, rows: list[Row], number: int, columns: list[slice], starts_row: bool) -> None:
+    def _add_row_line(
+        self, rows: list[SourceRow], number: int, columns: list[slice], starts_row: bool
+    ) -> None:
         cells = [self.lines[number][column] for column in columns]
         if starts_row or not rows:
-            rows.append(Row(cells, number, number))
+            rows.append(SourceRow(cells, number, number))
         else:
-            rows[-1] = Row(
+            rows[-1] = SourceRow(
                 [f"{above} {cell}" for above, cell in zip(rows[-1].cells, cells, strict=True)],
                 rows[-1].line,
                 number,

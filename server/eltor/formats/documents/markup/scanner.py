@@ -15,7 +15,7 @@ from eltor.formats.documents.prose.blocks import Block, aside, labelled_value
 from eltor.formats.documents.prose.definitions import key
 from eltor.formats.extras import Extra, indentation
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row
+from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
 
 _BULLET = lazy_pattern(r"(?:[-*+•‣◦▪–]|#\.|(\d{1,4})[.)]|\(?[a-z]\))(?:\s+|$)")
@@ -144,14 +144,14 @@ class Scanner:
             extras = indentation([len(line) - len(line.lstrip()) for line in filled])
             self.add(Block("code", level, "\n".join(line.strip() for line in filled), span, extras=extras))
 
-    def add_table(self, rows: Sequence[Row], column: int) -> None:
+    def add_table(self, rows: Sequence[SourceRow], column: int) -> None:
         if rows:
             plain = []
             for row in rows:
                 cells = [self.plain(cell) for cell in row.cells]
                 extras = [(index, extra) for index, cell in enumerate(cells) for extra in cell[2]]
                 plain.append(
-                    Row([cell[0] for cell in cells], row.line, row.end_line, (), [*row.extras, *extras])
+                    SourceRow([cell[0] for cell in cells], row.line, row.end_line, (), [*row.extras, *extras])
                 )
             span = self.span(rows[0].line, column, rows[-1].end_line)
             self.add(Block("table", self.indentation(span.line, column), "", span, rows=plain))
@@ -204,7 +204,7 @@ class Scanner:
         while number < end and "|" in (content := self.content(self.lines[number])):
             if number != start + 1:
                 cells = _CELL_BORDER.split(content.removeprefix("|").removesuffix("|"))
-                rows.append(Row([cell.strip() for cell in cells], number, number))
+                rows.append(SourceRow([cell.strip() for cell in cells], number, number))
             number += 1
         self.add_table(rows, column)
         return number

@@ -9,7 +9,7 @@ from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.vocabulary import FieldRole, role_named
 from eltor.formats.extras import Extra
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row
+from eltor.formats.tables import SourceRow
 
 _LABEL = lazy_pattern(r"(\w[\w -]{0,30}?) ?:(?:\s+|$)")
 
@@ -35,7 +35,7 @@ class Block(NamedTuple):
     number: str = ""
     """The automatic number of an item or heading."""
     extras: Sequence[Extra] = ()
-    rows: Sequence[Row] = ()
+    rows: Sequence[SourceRow] = ()
     is_aside: bool = False
     """It is watched, but never defines a requirement or joins a statement: a caption, an option, a diagram."""
     label: str = ""

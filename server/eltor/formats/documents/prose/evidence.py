@@ -30,7 +30,7 @@ SOME = 0.3
 _MOST = 0.6
 
 
-class _Series:
+class _IdSeries:
     """Candidates whose ids start alike. They stand or fall together."""
 
     def __init__(self, file: str, members: Sequence[RequirementCandidate]) -> None:
@@ -80,7 +80,7 @@ class _Series:
             return is_binding and self.style >= Style.PARAGRAPH
         return is_binding or (has_prefix and not self.is_bare and (self.is_set_off or self.obligation > 0))
 
-    def is_in_place(self, in_specification: bool, others: Sequence["_Series"]) -> bool:
+    def is_in_place(self, in_specification: bool, others: Sequence["_IdSeries"]) -> bool:
         """By where it stands. `others` are the file's series that speak for themselves."""
         if self.is_cited or self.is_other or self.is_bare or self.restarts:
             return False
@@ -113,7 +113,7 @@ def choose(
     members: dict[str, list[RequirementCandidate]] = defaultdict(list)
     for name, candidate in zip(names, candidates, strict=True):
         members[name].append(candidate)
-    all_series = {name: _Series(file, found) for name, found in members.items()}
+    all_series = {name: _IdSeries(file, found) for name, found in members.items()}
     certain = {name: series for name, series in all_series.items() if series.speaks_for_itself()}
     chosen = set(certain)
     in_specification = options.named or names_requirements(file)

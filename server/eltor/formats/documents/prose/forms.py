@@ -9,7 +9,7 @@ from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.vocabulary import role_named, states_obligation
 from eltor.formats.documents.prose.blocks import Block, aside
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row
+from eltor.formats.tables import SourceRow
 
 _MOST_FIELDS = 30
 _HEADER = lazy_pattern(r"(?:field|attribute|property|item|key) (?:value|content|details?)", re.IGNORECASE)
@@ -47,7 +47,7 @@ def unfold_forms(
     return readable, watched
 
 
-def _field(row: Row, level: int, span: Span, is_opening: bool) -> Block:
+def _field(row: SourceRow, level: int, span: Span, is_opening: bool) -> Block:
     label, *values = list(filter(None, row.cells)) or [""]
     extras = [extra for _, extra in row.extras]
     if is_opening or _HEADER.fullmatch(" ".join(row.cells)):

@@ -16,7 +16,7 @@ from eltor.formats.documents.common.vocabulary import (
     states_obligation,
 )
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import ROWS_ABOVE_HEADER, Row, column_key
+from eltor.formats.tables import ROWS_ABOVE_HEADER, SourceRow, column_key
 
 _SAMPLE = 200
 _LONGEST_ID = 100
@@ -30,7 +30,7 @@ class TableLayout:
 
     header: Sequence[str]
     """Empty where the table has none."""
-    body: Sequence[Row]
+    body: Sequence[SourceRow]
     columns: dict[FieldRole, int]
     """The id and the text share a column where each cell starts with its id."""
     is_guessed: bool = False
@@ -56,7 +56,7 @@ def columns_for(role: FieldRole, names: Sequence[str], options: ReadOptions) -> 
     return chosen or [index for _, index in sorted((f.rank, i) for f, i in fields if f and f.role == role)]
 
 
-def find_layout(rows: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
+def find_layout(rows: Sequence[SourceRow], options: ReadOptions, ids: Ids) -> TableLayout | None:
     """By the names in a header, which may stand below title rows, or else by what the cells hold."""
     for index, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
         if layout := _named_layout(row, rows[index + 1 :], options, ids):
@@ -76,11 +76,13 @@ def _is_checklist(layout: TableLayout) -> bool:
     )
 
 
-def filled_cells(row: Row) -> list[str]:
+def filled_cells(row: SourceRow) -> list[str]:
     return list(dict.fromkeys(filter(None, row.cells)))
 
 
-def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: Ids) -> TableLayout | None:
+def _named_layout(
+    header: SourceRow, body: Sequence[SourceRow], options: ReadOptions, ids: Ids
+) -> TableLayout | None:
     names = header.cells
     sample = body[:_SAMPLE]
     texts, titles = (columns_for(role, names, options) for role in ("text", "title"))
@@ -105,7 +107,7 @@ def _named_layout(header: Row, body: Sequence[Row], options: ReadOptions, ids: I
 
 
 def _id_column(
-    names: Sequence[str], wordy: Sequence[int], rows: Sequence[Row], options: ReadOptions, ids: Ids
+    names: Sequence[str], wordy: Sequence[int], rows: Sequence[SourceRow], options: ReadOptions, ids: Ids
 ) -> int | None:
     """A running number often stands beside the real id, and a column called "Requirement" may hold ids."""
     named = [column for column in columns_for("id", names, options) if _share(rows, column, is_token) >= 0.5]
@@ -120,7 +122,7 @@ def _id_column(
     return next(chain(shaped, named), None)
 
 
-def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
+def _unnamed_layout(rows: Sequence[SourceRow], ids: Ids) -> TableLayout | None:
     sample = rows[:_SAMPLE]
     width = max((len(row.cells) for row in sample), default=0)
     for column in range(min(width, 3)):
@@ -132,7 +134,9 @@ def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
         if _share(sample, text, lambda cell: " " in cell or not cell.isascii()) < 0.5:
             continue
         first = next((index for index, row in enumerate(rows) if ids.opens(row.cell(column))), 0)
-        header = next((row for row in reversed(rows[:first]) if len(filled_cells(row)) > 1), Row((), 0, 0))
+        header = next(
+            (row for row in reversed(rows[:first]) if len(filled_cells(row)) > 1), SourceRow((), 0, 0)
+        )
         # "Requirement | Component" says where requirements are met, not what they are.
         if (
             text != column
@@ -145,12 +149,12 @@ def _unnamed_layout(rows: Sequence[Row], ids: Ids) -> TableLayout | None:
     return None
 
 
-def _statement_score(rows: Sequence[Row], column: int) -> tuple[bool, bool, int]:
+def _statement_score(rows: Sequence[SourceRow], column: int) -> tuple[bool, bool, int]:
     cells = [row.cell(column) for row in rows]
     return share(cells, says_shall) >= 0.5, share(cells, states_obligation) >= 0.5, sum(map(len, cells))
 
 
-def _share(rows: Sequence[Row], column: int, test: Callable[[str], bool]) -> float:
+def _share(rows: Sequence[SourceRow], column: int, test: Callable[[str], bool]) -> float:
     return share((row.cell(column) for row in rows), test)
 
 

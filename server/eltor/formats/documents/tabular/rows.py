@@ -32,7 +32,7 @@ from eltor.formats.documents.prose.blocks import labelled_value
 from eltor.formats.documents.tabular.columns import TableLayout, filled_cells, is_token
 from eltor.formats.extras import OTHER_TEXT, Extra
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row, column_key
+from eltor.formats.tables import SourceRow, column_key
 
 _FALSE = ("false", "0", "no")
 _NUMBER = lazy_pattern(rf"({CLAUSE_NUMBER})\.?(?:\s|$)")
@@ -58,7 +58,7 @@ def read_rows(layout: TableLayout, ids: Ids, lines: Sequence[str] | None) -> Row
     return _RowReader(layout, ids, lines).found
 
 
-def stray_rows(rows: Sequence[Row], found: Rows | None, known: Container[str]) -> Iterator[Stray]:
+def stray_rows(rows: Sequence[SourceRow], found: Rows | None, known: Container[str]) -> Iterator[Stray]:
     """`found` is None for a table without requirements, whose rows may cite and quote them."""
     owners = found.owners if found else {}
     for row in rows:
@@ -118,7 +118,7 @@ class _RowReader:
             elif row.cells != layout.header:
                 self._read(row)
 
-    def _read(self, row: Row) -> None:
+    def _read(self, row: SourceRow) -> None:
         ids, columns, found = self._ids, self._columns, self.found
         id, text, title, own_section, kind, parent, normative = self._pick([*row.cells, *self._padding])
         is_id = ids.is_id(id)
@@ -178,7 +178,7 @@ class _RowReader:
         self._sections[depth] = name
         self._open = None
 
-    def _continue(self, draft: RequirementDraft | None, row: Row) -> None:
+    def _continue(self, draft: RequirementDraft | None, row: SourceRow) -> None:
         self._open = draft = None if _TOTAL.fullmatch(next(filter(None, row.cells), "")) else draft
         if draft:
             draft.extras += [
@@ -190,7 +190,7 @@ class _RowReader:
             # With "shall", it may as well be a requirement that lacks its id.
             del self.found.owners[id(row)]
 
-    def _add_row(self, draft: RequirementDraft, row: Row, stated: Container[int | None]) -> None:
+    def _add_row(self, draft: RequirementDraft, row: SourceRow, stated: Container[int | None]) -> None:
         """Each cell that is not `stated` is an attribute."""
         self.found.owners[id(row)] = draft.id
         cells, before = row.cells, len(draft.extras)
@@ -240,7 +240,7 @@ class _RowReader:
         draft.add_attribute(self._names[column], cell, is_watched=is_watched_in_doorstop(key, cell))
 
 
-def _is_banner(row: Row, id: str, ids: Ids) -> bool:
+def _is_banner(row: SourceRow, id: str, ids: Ids) -> bool:
     """Whether the row holds nothing but the name of a section."""
     filled = filled_cells(row)
     return (

@@ -23,7 +23,7 @@ from eltor.formats.documents.prose.evidence import SOME
 from eltor.formats.documents.tabular.columns import TableLayout, find_layout, set_names, share
 from eltor.formats.documents.tabular.rows import Rows, read_rows, stray_rows
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row, Sheet, column_key
+from eltor.formats.tables import SourceRow, SourceSheet, column_key
 from eltor.formats.unreadable import UnreadableError
 
 _TRACKER_COLUMNS = {
@@ -51,7 +51,7 @@ class _ReadSheet(NamedTuple):
         return {draft.id for draft in self.rows.drafts}
 
     def column(self, role: FieldRole) -> str:
-        return Row(self.layout.header, 0, 0).cell(self.layout.columns.get(role))
+        return SourceRow(self.layout.header, 0, 0).cell(self.layout.columns.get(role))
 
     def share(self, test: Callable[[str], bool]) -> float:
         return share((draft.text for draft in self.rows.drafts), test)
@@ -73,7 +73,7 @@ class _ReadSheet(NamedTuple):
 
 
 def read_spreadsheet(
-    file: str, tables: Sequence[Sheet], lines: Sequence[str] | None, options: ReadOptions
+    file: str, tables: Sequence[SourceSheet], lines: Sequence[str] | None, options: ReadOptions
 ) -> Reading:
     if _REPORT_SHEETS.issubset(table.name for table in tables):
         return Reading(why_empty="it is a report of eltor")
@@ -116,14 +116,14 @@ def read_spreadsheet(
     return Reading(drafts, [text for rows in kept.values() for text in rows.prose], why_empty, errors, strays)
 
 
-def _missing_sheet(name: str, tables: Sequence[Sheet]) -> UnreadableError:
+def _missing_sheet(name: str, tables: Sequence[SourceSheet]) -> UnreadableError:
     nearest = get_close_matches(name, [table.name for table in tables], 1, 0)
     return UnreadableError(
         f'the workbook has no sheet "{name}"' + "".join(f'; the nearest is "{n}"' for n in nearest)
     )
 
 
-def _strays(table: Sheet, rows: Rows | None, known: set[str]) -> list[Stray]:
+def _strays(table: SourceSheet, rows: Rows | None, known: set[str]) -> list[Stray]:
     strays = list(stray_rows(table.rows, rows, known))
     if rows or not strays:
         place = f'in the sheet "{table.name}", ' if table.name else ""

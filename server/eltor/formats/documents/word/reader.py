@@ -19,7 +19,7 @@ from eltor.formats.documents.word.styles import ParagraphFormat, Styles
 from eltor.formats.extras import FOOTNOTES, OTHER_TEXT, Extra
 from eltor.formats.office import Package
 from eltor.formats.patterns import lazy_pattern
-from eltor.formats.tables import Row
+from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
 
 _PART = lazy_pattern(r"/word/(document|styles|numbering|footnotes|endnotes)\d?\.xml")
@@ -193,7 +193,7 @@ class _Story:
                 cells += [""] * (min(number_of(properties, "gridSpan", 1), _MOST_COLUMNS) - 1)
             if any(cells):
                 line = self._next_span().line
-                rows.append(Row(cells, line, line, merged, extras))
+                rows.append(SourceRow(cells, line, line, merged, extras))
             elif extras and rows:
                 rows[-1] = rows[-1]._replace(extras=[*rows[-1].extras, *extras])
             elif extras:

@@ -8,7 +8,7 @@ from eltor.core.source import Problem, Span
 from eltor.formats.models.dialects import GENERIC, Dialect
 
 
-class Column:
+class FeatureColumn:
     """All the values of one feature. What a feature means is decided once, not for each element."""
 
     __slots__ = ("owners", "values")
@@ -24,7 +24,7 @@ class Column:
         self.owners.append(owner)
         self.values.append(value)
 
-    def compact(self) -> "Column":
+    def compact(self) -> "FeatureColumn":
         """Keep equal values once, and owners as machine integers."""
         self.owners = array("i", self.owners)
         if self.is_repetitive:
@@ -57,11 +57,11 @@ class ModelFile:
     ids: Sequence[str] = ()
     parents: Sequence[int] = ()
     spans: Sequence[Span] = ()
-    features: Mapping[str, Column] = field(default_factory=dict)
+    features: Mapping[str, FeatureColumn] = field(default_factory=dict)
     """An element is in a column at most once: the values of a repeated child are joined by line breaks."""
     pointers: frozenset[str] = frozenset()
     """The features written with `href` or `xmi:idref`, which are references for certain."""
-    foreign: Sequence[tuple[str, Column]] = ()
+    foreign: Sequence[tuple[str, FeatureColumn]] = ()
     """Values outside the language, by name: attributes of other namespaces, and text between tags."""
     excerpts: Sequence[tuple[int, bytes]] = ()
     """The XML of tool extensions, each with the element that it is about. Only watching parses it."""

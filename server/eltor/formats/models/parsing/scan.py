@@ -9,7 +9,7 @@ from eltor.core.source import Span
 from eltor.formats.limits import MAX_NESTING
 from eltor.formats.models.dialects import GENERIC, LAYOUT, dialect_of
 from eltor.formats.models.parsing import extensions
-from eltor.formats.models.parsing.file import Column, ModelFile, local_name
+from eltor.formats.models.parsing.file import FeatureColumn, ModelFile, local_name
 from eltor.formats.xml import XmlReader
 
 Attributes = dict[str, str]
@@ -32,12 +32,12 @@ class Scan:
         self.ids: list[str] = []
         self.parents: list[int] = []
         self.spans: list[Span] = []
-        self.features: defaultdict[str, Column] = defaultdict(Column)
-        self.child_values: defaultdict[str, Column] = defaultdict(Column)
+        self.features: defaultdict[str, FeatureColumn] = defaultdict(FeatureColumn)
+        self.child_values: defaultdict[str, FeatureColumn] = defaultdict(FeatureColumn)
         self.pointers: set[str] = set()
         self.described: list[tuple[str, str, str]] = []
         """Id, feature and value, from extensions."""
-        self.foreign: defaultdict[str, Column] = defaultdict(Column)
+        self.foreign: defaultdict[str, FeatureColumn] = defaultdict(FeatureColumn)
         self.excerpts: list[tuple[list[int | str], bytes]] = []
         """With the index or id of the element that each is about, then those of the enclosing excerpts."""
 
@@ -264,13 +264,13 @@ def _is_pointer(attributes: Attributes) -> bool:
     return all(":" in name or name == "href" for name in attributes)
 
 
-def _joined(*columns: Column) -> Column:
+def _joined(*columns: FeatureColumn) -> FeatureColumn:
     values_of = defaultdict(list)
     for column in columns:
         for owner, value in column:
             if value:
                 values_of[owner].append(value)
-    joined = Column()
+    joined = FeatureColumn()
     for owner, values in values_of.items():
         joined.add(owner, "\n".join(values))
     return joined

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from eltor.core.artifact import REQUIREMENT, Artifact, Part
 from eltor.core.grouping import grouped
 from eltor.core.source import Problem
-from eltor.core.wording import canonical
+from eltor.core.strings.wording import canonical
 from eltor.formats.documents.common.attributes import placeholder_status
 from eltor.formats.documents.common.draft import attributes_and_parts
 from eltor.formats.documents.common.strays import is_binding, passed_over, stray_text

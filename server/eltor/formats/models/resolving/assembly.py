@@ -8,7 +8,7 @@ from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, Reference
 from eltor.formats.models.dialects import UML, Dialect
-from eltor.formats.models.parsing.file import Column
+from eltor.formats.models.parsing.file import FeatureColumn
 from eltor.formats.models.prose import plain_text
 from eltor.formats.models.resolving.references import ReferenceResolver
 from eltor.formats.models.resolving.resource import Resource, resource_of
@@ -145,15 +145,15 @@ class Assembly:
             self.parents += model.parents
 
 
-def _without_names(column: Column, names: Sequence[str]) -> Column:
-    others = Column()
+def _without_names(column: FeatureColumn, names: Sequence[str]) -> FeatureColumn:
+    others = FeatureColumn()
     for owner, value in column:
         if value != names[owner]:
             others.add(owner, value)
     return others
 
 
-def _pairs(feature: str, column: Column) -> Iterator[tuple[tuple[str, str]]]:
+def _pairs(feature: str, column: FeatureColumn) -> Iterator[tuple[tuple[str, str]]]:
     if column.is_repetitive:
         return map({value: ((feature, value),) for value in set(column.values)}.__getitem__, column.values)
     return zip(zip(repeat(feature), column.values))

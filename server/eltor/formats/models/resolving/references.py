@@ -7,7 +7,7 @@ from itertools import repeat
 from urllib.parse import unquote
 
 from eltor.core.model import Reference
-from eltor.formats.models.parsing.file import Column, ModelFile, local_name
+from eltor.formats.models.parsing.file import FeatureColumn, ModelFile, local_name
 from eltor.formats.models.resolving.addresses import Addresses
 from eltor.formats.models.resolving.resource import Resource
 
@@ -23,7 +23,7 @@ class ReferenceResolver:
         self._resources = {resource.model: resource for resource in resources}
         self._addresses = Addresses(self._resources)
 
-    def split(self, resource: Resource, feature: str) -> tuple[list[Reference], Column]:
+    def split(self, resource: Resource, feature: str) -> tuple[list[Reference], FeatureColumn]:
         """The references of a feature that resolve, and its other values."""
         column = resource.model.features[feature]
         is_certain = _is_reference(resource, feature)
@@ -33,11 +33,11 @@ class ReferenceResolver:
         if None not in targets:
             sources = map(resource.indexes.__getitem__, column.owners)
             rows = zip(sources, repeat(feature), targets)
-            return list(map(tuple.__new__, repeat(Reference), rows)), Column()
+            return list(map(tuple.__new__, repeat(Reference), rows)), FeatureColumn()
         doubtful = set() if is_certain else self._possible_references(resource, column)
         if not is_certain and not doubtful:
             return [], column
-        references, data = [], Column()
+        references, data = [], FeatureColumn()
         resolved: dict[str, tuple[list[int], list[str], str]] = {}
         addresses = {}
         for owner, value in column:
@@ -54,7 +54,7 @@ class ReferenceResolver:
         resource.outside[feature] = addresses
         return references, data
 
-    def _possible_references(self, resource: Resource, column: Column) -> set[str]:
+    def _possible_references(self, resource: Resource, column: FeatureColumn) -> set[str]:
         """Values that start with an address, or with an id where that is no coincidence."""
         index_of = resource.index_of
         values = set(column.values)

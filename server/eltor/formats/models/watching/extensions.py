@@ -3,7 +3,7 @@
 import re
 from xml.parsers import expat
 
-from eltor.core.wording import canonical, digest
+from eltor.core.strings.wording import canonical, digest
 from eltor.formats.models.parsing.extensions import MEMO, describes_element
 from eltor.formats.models.parsing.file import local_name
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from eltor.core.model import Reference
-from eltor.core.wording import canonical, digest
+from eltor.core.strings.wording import canonical, digest
 from eltor.formats.models.describing.annotations import STEREOTYPE, is_documentation_entry
 from eltor.formats.models.dialects import BPMN, CAPELLA, ECORE, UML
 from eltor.formats.models.prose import marked_text

@@ -10,8 +10,8 @@ from eltor.formats.models.dialects import BPMN, CAPELLA, GENERIC, UML
 from eltor.formats.models.parsing.file import ModelFile
 from eltor.formats.models.resolving.metamodel import MetaClass
 from eltor.formats.models.resolving.resource import Resource
+from eltor.formats.models.watching.containment import Containment
 from eltor.formats.models.watching.extensions import STATUS
-from eltor.formats.models.watching.tree import Tree
 from eltor.formats.models.watching.values import FileValues, on_one_line
 
 _DIRECTIONS = {
@@ -36,8 +36,8 @@ class ModelIndex:
         self._ends: dict[int, list[Reference]] = {}
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.graph, self.resources)
+    def tree(self) -> Containment:
+        return Containment(self.graph, self.resources)
 
     @cached_property
     def outgoing(self) -> dict[int, list[Reference]]:

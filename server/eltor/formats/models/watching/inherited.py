@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from eltor.core.wording import digest
+from eltor.core.strings.wording import digest
 from eltor.formats.models.watching.facts import Fact, Facts, hashed
 
 INHERITED = "inherited"

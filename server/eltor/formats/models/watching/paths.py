@@ -8,7 +8,7 @@ from functools import cached_property
 from unicodedata import normalize
 
 from eltor.core.model import NO_PARENT
-from eltor.core.wording import canonical, digest
+from eltor.core.strings.wording import canonical, digest
 from eltor.formats.models.watching.index import ModelIndex
 from eltor.formats.models.watching.values import abridged, on_one_line, size
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from eltor.core.issue import Person
+from eltor.core.tracker.issue import Person
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ _CONTAINMENT = re.compile(
 )
 
 
-class Tree:
+class Containment:
     """The graph's containment, with each Capella fragment and Papyrus submodel in its place."""
 
     def __init__(self, graph: ModelGraph, resources: Sequence[Resource]) -> None:
