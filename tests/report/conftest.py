@@ -16,6 +16,22 @@ version = "C"
 signatures = [{ role = "Author", name = "Zoë Lind" }, "Assessor"]
 """
 
+WHOLE = """\
+### LP-1 Lamp
+
+The lamp shall shine.[^1]
+
+![Beam](beam.png)
+
+ASIL: B
+
+[^1]: Except in the depot.
+
+### LP-2
+
+Note: It is white.
+"""
+
 CHAIN = {
     "eltor.toml": """\
 results = ["junit.xml"]

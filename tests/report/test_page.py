@@ -16,6 +16,7 @@ from eltor.report.content.report import Report
 from eltor.report.page import report_page
 from eltor.report.picture import fragment_picture
 from tests.links.bench import PANTOGRAPH, instance
+from tests.report.conftest import WHOLE
 
 MARKUP = "</noscript></script><script>window.ran=1</script><img src=x onerror='window.ran=1'>"
 
@@ -138,6 +139,13 @@ def test_each_doubtful_link_is_counted_marked_and_filterable(troubled, show):
         assert label.replace(" is ", " ") in go(page, f"#/links?{query}").inner_text(".link")
         assert listed(page, f"#/requirements?{query}") == [name]
         assert go(page, f"#/matrix?{query}").locator(".matrix td").all_inner_texts() == [sign]
+
+
+def test_a_footnote_is_shown_and_searched(bench, show):
+    bench.write("lamps.md", WHOLE)
+    page = show(report(bench))
+    assert listed(page, "#/requirements?text=depot") == ["LP-1"]
+    assert "Except in the depot." in go(page, "#LP-1").inner_text("article")
 
 
 def test_the_chain_and_its_results(chain, show):

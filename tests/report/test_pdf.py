@@ -109,6 +109,7 @@ def test_long_words_and_long_rows_stay_on_the_page(bench):
     assert min(heights) >= 0
     text = chapters(pdf)["From the top down"]
     assert set(words) <= set(re.findall(r"w\d+", text))
+    assert f"m.xmi#{'i' * 400}" in squeezed(text)
     assert max(map(len, re.findall("W+", text))) < 45
     assert max(map(len, re.findall("i+", text))) < 72
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from eltor.report.content.wording import marked, unseen_change
 from tests.links.bench import DOOR, LOCKED, OPEN, PANTOGRAPH
+from tests.report.conftest import WHOLE
 
 
 def sheets(bench, *options):
@@ -170,6 +171,14 @@ def test_impact_follows_the_chain_up_and_down(chain):
     ]
 
 
+def test_a_requirement_is_there_with_all_that_is_watched_and_nothing_twice(bench):
+    bench.write("lamps.md", WHOLE)
+    rows = {row["Requirement"]: row for row in sheets(bench)["From the top down"]}
+    assert rows["LP-1"]["Further text"] == "Figures: Beam (beam.png)\nFootnotes: Except in the depot."
+    assert pick([rows["LP-1"], rows["LP-2"]], "Attributes") == [("ASIL: B",), (None,)]
+    assert rows["LP-2"]["Wording"] == "Note: It is white."
+
+
 def test_text_stays_text_and_none_is_cut(bench):
     long = "=1+1 _x0041_ " + "word " * 9000 + "end"
     bench.open().needs_no_link(["HV-1"], why=long)
@@ -190,6 +199,6 @@ def test_a_report_in_the_workspace_is_not_taken_for_a_specification(troubled):
     for suffix in ("html", "pdf", "xlsx"):
         troubled.run("report", "-o", f"requirements-trace.{suffix}")
     assert troubled.rows("check", expect=1) == before
-    path = (troubled.root / "requirements-trace.xlsx").rename(troubled.root / "signed.xlsx")
+    path = troubled.root / "requirements-trace.xlsx"
     openpyxl.load_workbook(path).save(path)
     assert troubled.rows("check", expect=1) == before

@@ -14,7 +14,7 @@ from jinja2 import Environment, StrictUndefined
 from eltor.report.content.chapters import listings, overview
 from eltor.report.content.report import Report
 from eltor.report.content.summary import TERMS, coverage_by_level
-from eltor.report.content.table import Look, Run, Table, on_paper
+from eltor.report.content.table import Look, ReportTable, Run, on_paper
 from eltor.report.content.traces import PATH_JOINT
 from eltor.report.page_data import page_data, pictures
 
@@ -48,7 +48,7 @@ def report_page(report: Report) -> bytes:
     return page.encode(errors="replace")
 
 
-def _table_markup(table: Table, names: Container[str]) -> str:
+def _table_markup(table: ReportTable, names: Container[str]) -> str:
     """In Python, since a template takes several times as long for each cell."""
 
     def run(look: Look, text: str) -> str:

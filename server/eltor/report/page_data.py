@@ -9,6 +9,7 @@ from eltor.report.content.report import Report
 from eltor.report.content.table import TONES
 from eltor.report.content.wording import marked, unabridged, unseen_change
 from eltor.report.picture import fragment_picture
+from eltor.report.rows import further_parts
 from eltor.workspace import Tracker, Trail, read_trail
 
 _Fields = dict[str, object]
@@ -60,6 +61,7 @@ def _entry(report: Report, entry: Entry, numbers: Mapping[Entry, int], trail: Tr
         "title": entry.title,
         "text": artifact.text,
         "attributes": artifact.attributes,
+        "parts": entry.is_requirement and further_parts(artifact),
         "path": entry.path,
         "line": ref and artifact.id_span.line + 1,
         "states": list(filter(None, states)),

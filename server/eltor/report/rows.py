@@ -56,6 +56,12 @@ def attributes_text(artifact: Artifact) -> str:
     return "; ".join(f"{name}: {' '.join(value.split())}" for name, value in artifact.attributes)
 
 
+def further_parts(requirement: Artifact) -> list[tuple[str, str]]:
+    """The name and text of what belongs to it besides its wording and attributes, such as a table or a footnote."""
+    attributes = dict(requirement.attributes)
+    return [(part.name, part.text) for part in requirement.parts if part.text and part.name not in attributes]
+
+
 def flags_of(snapshot: "Snapshot", link: Link) -> list[Flag]:
     standing, state = link.standing, snapshot.link_state
     if link.status is Status.REJECTED:

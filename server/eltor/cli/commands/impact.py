@@ -40,10 +40,10 @@ def command(revisions: str, format: str) -> None:
     above = {impact.requirement for impact in found if impact.end == Side.LOWER}
     below = {impact.element for impact in found if impact.end == Side.UPPER} - {""}
     links = Counter(impact.change for impact in found if impact.end not in tuple(Side))
-    tell(
-        f"{f'From {names[0]} to {names[1]}' if past[1:] else f'Since {names[0]}'}, the changes touch "
-        f"{counted(len(above), 'requirement')} above them and {counted(len(below), 'artifact')} below them."
-    )
+    touched = [f"{counted(len(above), 'requirement')} above them"] if above else []
+    touched += [f"{counted(len(below), 'artifact')} below them"] if below else []
+    period = f"From {names[0]} to {names[1]}" if past[1:] else f"Since {names[0]}"
+    tell(f"{period}, the changes touch {' and '.join(touched) or 'nothing through a link'}.")
     if links:
         tell(f"Links: {', '.join(f'{count:,} {change}' for change, count in links.items())}.")
     if unreadable:

@@ -10,7 +10,7 @@ const marksOf = (link) => [link.status, ...link.flags];
 const sectionsOf = (entry) => entry.path.map((_, at) => entry.path.slice(0, at + 1).join(" › "));
 
 function textOf(entry) {
-  entry.searched ??= [entry.name, entry.title, entry.kind, entry.text, entry.path, entry.attributes].flat(2).join(" ").toLowerCase();
+  entry.searched ??= [entry.name, entry.title, entry.kind, entry.text, entry.path, entry.attributes, entry.parts].flat(2).join(" ").toLowerCase();
   return entry.searched;
 }
 

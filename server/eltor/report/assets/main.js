@@ -35,13 +35,14 @@ function listOf({ tab, filters, page }, isWhole) {
   const last = Math.ceil(items.length / size);
   const current = Math.min(Math.max(page, 1), last);
   const total = found ? found.filter((link) => link.status !== "suggested").length : items.length;
+  const missing = tab === "requirements" || tab === "elements" ? items.filter((entry) => !entry.line).length : 0;
   const said = Object.entries(filters).map(([name, value]) => `${name} ${value}`).join(", ");
   const step = (text, to) => make("a", to < 1 || to > last ? "button note" : { className: "button", href: tabAddress(tab, { ...filters, page: to }) }, text);
   const pager = () =>
     make(
       "p",
       "pager",
-      make("output", "", `${count(total)} ${(found ? "links" : tab).slice(0, total === 1 ? -1 : undefined)}`, isWhole && said && `, filtered by ${said}`),
+      make("output", "", `${count(total)} ${(found ? "links" : tab).slice(0, total === 1 ? -1 : undefined)}`, missing && `, ${count(missing)} of them not found in the files`, isWhole && said && `, filtered by ${said}`),
       !isWhole && last > 1 && [note(`page ${count(current)} of ${count(last)}`), step("Previous", current - 1), step("Next", current + 1)],
     );
   const shown = isWhole ? items : items.slice((current - 1) * size, current * size);

@@ -79,7 +79,8 @@ function linkRow(link, ends, previous) {
 
 function chipOf(link, end, arrow) {
   const tone = { accepted: "", "model-owned": "" }[link.status] ?? report.tones[link.status];
-  const remarks = [tone && link.status, ...link.flags].filter(Boolean).map(spoken).join(", ");
+  const flags = link.flags.filter((flag) => !link.flags.includes(`${flag} since the baseline`));
+  const remarks = [tone && link.status, ...flags].filter(Boolean).map(spoken).join(", ");
   const title = end.isRequirement || !end.title ? end.name : [end.title, make("span", "on-paper name", ` ${end.name}`)];
   return make("a", { className: `chip ${tone}`, href: addressOf(end), title: end.name }, arrow, title, remarks && ` (${remarks})`);
 }

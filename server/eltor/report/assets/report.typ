@@ -32,6 +32,9 @@
   content
 }
 
+// A place to break at, which leaves no character in the text that is copied or searched.
+#let gap = "\u{0}"
+
 #let listing(data) = {
   let count = data.columns.len()
   let cells = ()
@@ -39,6 +42,7 @@
   for row in data.rows {
     for (at, runs) in row.cells.enumerate() {
       let content = for (look, piece) in runs {
+        if gap in piece { piece = piece.split(gap).join(h(0.01pt)) }
         if look == "text" { piece } else if look in looks { text(..looks.at(look), piece) } else { marks.at(look)(piece) }
       }
       if at == 0 and row.heading { content = strong(content) } else if at == 0 and data.grouped { content = text(fill: grey, [#content]) }
@@ -64,7 +68,6 @@
 
 #let chapter(data) = {
   if data.title != "" {
-    if data.fresh { pagebreak(weak: true) }
     heading(data.title)
     block(sticky: data.rows.len() > 0, below: 9pt, text(size: 9.5pt, fill: grey, data.note))
   }
@@ -74,6 +77,7 @@
 #let body(chapters) = sheet(chapters.map(chapter).join())
 
 #let front(data) = sheet({
+  show gap: h(0.01pt)
   set text(size: 10pt, top-edge: 7pt)
   set table(inset: (x: 4pt, top: 4pt, bottom: 5.5pt))
   v(10pt)

@@ -24,6 +24,7 @@ function viewOf(entry) {
     make("dt", "", attribute),
     make("dd", "", make("a", { href: tabAddress(tab, { attribute, value }) }, value)),
   ]);
+  const parts = (entry.parts ?? []).map(([name, text]) => [make("dt", "", name), make("dd", "", text)]);
   const further = (direction) => {
     const chain = chainOf(entry, direction);
     return chain && chain.querySelector("ul") ? [chain] : [];
@@ -48,7 +49,7 @@ function viewOf(entry) {
     make("p", "badges", statesOf(entry), !entry.isRequirement && [note(entry.kind), make("span", "name", entry.name)], report.levels.length > 0 && entry.level && badge(`level: ${entry.level}`, "note")),
     !entry.line && make("p", "doubtful", "It is not found in the files. This is what the link file stored of it."),
     entry.text && make("p", "statement", entry.text),
-    attributes.length > 0 && make("dl", "", attributes),
+    parts.length + attributes.length > 0 && make("dl", "", parts, attributes),
     entry.justification && make("p", "", `It needs no requirement above it: ${entry.justification}`),
     part("Linked above", entry.above.map((link, at, all) => linkRow(link, [link.upper], all[at - 1]))),
     part("Linked below", entry.below.map((link, at, all) => linkRow(link, [link.lower], all[at - 1]))),

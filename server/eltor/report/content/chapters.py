@@ -2,10 +2,10 @@
 
 from eltor.report.content import summary, traces
 from eltor.report.content.report import Report
-from eltor.report.content.table import Table
+from eltor.report.content.table import ReportTable
 
 
-def overview(report: Report) -> list[Table]:
+def overview(report: Report) -> list[ReportTable]:
     """What follows the coverage."""
     return [
         summary.open_findings(report),
@@ -18,7 +18,7 @@ def overview(report: Report) -> list[Table]:
     ]
 
 
-def listings(report: Report) -> list[Table]:
+def listings(report: Report) -> list[ReportTable]:
     return [
         traces.top_down(report),
         traces.bottom_up(report),
@@ -28,6 +28,6 @@ def listings(report: Report) -> list[Table]:
     ]
 
 
-def chapters(report: Report) -> list[Table]:
+def chapters(report: Report) -> list[ReportTable]:
     coverage = [summary.coverage_by_level(report), summary.coverage_by_section(report)]
     return [*coverage, *overview(report), *listings(report)]

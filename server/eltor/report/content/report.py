@@ -123,6 +123,7 @@ class Report:
             subject = "The working copy" + ("" if origin.commit else ", which has no git commit")
         states = Counter(input.state for input in origin.uncommitted)
         changes = ", ".join(f"{count:,} {state}" for state, count in states.items())
+        minimum = settings.minimum_coverage
         facts = [
             ("Reported", subject, Look.TEXT),
             ("Commit", origin.commit, Look.CODE),
@@ -134,12 +135,8 @@ class Report:
             ("Compared with", f"{self.since.name} ({self.since.commit})" if self.since else "", Look.CODE),
             ("SHA-256 of the inputs", origin.sha256, Look.CODE),
             ("Made", f"{self.made:%Y-%m-%d %H:%M} UTC, by {self.tool}", Look.TEXT),
-            (
-                "Minimum coverage",
-                f"{settings.minimum_coverage:g}%" if settings.minimum_coverage else "",
-                Look.TEXT,
-            ),
-            ("Approvals demanded", str(settings.approvals or ""), Look.TEXT),
+            ("Coverage demanded", f"{minimum:g}%" if minimum else "None", Look.TEXT),
+            ("Approvals demanded", str(settings.approvals or "None"), Look.TEXT),
             ("Not watched", ", ".join(sorted(settings.unwatched)), Look.TEXT),
             ("Excluded", ", ".join(settings.exclude), Look.CODE),
             ("eltor check", *self.verdict()),

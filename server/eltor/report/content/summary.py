@@ -6,7 +6,7 @@ from eltor.core.end import Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Difference, Status
 from eltor.report.content.report import Report, Section
-from eltor.report.content.table import Cell, Column, Look, Table
+from eltor.report.content.table import Cell, Column, Look, ReportTable
 from eltor.report.content.wording import decisions, stamp, unabridged, unseen_change
 from eltor.workspace import Coverage
 
@@ -15,9 +15,9 @@ _DEEP = Column("All the way down", Look.NUMBER)
 REQUIREMENT, LOWER = Column("Requirement", Look.NAME), Column("Element", Look.NAME)
 
 
-def coverage_by_level(report: Report) -> Table:
+def coverage_by_level(report: Report) -> ReportTable:
     chain, hops = report.snapshot.chain, report.snapshot.levels.hops
-    return Table(
+    return ReportTable(
         "Coverage by level",
         "Accepted and stated links count, suspect ones included. Broken links and suggestions never do.",
         [Column("Level", Look.STRONG), Column("Needs"), *_COVERAGE, _DEEP],
@@ -25,7 +25,7 @@ def coverage_by_level(report: Report) -> Table:
     )
 
 
-def coverage_by_section(report: Report) -> Table:
+def coverage_by_section(report: Report) -> ReportTable:
     def rows(sections: Iterable[Section]) -> Iterator[tuple[Cell, ...]]:
         for section in sections:
             levels = dict.fromkeys(entry.level for entry in section.entries)
@@ -34,7 +34,7 @@ def coverage_by_section(report: Report) -> Table:
             yield title, level, section.unmet if level else "", *_shares(report, section.coverage)
             yield from rows(section.subsections.values())
 
-    return Table(
+    return ReportTable(
         "Coverage by section",
         "A section counts its subsections too. A requirement is traced when each of its needs is met.",
         [Column("Section"), Column("Level", Look.NOTE), Column("Unmet needs"), *_COVERAGE, _DEEP],
@@ -42,8 +42,8 @@ def coverage_by_section(report: Report) -> Table:
     )
 
 
-def open_findings(report: Report) -> Table:
-    return Table(
+def open_findings(report: Report) -> ReportTable:
+    return ReportTable(
         "Open findings",
         "Each fails the check.",
         [Column("Finding", Look.BAD), Column("Place", Look.CODE), Column("Cause")],
@@ -51,7 +51,7 @@ def open_findings(report: Report) -> Table:
     )
 
 
-def changed_ends(report: Report) -> Table:
+def changed_ends(report: Report) -> ReportTable:
     state = report.snapshot.link_state
     changes = (
         (side, link.upper_name, link.lower_name, difference)
@@ -64,7 +64,7 @@ def changed_ends(report: Report) -> Table:
 
 def _side_by_side(
     title: str, note: str, earlier: str, changes: Iterable[tuple[str, str, str, Difference]]
-) -> Table:
+) -> ReportTable:
     """Each change is a side, the names of both ends, and what differs. Links with the same change share a row."""
     shared = grouped(
         ((side, upper if side == Side.UPPER else lower, difference), (upper, lower))
@@ -74,7 +74,7 @@ def _side_by_side(
     for (side, _, (part, before, after)), links in shared.items():
         uppers, lowers = ("\n".join(dict.fromkeys(filter(None, names))) for names in zip(*links, strict=True))
         rows.append((uppers, lowers, str(side), part, before, after, unseen_change(before, after)))
-    return Table(
+    return ReportTable(
         title,
         f"{note}, in full. The words that differ are marked.",
         [
@@ -90,7 +90,7 @@ def _side_by_side(
     )
 
 
-def since_the_baseline(report: Report) -> list[Table]:
+def since_the_baseline(report: Report) -> list[ReportTable]:
     if report.since is None:
         return []
     changes = [
@@ -104,7 +104,7 @@ def since_the_baseline(report: Report) -> list[Table]:
         for change in report.changes
     ]
     return [
-        Table(
+        ReportTable(
             "Links since the baseline",
             f"The links that were added, removed and reviewed again since {report.since.name}.",
             [
@@ -116,7 +116,7 @@ def since_the_baseline(report: Report) -> list[Table]:
             ],
             changes,
         ),
-        Table(
+        ReportTable(
             "Impact since the baseline",
             f"The ends that changed since {report.since.name}, and what they touch along the chain.",
             [
@@ -142,7 +142,7 @@ def since_the_baseline(report: Report) -> list[Table]:
     ]
 
 
-def justifications(report: Report) -> Table:
+def justifications(report: Report) -> ReportTable:
     snapshot, rows = report.snapshot, []
     for link in (entry.link for entry in report.links if entry.link.is_mark):
         below = f"link to {', '.join(link.excused)}" if link.excused else "link below it"
@@ -161,7 +161,7 @@ def justifications(report: Report) -> Table:
         if entry.ref and (why := snapshot.chain.justification(entry.ref))
         if snapshot.link_state.between(None, entry.ref) is None
     ]
-    return Table(
+    return ReportTable(
         "Justifications",
         "What is said to need no link, and why. It counts neither as traced nor as untraced.",
         [
@@ -175,8 +175,8 @@ def justifications(report: Report) -> Table:
     )
 
 
-def dismissals(report: Report) -> Table:
-    return Table(
+def dismissals(report: Report) -> ReportTable:
+    return ReportTable(
         "Dismissed findings",
         "Findings that someone declared to be no fault. Each returns if its text changes.",
         [
@@ -194,9 +194,9 @@ def dismissals(report: Report) -> Table:
     )
 
 
-def input_files(report: Report) -> Table:
+def input_files(report: Report) -> ReportTable:
     origin = report.provenance
-    return Table(
+    return ReportTable(
         "Input files",
         "The SHA-256 of the inputs is that of this list as sha256sum prints it.",
         [Column("File", Look.CODE), Column("State", Look.STATE), Column("SHA-256", Look.CODE)],
@@ -204,7 +204,7 @@ def input_files(report: Report) -> Table:
     )
 
 
-TERMS = Table(
+TERMS = ReportTable(
     "Terms",
     "",
     [Column("Term", Look.STRONG), Column("Meaning")],

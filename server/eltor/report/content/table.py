@@ -52,7 +52,7 @@ class Column(NamedTuple):
     """On paper it goes into the cell of the column before it, after this text."""
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     """A chapter of the PDF, a sheet of the workbook and a part of the page."""
 
     title: str
@@ -80,9 +80,10 @@ class PaperTable(NamedTuple):
 
     columns: list[Column]
     rows: list[PaperRow]
+    is_compact: bool = False
 
 
-def on_paper(table: Table) -> PaperTable:
+def on_paper(table: ReportTable) -> PaperTable:
     if table.is_compact:
         first, *others = _cells(table, range(len(table.columns)), keeps_empty=True)
         rows = []
@@ -92,7 +93,7 @@ def on_paper(table: Table) -> PaperTable:
             text = ",  ".join(f"{name} ({', '.join(more)})" if more else name for name, *more in named)
             rows.append(PaperRow([*_runs(table, rest[0], [first]), [(Look.TEXT, text)]]))
         title = ", ".join(table.columns[at].title for cell in others for at in cell).capitalize()
-        return PaperTable([table.columns[0], Column(title)], rows)
+        return PaperTable([table.columns[0], Column(title)], rows, is_compact=True)
     if not table.heading:
         cells = _cells(table, range(len(table.columns)))
         return PaperTable(_titles(table, cells), [PaperRow(_runs(table, row, cells)) for row in table.rows])
@@ -105,7 +106,7 @@ def on_paper(table: Table) -> PaperTable:
     return PaperTable(_titles(table, body), rows)
 
 
-def _cells(table: Table, numbers: Sequence[int], keeps_empty: bool = False) -> list[list[int]]:
+def _cells(table: ReportTable, numbers: Sequence[int], keeps_empty: bool = False) -> list[list[int]]:
     """For each cell on paper, the columns that it holds."""
     cells: list[list[int]] = []
     for at in numbers:
@@ -115,11 +116,11 @@ def _cells(table: Table, numbers: Sequence[int], keeps_empty: bool = False) -> l
     return [cell for cell in cells if keeps_empty or any(row[at] != "" for at in cell for row in table.rows)]
 
 
-def _titles(table: Table, cells: Sequence[Sequence[int]]) -> list[Column]:
+def _titles(table: ReportTable, cells: Sequence[Sequence[int]]) -> list[Column]:
     return [table.columns[cell[0]] for cell in cells]
 
 
-def _runs(table: Table, row: Sequence[Cell], cells: Sequence[Sequence[int]]) -> list[list[Run]]:
+def _runs(table: ReportTable, row: Sequence[Cell], cells: Sequence[Sequence[int]]) -> list[list[Run]]:
     def of(cell: Sequence[int]) -> Iterator[Run]:
         is_first = True
         for at in cell:
@@ -133,7 +134,7 @@ def _runs(table: Table, row: Sequence[Cell], cells: Sequence[Sequence[int]]) -> 
                 pieces = marked(str(row[first]), str(row[first + 1]))[at - first]
                 yield from ((look if differs else Look.TEXT, piece) for piece, differs in pieces)
             else:
-                start = (joint or "").lstrip(", \n\u2003") if is_first else joint or ""
+                start = (joint or "").lstrip(",; \n") if is_first else joint or ""
                 yield TONES.get(text, Look.TEXT) if look is Look.STATE else look, start + text
             is_first = False
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.link import Status
 from eltor.report.content.entries import Entry, LinkEntry
 from eltor.report.content.report import Report
 from eltor.report.content.summary import LOWER, REQUIREMENT
-from eltor.report.content.table import Cell, Column, Look, Table
+from eltor.report.content.table import Cell, Column, Look, ReportTable
 from eltor.report.content.wording import unabridged
-from eltor.report.rows import attributes_text
+from eltor.report.rows import attributes_text, further_parts
 
 PATH_JOINT = " › "
 _MOST_ORPHANS_IN_ROWS = 300
@@ -21,28 +22,30 @@ _STATUS = [
 ]
 
 
-def top_down(report: Report) -> Table:
+def top_down(report: Report) -> ReportTable:
     has_levels = report.snapshot.levels.are_declared
     heading = [
         REQUIREMENT,
         Column("Title", Look.STRONG),
         Column("Wording", Look.TEXT, "\n"),
+        Column("Further text", Look.TEXT, "\n"),
         Column("Attributes", Look.NOTE, "\n"),
         Column("State", Look.STATE),
-        Column("Lacks", Look.WARNING, ", lacks "),
-        Column("Remarks", Look.WARNING, ", "),
-        Column("Tests", Look.STATE, ", "),
-        Column("Place", Look.NOTE, "\u2003"),
+        Column("Lacks", Look.WARNING, "; lacks "),
+        Column("Remarks", Look.WARNING, "; "),
+        Column("Tests", Look.STATE, "; "),
+        Column("Place", Look.NOTE, "\n" if has_levels else "  "),
         Column("Level", Look.NOTE, ", "),
     ]
-    of_a_link = [LOWER, *_WHAT, *_STATUS, Column("Decisions"), Column("Detail", Look.WARNING, "\n")]
+    what = [column._replace(joint="  ") for column in _WHAT]
+    of_a_link = [LOWER, *what, Column("Decisions"), Column("Detail", Look.WARNING, "\n"), *_STATUS]
 
     def rows(entry: Entry) -> Iterator[tuple[Cell, ...]]:
         own = (
             entry.name,
             entry.title,
             entry.artifact.text,
-            attributes_text(entry.artifact) if entry.is_requirement else "",
+            *(_beside_the_wording(entry.artifact) if entry.is_requirement else ("", "")),
             entry.state,
             ", ".join(entry.lacks) if has_levels else "",
             ", ".join(entry.remarks),
@@ -53,22 +56,22 @@ def top_down(report: Report) -> Table:
         links = [link for link in entry.below if link.link.status is not Status.REJECTED]
         for link in links:
             lower = (link.lower.name, *_what(link.lower)) if link.lower else ("", "", "")
-            yield *own, *lower, *_status(link), "\n".join(link.decisions), unabridged(link.link.detail)
+            yield *own, *lower, "\n".join(link.decisions), unabridged(link.link.detail), *_status(link)
         if not links and ((entry.is_requirement and entry.ref) or entry.lacks):
             yield *own, *[""] * len(of_a_link)
 
-    return Table(
+    return ReportTable(
         "From the top down",
-        "Each requirement in full, with its links. An element is whatever is linked below: also a requirement or code.",
+        "Each requirement with all its text, and its links. An element is whatever is linked below: also a requirement or code.",
         [*heading, *of_a_link],
         [row for entry in report.entries for row in rows(entry)],
         len(heading),
     )
 
 
-def bottom_up(report: Report) -> Table:
+def bottom_up(report: Report) -> ReportTable:
     has_levels = report.snapshot.levels.are_declared
-    return Table(
+    return ReportTable(
         "From the bottom up",
         "The same links, by their lower ends.",
         [
@@ -93,7 +96,7 @@ def bottom_up(report: Report) -> Table:
     )
 
 
-def results(report: Report) -> list[Table]:
+def results(report: Report) -> list[ReportTable]:
     verification, name_of = report.snapshot.verification, report.snapshot.artifacts.name_of
     above = grouped(
         (result, entry.name)
@@ -101,7 +104,7 @@ def results(report: Report) -> list[Table]:
         if entry.ref and entry.is_requirement
         for result in verification.tests(entry.ref)
     )
-    table = Table(
+    table = ReportTable(
         "Test results",
         "Each test that a requirement leads down to. Those that did not pass come first.",
         [
@@ -118,10 +121,10 @@ def results(report: Report) -> list[Table]:
     return [table] if verification.is_expected else []
 
 
-def orphans(report: Report) -> Table:
+def orphans(report: Report) -> ReportTable:
     snapshot = report.snapshot
     found = [report.by_ref[ref] for level in snapshot.levels.names for ref in snapshot.chain.orphans(level)]
-    return Table(
+    return ReportTable(
         "No requirement above",
         "Neither linked nor justified, and neither is anything in or around them. "
         "What they contain is counted in the summary, and not listed.",
@@ -139,8 +142,8 @@ def orphans(report: Report) -> Table:
     )
 
 
-def rejections(report: Report) -> Table:
-    return Table(
+def rejections(report: Report) -> ReportTable:
+    return ReportTable(
         "Rejected links",
         "Pairs that someone looked at and refused to link.",
         [
@@ -158,8 +161,8 @@ def rejections(report: Report) -> Table:
     )
 
 
-def suggestions(report: Report) -> list[Table]:
-    table = Table(
+def suggestions(report: Report) -> list[ReportTable]:
+    table = ReportTable(
         "Suggestions",
         "Suggested by eltor. Nobody has accepted these, and they are not links.",
         [
@@ -183,6 +186,13 @@ def suggestions(report: Report) -> list[Table]:
         ],
     )
     return [table] if table.rows else []
+
+
+def _beside_the_wording(requirement: Artifact) -> tuple[str, str]:
+    """Its further parts, and the attributes that its wording does not spell out."""
+    unsaid = tuple(pair for pair in requirement.attributes if ": ".join(pair) not in requirement.text)
+    further = "\n".join(f"{name.capitalize()}: {text}" for name, text in further_parts(requirement))
+    return further, attributes_text(requirement._replace(attributes=unsaid))
 
 
 def _what(entry: Entry) -> tuple[str, str]:

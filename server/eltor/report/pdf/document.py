@@ -22,12 +22,11 @@ from eltor.core.progress import Progress, silent
 from eltor.report.content.chapters import chapters
 from eltor.report.content.report import Report
 from eltor.report.content.summary import TERMS
-from eltor.report.content.table import Look, Table, on_paper
+from eltor.report.content.table import Look, ReportTable, on_paper
 from eltor.report.pdf.fitting import column_widths, fitted, fitted_row
 from eltor.report.pdf.typesetter import Typesetter
 
 _ROWS_IN_A_BATCH = 2500
-_ROWS_FOR_A_NEW_PAGE = 60
 _FACT_WIDTH, _SIGNER_WIDTH, _TITLE_WIDTH = 275, 130, 270
 """In points at the size of a table's text."""
 _NAMED_CHARACTERS = 8
@@ -80,7 +79,7 @@ def _read(data: bytes) -> PdfReader:
     return PdfReader(io.BytesIO(data))
 
 
-def _parts(tables: Sequence[Table], typesetter: Typesetter, progress: Progress) -> Iterator[PdfReader]:
+def _parts(tables: Sequence[ReportTable], typesetter: Typesetter, progress: Progress) -> Iterator[PdfReader]:
     """Typst sets two batches at once, while Python prepares the next and binds the last."""
     waiting: deque[Future[bytes]] = deque()
     done, total = 0, sum(len(table.rows) for table in tables)
@@ -94,7 +93,7 @@ def _parts(tables: Sequence[Table], typesetter: Typesetter, progress: Progress) 
         yield from (_read(part.result()) for part in waiting)
 
 
-def _batches(tables: Sequence[Table], typesetter: Typesetter) -> Iterator[tuple[list[_Data], int]]:
+def _batches(tables: Sequence[ReportTable], typesetter: Typesetter) -> Iterator[tuple[list[_Data], int]]:
     """Each with its number of rows. A table that does not fit goes on in the next."""
     batch: list[_Data] = []
     count = 0
@@ -112,7 +111,6 @@ def _batches(tables: Sequence[Table], typesetter: Typesetter) -> Iterator[tuple[
                 {
                     "title": "" if start else f"{number}\u2002{table.title}",
                     "note": typesetter.drawable(table.note),
-                    "fresh": len(rows) > _ROWS_FOR_A_NEW_PAGE,
                     "columns": [
                         (c.title, c.look is Look.NUMBER, w)
                         for c, w in zip(paper.columns, widths, strict=False)
@@ -128,7 +126,7 @@ def _batches(tables: Sequence[Table], typesetter: Typesetter) -> Iterator[tuple[
 def _front(
     report: Report,
     facts: Sequence[tuple[str, str, Look]],
-    tables: Sequence[Table],
+    tables: Sequence[ReportTable],
     starts: Sequence[int],
     typesetter: Typesetter,
 ) -> _Data:

@@ -14,25 +14,35 @@ _MONO_LETTER = 4.22
 
 _WIDEST_NAME = 290
 _NARROWEST_TEXT = 100
+_HEADING_STATE = 165
 _USUAL_LETTER = 0.46 * _SIZE
 _MOST_UNBROKEN_LINES = 16
 """A row that could be taller may run over onto the next page. A shorter one moves there whole."""
 _MONO = (Look.NAME, Look.CODE)
-_BREAK = "\u200b"
+_STATES = (Look.STATE, Look.BAD)
+_BREAK = "\0"
+"""The template's `gap`. In users' text it is spelt out by then."""
 _PIECE = re.compile(r"[^/#._:,]+[/#._:,]*|[/#._:,]+")
 
 
 def column_widths(table: PaperTable) -> list[float]:
     """Names and numbers get what they need, and prose shares the rest by its length."""
+    if table.is_compact:
+        return [_TABLE_WIDTH / 4, _TABLE_WIDTH * 3 / 4]
     rows = [row.cells for row in table.rows if not row.is_heading]
     wanted, is_prose = [], []
     for at, column in enumerate(table.columns):
         cells = rows if at else [row.cells for row in table.rows]
         lengths = sorted(_longest_line(row[at]) for row in cells) or [0]
-        is_prose.append(column.look not in (*_MONO, Look.NUMBER, Look.STATE, Look.BAD))
+        is_prose.append(column.look not in (*_MONO, *_STATES, Look.NUMBER))
         # A few long cells may wrap.
         length = lengths[len(lengths) * 9 // 10] if is_prose[-1] else min(lengths[-1], _WIDEST_NAME)
-        wanted.append(max(min(length, _TABLE_WIDTH / 2), _width(column.title), 40) + _PADDING + 2)
+        # A state is one of a few words, and none of them may break.
+        states = {text for row in cells for _, text in row[at][:1]} if column.look in _STATES else ()
+        unbroken = max(map(_width, (column.title, *states)))
+        wanted.append(max(min(length, _TABLE_WIDTH / 2), unbroken, 40) + _PADDING + 2)
+    if len(rows) < len(table.rows):
+        wanted[-1] = max(wanted[-1], _HEADING_STATE)
     sides = [at for at, column in enumerate(table.columns) if column.look in (Look.BEFORE, Look.AFTER)]
     for at in sides:
         wanted[at] = _TABLE_WIDTH / 2

@@ -12,7 +12,7 @@ from eltor.core.record import DEFAULT_TYPE
 from eltor.core.strings.wording import digest
 from eltor.report.markup import add, archive_bytes, document_bytes
 from eltor.report.reqif.content import LONGEST_STRING, Content
-from eltor.report.rows import LinkRow, link_row
+from eltor.report.rows import LinkRow, further_parts, link_row
 from eltor.workspace import Snapshot, object_identifier, reqif_documents
 
 _NAMESPACES = {
@@ -74,7 +74,7 @@ def _values(artifact: Artifact, group: str) -> dict[str, str]:
         return values | {"Kind": artifact.kind}
     values["File"] = artifact.file
     attributes: dict[str, str] = {}
-    for name, value in artifact.attributes:
+    for name, value in (*artifact.attributes, *further_parts(artifact)):
         name = f"{name} (attribute)" if name in (_ID, "Kind", *values) else name
         attributes[name] = f"{attributes[name]}; {value}" if name in attributes else value
     return values | attributes
