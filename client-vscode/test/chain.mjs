@@ -18,7 +18,7 @@ export const CHAIN = {
   async "a quick-fix accepts what the hover suggests, and an edit makes it suspect"(window) {
     await window.status(/traced/).click();
     await window.treeRow(/^system\s*\d+\/30 traced/).waitFor();
-    await window.openFile("requirements.md");
+    await window.openFile("requirements.md", lineOf(window, "docs/requirements.md", "HV-1 "));
     await window.lens("Suggested").waitFor();
     await window.seen(".editor-actions [aria-label='Show Fragment Picture']").waitFor();
     await window.keyboard.press("Control+Alt+N");

@@ -149,8 +149,8 @@ class Editor:
         self.lens_refreshes += 1
 
     def _answer(self, params):
-        title = self.choose([action.title for action in params.actions])
-        return title and types.MessageActionItem(title)
+        answer = self.choose([action.title for action in params.actions])
+        return types.MessageActionItem(answer) if isinstance(answer, str) else answer
 
 
 def _document(path):

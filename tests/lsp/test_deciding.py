@@ -1,5 +1,7 @@
 """Suggestions, and the quick-fixes that decide on them."""
 
+import asyncio
+
 import pytest
 from lsprotocol import types
 from pytest_lsp import client_capabilities
@@ -133,6 +135,9 @@ async def test_a_lens_leads_to_a_review_in_a_plain_client(start, root):
     spec = editor.open(root / "spec.md")
     lens = await editor.lens(spec, "HV-1")
     assert lens.title == "Not linked"
+    editor.choose = lambda titles: {}  # Eclipse's answer for a dismissed dialog.
+    await asyncio.wait_for(editor.run(lens), 60)
+    assert not records(root)
     editor.choose = lambda titles: titles[0]
     await editor.run(lens)
     assert set(statuses(root, "HV-1").values()) == {"accepted"}

@@ -1,9 +1,12 @@
 """Starting, folders and ending."""
 
 import asyncio
+import os
 import subprocess
 import sys
+from pathlib import Path
 
+import pytest
 from lsprotocol import types
 
 from tests.lsp.conftest import make_workspace
@@ -65,3 +68,30 @@ async def test_the_server_ends_with_its_editor(start, root):
     await editor.lenses(editor.open(root / "spec.md"))
     await stand_in.communicate(b"\n")
     await asyncio.wait_for(editor.process.wait(), 30)
+
+
+@pytest.fixture
+def alias(root):
+    """Another name for the root, which resolving takes away: a `subst` drive, or else a symbolic link."""
+    if os.name != "nt":
+        (root.parent / "alias").symlink_to(root)
+        yield root.parent / "alias"
+    elif subprocess.run(["subst", "Q:", root.parent]).returncode or not Path("Q:/", root.name).is_dir():
+        pytest.skip("subst made no drive")
+    else:
+        yield Path("Q:/", root.name)
+        subprocess.run(["subst", "Q:", "/d"], check=True)
+
+
+async def test_a_workspace_under_another_name_is_served_under_that_name(alias, start, root):
+    editor = await start(alias)
+    spec = editor.open(alias / "spec.md")
+    await editor.lens_becomes(spec, "HV-1", "Suggested")
+    await editor.apply(spec, "HV-1", "Accept")
+    assert {(r["upper"]["file"], r["lower"]["file"]) for r in records(root)} == {("spec.md", "train.xmi")}
+    assert (alias / "train.xmi").as_uri() in await editor.hover(spec, "HV-1")
+    editor.replace(spec, "raised", "lowered")
+    await editor.diagnostic(spec, "suspect", "HV-1")
+    (root / "train.xmi").write_text("<broken")
+    await editor.diagnostic(alias / "train.xmi", "unreadable")
+    assert all(uri.startswith(alias.as_uri()) for uri in editor.client.diagnostics)

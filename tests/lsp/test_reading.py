@@ -6,6 +6,7 @@ from lsprotocol import types
 from markdown_it import MarkdownIt
 
 from eltor.workspace import Workspace
+from tests.lsp.conftest import MODEL
 from tests.lsp.editor import BARE, eventually
 
 ON_REQUEST = {"suggest": "onRequest"}
@@ -141,3 +142,23 @@ async def test_a_word_document_is_reviewed_through_the_trace_view(start, root):
     [link] = (await editor.ask("detail", target=target, search=False)).links
     assert (link.name, link.status) == ("Horn", "accepted")
     assert link.note.endswith("Agreed")
+
+
+async def test_a_hover_has_five_candidates_where_nothing_is_suggested_and_tells_namesakes_apart(start, root):
+    valves = "".join(
+        f'<part xmi:id="{owner}" name="{owner}"><part xmi:id="{owner}-valve" name="ReliefValve"/></part>'
+        for owner in ("Boiler", "Tank")
+    )
+    seats = "".join(f'<part xmi:id="seat{number}" name="Seat{number}"/>' for number in range(200))
+    (root / "train.xmi").write_text(MODEL.replace("</t:Train>", f"{valves}{seats}</t:Train>"))
+    with (root / "spec.md").open("a") as file:
+        file.write("\n## GEN-1\n\nManuals shall be in Welsh.\n\n## AIR-1\n\nA relief valve shall open.\n")
+    editor = await start(root)
+    spec = editor.open(root / "spec.md")
+    for name in ("GEN-1", "AIR-1"):
+        await editor.ask("detail", target={"root": root.as_uri(), "requirement": name}, search=True)
+    assert (await editor.lens(spec, "GEN-1")).title == "Not linked: no likely element"
+    heading, *candidates = (await editor.hover(spec, "GEN-1")).split("\n- ")
+    assert ("Nothing is worth suggesting" in heading, len(candidates)) == (True, 5)
+    hover = await editor.hover(spec, "AIR-1")
+    assert "[Boiler.ReliefValve]" in hover and "[Tank.ReliefValve]" in hover

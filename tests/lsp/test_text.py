@@ -62,7 +62,7 @@ def test_columns_in_a_file_that_is_not_open(tmp_path, encoding, column):
     ],
 )
 def test_windows_uris(uri, path):
-    assert PureWindowsPath(str(path_of(uri))) == PureWindowsPath(path)
+    assert str(PureWindowsPath(str(path_of(uri)))) == path
 
 
 def test_a_version_from_git_is_no_file():

@@ -61,6 +61,7 @@ if TYPE_CHECKING:
         link_note,
         owners_of,
         results_note,
+        titled_text,
     )
     from eltor.workspace.reviewing.obstacles import obstacles
     from eltor.workspace.reviewing.queue import DUE, Scope, find_sections, lost_links, state_of
@@ -106,7 +107,7 @@ _LAZY = {
     "reviewing.browsing": "matching",
     "reviewing.card": "lost_repairs lost_successors lower_moves may_approve",
     "reviewing.loop": "ReviewLoop",
-    "reviewing.naming": "further_parts label_of link_label link_note owners_of results_note",
+    "reviewing.naming": "further_parts label_of link_label link_note owners_of results_note titled_text",
     "reviewing.obstacles": "obstacles",
     "reviewing.queue": "DUE Scope find_sections lost_links state_of",
     "reviewing.review": "Review",

@@ -16,7 +16,8 @@ def path_of(uri: str) -> Path | None:
     """None for what is not a file, such as a version from git."""
     # pygls would cut the path at a semicolon.
     path = to_fs_path(uri.replace(";", "%3B"))
-    return Path(path) if path else None
+    # It also lowers the drive letter, which Windows and most editors spell in upper case.
+    return Path(path[0].upper() + path[1:]) if path else None
 
 
 def page_uri(path: Path) -> str:

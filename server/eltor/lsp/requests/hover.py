@@ -50,14 +50,19 @@ class _Writer:
                 for name, value in attributes
             )
         label = self._layout.label(trace.ref)
+        # A hover shows about a dozen lines, and what the accept key would link must be among them.
+        if trace.proposal:
+            yield from self._offer(label, trace.proposal)
         if links := [link for link in trace.links if link.lower_name]:
             yield self._section(f"{label} is linked to", [self._link(link) for link in links])
         for mark in (link for link in trace.links if link.exempts):
             title = f"{label} needs no link{trace.to(' or '.join(mark.excused)) if mark.excused else ''}"
             yield f"{markup.strong(title)} · {markup.text(self._note(mark))}"
-        if trace.unmet and not trace.proposal and not any(link.detail for link in trace.links):
+        others = [offer for offer in trace.offers if offer is not trace.proposal]
+        is_explained = trace.proposal or any(offer.others for offer in others)
+        if trace.unmet and not is_explained and not any(link.detail for link in trace.links):
             yield f"{markup.strong(label)} · {markup.text(trace.headline)}"
-        for offer in trace.offers:
+        for offer in others:
             yield from self._offer(label, offer)
 
     def about_tests(self, ref: Ref) -> Iterator[str]:
@@ -87,8 +92,7 @@ class _Writer:
             items = []
             for link in own:
                 assert link.upper
-                wording = self.markup.text(one_line(self._layout.artifacts[link.upper].wording, 200))
-                items.append(self._item(f"{self._name(link.upper)} · {wording}", self._note(link)))
+                items.append(self._item(self._element(link.upper), self._note(link)))
             yield self._section(f"{self._layout.label(lower)} {verb_of(own)}", items)
 
     def _offer(self, label: str, offer: Offer) -> Iterator[str]:
@@ -99,7 +103,7 @@ class _Writer:
             if names := [f"{self._name(member.ref)} {percent(member.confidence)}" for member in offer.others]:
                 yield f"Less likely: {', '.join(names)}"
         elif offer.others:
-            title = f"Nothing{where} is worth suggesting. The likeliest candidates"
+            title = f"Nothing{where} is worth suggesting for {label}. The likeliest candidates"
             yield self._section(title, self._members(offer.others))
 
     def _members(self, members: Sequence[Member]) -> list[str]:
@@ -125,11 +129,11 @@ class _Writer:
         return link_note(self._snapshot, link)
 
     def _element(self, ref: Ref) -> str:
-        from eltor.workspace import owners_of
+        from eltor.workspace import owners_of, titled_text
 
         artifact = self._layout.artifacts[ref]
         if ref.group == REQUIREMENTS:
-            return f"{self._name(ref)} · {self.markup.text(one_line(artifact.wording, 120))}"
+            return f"{self._name(ref)} · {self.markup.text(one_line(titled_text(artifact), 200))}"
         return f"{self._name(ref)} · {self.markup.text(f'{artifact.kind} in {owners_of(self._snapshot, ref)[-1]}')}"
 
     def _name(self, ref: Ref) -> str:

@@ -155,13 +155,15 @@ def _target(params: Any) -> Target:
 
 
 def _summary(server: Server, trace: TraceView) -> Json:
+    from eltor.workspace import titled_text
+
     artifact, offer = trace.artifact, trace.proposal
     repair = next(fixes.repairs(trace), None) if trace.state is State.BROKEN else None
     return {
         "target": vars(trace.target),
         "label": one_line(trace.layout.label(trace.ref)),
         "state": trace.state,
-        "text": one_line(artifact.wording.replace("\n", ": ", bool(artifact.name)), _TEXT_LENGTH),
+        "text": one_line(titled_text(artifact), _TEXT_LENGTH),
         "headline": one_line(trace.headline),
         "results": trace.results,
         "place": server.place(trace.folder, trace.layout, trace.ref),

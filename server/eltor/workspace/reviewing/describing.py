@@ -9,7 +9,14 @@ from eltor.core.strings.phrases import listed, shortened
 from eltor.core.strings.wording import canonical
 from eltor.workspace.reviewing.card import SHORTCUTS, Card
 from eltor.workspace.reviewing.marking import Marker, differing
-from eltor.workspace.reviewing.naming import further_parts, label_of, link_label, owners_of, results_note
+from eltor.workspace.reviewing.naming import (
+    further_parts,
+    label_of,
+    link_label,
+    owners_of,
+    results_note,
+    titled_text,
+)
 from eltor.workspace.reviewing.queue import links_at
 from eltor.workspace.reviewing.screen import Comparison, Marked, Row, Subject
 
@@ -86,11 +93,7 @@ class Describer:
 
     def row(self, ref: Ref, with_details: bool) -> Row:
         snapshot, artifact = self._snapshot, self._snapshot.artifacts[ref]
-        text = (
-            artifact.wording.replace("\n", ": ", bool(artifact.name))
-            if ref.group == REQUIREMENTS
-            else artifact.text
-        )
+        text = titled_text(artifact) if ref.group == REQUIREMENTS else artifact.text
         return Row(
             self.marked(label_of(snapshot, ref)),
             kind=artifact.kind,
@@ -131,7 +134,7 @@ class Describer:
             if link.traces and link.upper:
                 yield (
                     "Above",
-                    f"{link.upper_name}  {shortened(artifacts[link.upper].wording, _NEIGHBOUR_LENGTH)}",
+                    f"{link.upper_name}  {shortened(titled_text(artifacts[link.upper]), _NEIGHBOUR_LENGTH)}",
                 )
         elsewhere = (link for link in links_at(snapshot, ref) if link not in self._card.links)
         for level, links in grouped(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from eltor.core.artifact import Artifact
 from eltor.core.end import REQUIREMENTS, STATEMENT, Ref
 from eltor.core.link import Link
 from eltor.workspace.loading.snapshot import Snapshot
@@ -11,6 +12,11 @@ def label_of(snapshot: Snapshot, ref: Ref) -> str:
     if ref.group == REQUIREMENTS:
         return snapshot.artifacts.name_of(ref)
     return snapshot.artifacts.index(ref.group).graph.label(ref.number)
+
+
+def titled_text(artifact: Artifact) -> str:
+    """Its name and its text, so that they stay apart on one line."""
+    return ": ".join(filter(None, (artifact.name, artifact.text)))
 
 
 def owners_of(snapshot: Snapshot, ref: Ref) -> list[str]:
