@@ -69,7 +69,7 @@ if TYPE_CHECKING:
     from eltor.workspace.reviewing.screen import (
         DECIDING_KEYS,
         INPUT_KEYS,
-        Comparison,
+        ComparedPart,
         Key,
         Marked,
         Mode,
@@ -111,7 +111,7 @@ _LAZY = {
     "reviewing.obstacles": "obstacles",
     "reviewing.queue": "DUE Scope find_sections lost_links state_of",
     "reviewing.review": "Review",
-    "reviewing.screen": "DECIDING_KEYS INPUT_KEYS Comparison Key Marked Mode Row Screen Subject",
+    "reviewing.screen": "DECIDING_KEYS INPUT_KEYS ComparedPart Key Marked Mode Row Screen Subject",
     "reviewing.steps": "History Step Verb store_steps",
     "suggesting.evaluating": "Evaluation own_folds",
     "suggesting.published": "ONTOLOGY_FILE RULES_FILE Published",

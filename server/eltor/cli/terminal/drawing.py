@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from eltor.cli.output import printable
-from eltor.workspace import Comparison, Key, Marked, Mode, Row, Screen, Subject
+from eltor.workspace import ComparedPart, Key, Marked, Mode, Row, Screen, Subject
 
 _ACCENT = "blue"
 _MATCH = "bold underline"
@@ -44,7 +44,7 @@ def header(screen: Screen, width: int) -> RenderableType:
     return Group(_ends(_cropped(plain(screen.scope)), progress), Rule(style="dim"))
 
 
-def subject(shown: Subject, comparisons: Iterable[Comparison]) -> Iterator[RenderableType]:
+def subject(shown: Subject, comparisons: Iterable[ComparedPart]) -> Iterator[RenderableType]:
     state = plain(
         shown.state + f" to {shown.wants}" * bool(shown.wants), _TAGS.get(shown.state.lower(), "green")
     )
@@ -117,7 +117,7 @@ def _key_lines(keys: Iterable[Key], width: int) -> Iterator[Text]:
     yield line
 
 
-def _side_by_side(comparison: Comparison) -> RenderableType:
+def _side_by_side(comparison: ComparedPart) -> RenderableType:
     table = Table.grid(padding=(0, 3), expand=True)
     for _ in range(2):
         table.add_column(ratio=1, overflow="fold")

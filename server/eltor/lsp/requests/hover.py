@@ -25,7 +25,7 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
     spot = await server.spot(params.text_document.uri, params.position, in_a_hurry=True)
     if spot is None:
         return None
-    writer, trace = _Writer(server.markup, spot.file), spot.trace if spot.is_on_name else None
+    writer, trace = _HoverWriter(server.markup, spot.file), spot.trace if spot.is_on_name else None
     above = spot.stated or (spot.links_above if spot.is_on_name else [])
     sections = [*(writer.about_upper(trace) if trace else ()), *writer.about_links_above(above)]
     if tested := trace.ref if trace else above[0].lower if above else None:
@@ -37,7 +37,7 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
     return types.Hover(types.MarkupContent(kind, "\n\n".join(sections))) if sections else None
 
 
-class _Writer:
+class _HoverWriter:
     def __init__(self, markup: PlainText, file: File) -> None:
         self.markup = markup
         self._folder, self._layout, self._snapshot = file.folder, file.layout, file.layout.snapshot

@@ -36,7 +36,7 @@ class Heading(StrEnum):
     PICKED = "Your choice"
 
 
-class Choice(NamedTuple):
+class CardRow(NamedTuple):
     """A row of the card. Without steps it only informs."""
 
     heading: Heading
@@ -64,7 +64,7 @@ class Card:
         self.ref = item.ref(snapshot)
         self.state = item.state(snapshot)
         self.links = item.links(snapshot)
-        self.choices: list[Choice] = []
+        self.choices: list[CardRow] = []
         self.ticked: set[int] = set()
         self.cursor = 0
         self.reason = ""
@@ -108,7 +108,7 @@ class Card:
         one_of = self.item.name if self.item.is_gone else here.one_of if here else ""
         at = next((at for at, c in enumerate(self.choices) if (c.ref, c.one_of) == (ref, one_of)), None)
         if at is None:
-            choice = Choice(Heading.PICKED, label_of(snapshot, ref), ref, one_of=one_of)
+            choice = CardRow(Heading.PICKED, label_of(snapshot, ref), ref, one_of=one_of)
             if self.item.is_gone:
                 steps = lost_repairs(snapshot, self.links, ref)
             elif one_of:
@@ -149,7 +149,7 @@ class Card:
         is_rejecting_all = self.state is State.UNTRACED and all(step.verb is Verb.REJECT for step in steps)
         return [] if is_rejecting_all else steps
 
-    def rejecting(self) -> list[tuple[Choice, Step]]:
+    def rejecting(self) -> list[tuple[CardRow, Step]]:
         """The ticked rows that would be new links, or else the row at the cursor."""
         ticked = [self.choices[at] for at in sorted(self.ticked)]
         new = [c for c in ticked if not c.link and c.if_ticked and c.if_ticked[0].verb is Verb.LINK]
@@ -186,7 +186,7 @@ class Card:
             [(link.key, link.status, link.detail, link.standing) for link in links],
         )
 
-    def _add(self, choice: Choice, ticked: bool = False) -> None:
+    def _add(self, choice: CardRow, ticked: bool = False) -> None:
         if ticked:
             self.ticked.add(len(self.choices))
         self.choices.append(choice)
@@ -194,19 +194,19 @@ class Card:
     def _step(self, verb: Verb, lower: Ref, origin: Origin = Origin.HAND) -> Step:
         return Step(verb, self.item.name, self.snapshot.artifacts.name_of(lower), origin=origin)
 
-    def _offered(self, heading: Heading, member: Member) -> Choice:
+    def _offered(self, heading: Heading, member: Member) -> CardRow:
         label, link = (
             label_of(self.snapshot, member.ref),
             self._step(Verb.LINK, member.ref, Origin.SUGGESTION),
         )
-        return Choice(
+        return CardRow(
             heading, label, member.ref, percent(member.confidence), "; ".join(member.reasons), (link,)
         )
 
-    def _of_link(self, heading: Heading, link: Link) -> Choice:
+    def _of_link(self, heading: Heading, link: Link) -> CardRow:
         label = link_label(self.snapshot, link) if link.lower_name else "Needs no link"
         tag = link.status if link.detail else "linked" if link.lower_name else ""
-        return Choice(heading, label, link.lower, tag, link_note(self.snapshot, link), link=link)
+        return CardRow(heading, label, link.lower, tag, link_note(self.snapshot, link), link=link)
 
     def _add_link(self, link: Link) -> None:
         choice, confirm = self._of_link(Heading.LINKS, link), (Step(Verb.CONFIRM, link=link.key),)
@@ -230,12 +230,12 @@ class Card:
                 label, tag = label_of(snapshot, found.lower), f"{percent(found.likeness)} alike"
                 note = f"in place of {link_label(snapshot, link)}"
                 self._add(
-                    Choice(Heading.BROKEN, label, found.lower, tag, note, (repair,), one_of=link.key),
+                    CardRow(Heading.BROKEN, label, found.lower, tag, note, (repair,), one_of=link.key),
                     found.certain,
                 )
         if not link.stated_in:
             unlink = (Step(Verb.UNLINK, link=link.key),)
-            self._add(Choice(Heading.BROKEN, "Remove this link", if_ticked=unlink, one_of=link.key))
+            self._add(CardRow(Heading.BROKEN, "Remove this link", if_ticked=unlink, one_of=link.key))
 
     def _add_lost(self) -> None:
         snapshot, name = self.snapshot, self.item.name
@@ -247,10 +247,10 @@ class Card:
             steps = lost_repairs(snapshot, self.links, found.upper)
             note = "; ".join(lower_moves(snapshot, self.links))
             self._add(
-                Choice(Heading.SUCCESSORS, label, found.upper, tag, note, steps, one_of=name), found.certain
+                CardRow(Heading.SUCCESSORS, label, found.upper, tag, note, steps, one_of=name), found.certain
             )
         if unlink := tuple(Step(Verb.UNLINK, link=link.key) for link in self.links if not link.stated_in):
-            self._add(Choice(Heading.SUCCESSORS, "None: remove its links", if_ticked=unlink, one_of=name))
+            self._add(CardRow(Heading.SUCCESSORS, "None: remove its links", if_ticked=unlink, one_of=name))
 
 
 def may_approve(snapshot: Snapshot, link: Link, user: str) -> bool:

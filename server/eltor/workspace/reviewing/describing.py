@@ -18,7 +18,7 @@ from eltor.workspace.reviewing.naming import (
     titled_text,
 )
 from eltor.workspace.reviewing.queue import links_at
-from eltor.workspace.reviewing.screen import Comparison, Marked, Row, Subject
+from eltor.workspace.reviewing.screen import ComparedPart, Marked, Row, Subject
 
 _NEIGHBOUR_LENGTH = 240
 _DETAIL_LENGTH = 300
@@ -157,7 +157,7 @@ class Describer:
             if 0 <= at < len(every) and every[at].file == own.file:
                 yield "Part of" if every[at].id == own.parent else role, brief(Ref(REQUIREMENTS, at))
 
-    def _comparisons(self) -> Iterator[Comparison]:
+    def _comparisons(self) -> Iterator[ComparedPart]:
         """A change to the upper end shows once, however many links it made suspect."""
         card, snapshot = self._card, self._snapshot
 
@@ -171,4 +171,4 @@ class Describer:
         )
         for name, part, before, after in dict.fromkeys(changes):
             hidden = " (something inside it differs)" if before == after else ""
-            yield Comparison(f"{name}: {part}{hidden}", *differing(before, after))
+            yield ComparedPart(f"{name}: {part}{hidden}", *differing(before, after))

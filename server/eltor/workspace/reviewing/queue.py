@@ -67,7 +67,7 @@ class Scope:
         return " · ".join(filter(None, parts)) or "Everything"
 
 
-class Entry(NamedTuple):
+class QueueEntry(NamedTuple):
     """An item, with what a scope selects by."""
 
     item: Item
@@ -122,12 +122,12 @@ def is_settled(state: State | None) -> bool:
     return state is None or state in _SETTLED
 
 
-def entries(snapshot: Snapshot, names: Sequence[str] = ()) -> list[Entry]:
+def entries(snapshot: Snapshot, names: Sequence[str] = ()) -> list[QueueEntry]:
     """Of the whole workspace from the top level down, or of these names. Raises `EltorError` for an unknown one."""
     lost = {}
     for link in lost_links(snapshot):
         file = link.standing.latest.upper.file if link.standing and link.standing.latest.upper else ""
-        lost[link.upper_name] = Entry(Item(link.upper_name, is_gone=True), State.BROKEN, (file,))
+        lost[link.upper_name] = QueueEntry(Item(link.upper_name, is_gone=True), State.BROKEN, (file,))
     if names:
         return [entry for name in dict.fromkeys(names) for entry in _named(snapshot, name, lost.get(name))]
     levels = snapshot.levels
@@ -193,17 +193,19 @@ def narrowings(snapshot: Snapshot, scope: Scope) -> Iterator[Narrowing]:
         yield Narrowing(own, "Document and section", section[-1], size, len(section) - 1)
 
 
-def _named(snapshot: Snapshot, name: str, lost: Entry | None) -> list[Entry]:
+def _named(snapshot: Snapshot, name: str, lost: QueueEntry | None) -> list[QueueEntry]:
     if lost and not Item(name).ref(snapshot):
         return [lost]
     return [*filter(None, [lost]), *_entries_of(snapshot, snapshot.artifacts.find(name, Side.UPPER))]
 
 
-def _entries_of(snapshot: Snapshot, upper: Ref) -> Iterator[Entry]:
+def _entries_of(snapshot: Snapshot, upper: Ref) -> Iterator[QueueEntry]:
     artifact, name = snapshot.artifacts[upper], snapshot.artifacts.name_of(upper)
     linked = (level for link in links_at(snapshot, upper) for level in _levels_of(snapshot, link))
     for level in dict.fromkeys([*snapshot.levels.needs(upper), *linked]):
-        yield Entry(Item(name, level), state_of(snapshot, upper, level), (artifact.file, *artifact.headings))
+        yield QueueEntry(
+            Item(name, level), state_of(snapshot, upper, level), (artifact.file, *artifact.headings)
+        )
 
 
 def _levels_of(snapshot: Snapshot, link: Link) -> Sequence[str]:

@@ -15,7 +15,7 @@ from eltor.workspace.reviewing.card import SHORTCUTS, Card
 from eltor.workspace.reviewing.describing import Describer
 from eltor.workspace.reviewing.lists import HelpList, ScopeList, SearchList, TreeList
 from eltor.workspace.reviewing.obstacles import obstacles
-from eltor.workspace.reviewing.queue import DUE, Entry, Item, Scope, entries, is_settled
+from eltor.workspace.reviewing.queue import DUE, Item, QueueEntry, Scope, entries, is_settled
 from eltor.workspace.reviewing.screen import Key, Mode, Row, Screen
 from eltor.workspace.reviewing.steps import History, Step, Verb, store_steps
 from eltor.workspace.workspace import Workspace
@@ -185,7 +185,7 @@ class Review:
         ahead = range(self._at + 1, len(self._queue))
         return next((at for at in ahead if self._is_left(self._queue[at])), len(self._queue))
 
-    def _is_left(self, entry: Entry) -> bool:
+    def _is_left(self, entry: QueueEntry) -> bool:
         """Whether nobody has settled it since it joined the queue."""
         state = entry.item.state(self.workspace.snapshot)
         return state in DUE or (state is entry.state and entry.item not in self.decided)

@@ -57,7 +57,7 @@ class Row(NamedTuple):
     ref: Ref | None = None
 
 
-class Comparison(NamedTuple):
+class ComparedPart(NamedTuple):
     """One part of an end of a suspect link, in full, with the differences marked."""
 
     title: str
@@ -96,7 +96,7 @@ class Screen(NamedTuple):
     total: int
     decided: int
     subject: Subject | None
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[ComparedPart, ...]
     rows: tuple[Row, ...]
     cursor: int
     notice: str
