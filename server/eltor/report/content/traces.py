@@ -62,7 +62,8 @@ def top_down(report: Report) -> ReportTable:
 
     return ReportTable(
         "From the top down",
-        "Each requirement with all its text, and its links. An element is whatever is linked below: also a requirement or code.",
+        "Each requirement with all its text, and its links. "
+        "An element is whatever is linked below: also a requirement or code.",
         [*heading, *of_a_link],
         [row for entry in report.entries for row in rows(entry)],
         len(heading),
