@@ -1,15 +1,10 @@
-"""`eltor check` along a chain: on StrictDoc's own sources beside StrictDoc, and on a million lines of code.
+"""`eltor check` along a chain: on StrictDoc's own sources beside StrictDoc, and on a million lines of code."""
 
-ELTOR_PEERS names the folder with `strictdoc`, if PATH does not.
-"""
-
-import os
 import random
-import re
-import shutil
 import sys
 from pathlib import Path
 
+from benchmarks import strictdoc_peer
 from benchmarks.speed.generated import words
 from benchmarks.speed.measuring import run
 from benchmarks.speed.stage import ELTOR, Site, Stage, copy
@@ -25,17 +20,6 @@ needs = ["code"]
 
 [levels.code]
 files = ["src/**"]
-"""
-_STRICTDOC = """\
-from strictdoc.core.project_config import ProjectConfig
-
-
-def create_config():
-    return ProjectConfig(
-        project_features=["REQUIREMENT_TO_SOURCE_TRACEABILITY"],
-        include_doc_paths=["docs/"],
-        include_source_paths=["strictdoc/**", "tests/**"],
-    )
 """
 
 
@@ -53,10 +37,7 @@ def measure(stage: Stage) -> None:
 
 
 def _beside_strictdoc(stage: Stage) -> None:
-    sample = Path(
-        os.environ.get("ELTOR_DATA", Path(__file__).parents[3] / "shared"), "samples/chains/strictdoc"
-    )
-    program = shutil.which("strictdoc", path=os.environ.get("ELTOR_PEERS"))
+    sample, program = strictdoc_peer.SAMPLES / "strictdoc", strictdoc_peer.PROGRAM
     if not (program and sample.is_dir()):
         print("Skipped: this needs StrictDoc and the sample of its sources.", file=sys.stderr)
         return
@@ -68,8 +49,7 @@ def _beside_strictdoc(stage: Stage) -> None:
     rows = []
     for format in ("html", "json"):
         theirs = site.duplicate()
-        (theirs.root / "strictdoc_config.py").write_text(_STRICTDOC)
-        _drop_dangling(theirs.root)
+        strictdoc_peer.prepare(theirs.root)
         seconds = run([program, "export", "--formats", format, "."], theirs.root, {}).seconds
         rows.append(
             (
@@ -82,27 +62,6 @@ def _beside_strictdoc(stage: Stage) -> None:
     print_table(
         "The first run on StrictDoc's sources", ("Peer", "The peer", "`eltor check`", "As long"), rows
     )
-
-
-def _drop_dangling(root: Path) -> None:
-    """StrictDoc stops at the first link that points nowhere."""
-    texts = {path: path.read_text("utf-8") for path in root.glob("docs/*.sdoc")}
-    known = set(re.findall(r"^UID: (.*)", "\n".join(texts.values()), re.MULTILINE))
-
-    def kept(relation: re.Match[str]) -> str:
-        return relation[0] if relation[1] in known or (root / relation[1]).exists() else ""
-
-    for path, text in texts.items():
-        text = re.sub(
-            r"(?m)^- TYPE: (?:Parent|File)\n(?:  FORMAT.*\n)?  (?:VALUE|PATH): (.*)\n(?:  .*\n)*", kept, text
-        )
-        text = re.sub(r"\[LINK: (.*?)\]", r"\1", re.sub(r"(?m)^RELATIONS:\n(?!- )", "", text))
-        path.write_text(text, "utf-8")
-    for path in (*root.glob("strictdoc/**/*.py"), *root.glob("tests/**/*.py")):
-        tags = re.findall(r"SDOC-\w+-\d+", text := path.read_text("utf-8"))
-        for id in set(tags) - known:
-            text = re.sub(rf"{id}\b", min(known), text)
-        path.write_text(text, "utf-8")
 
 
 def _write_sample(sample: Path, site: Site) -> None:

@@ -27,6 +27,14 @@ class Suggested(NamedTuple):
     reasons: tuple[str, ...]
 
 
+class Tested(NamedTuple):
+    """A test by its name. `outcome` is passed, skipped, missing or failed."""
+
+    test: str
+    outcome: str
+    message: str
+
+
 class Tracer:
     """An open workspace. Each call sees the files as they are then, and raises `EltorError` for a mistake."""
 
@@ -34,10 +42,17 @@ class Tracer:
         self._workspace = workspace
         self._refresh()
 
-    def requirements(self, *, untraced: bool = False) -> list[str]:
+    def levels(self) -> dict[str, list[str]]:
+        """From the top down, each with the levels that it needs."""
+        levels = self._refresh().levels
+        return {name: [hop.lower for hop in levels.hops if hop.upper == name] for name in levels.names}
+
+    def requirements(self, *, untraced: bool = False, level: str | None = None) -> list[str]:
         """The names of all requirements, or of those that lack a link which they need."""
         snapshot = self._refresh()
-        refs = (Ref(REQUIREMENTS, number) for number in range(len(snapshot.requirements)))
+        refs = [Ref(REQUIREMENTS, number) for number in range(len(snapshot.requirements))]
+        if level:
+            refs = [ref for ref in refs if snapshot.levels.of(ref) in snapshot.levels.named([level])]
         return [snapshot.name_of(ref.number) for ref in refs if not untraced or snapshot.chain.unmet(ref)]
 
     def suggest(self, requirement: str, *, level: str | None = None, seed: int = 0) -> list[Suggested]:
@@ -53,12 +68,14 @@ class Tracer:
         count = max(count, 0)
         return self._suggested(requirement, level, lambda found: found.candidates, 0, count)[:count]
 
-    def accept(self, requirement: str, elements: Iterable[str | Suggested], *, why: str = "") -> None:
+    def accept(
+        self, requirement: str, elements: Iterable[str | Suggested], *, why: str = "", type: str | None = None
+    ) -> None:
         """Suggestions passed on as they came count as accepted in bulk, and are not learnt from."""
         self._refresh()
         given = _listed(elements)
         origin = Origin.BULK if any(isinstance(element, Suggested) for element in given) else Origin.HAND
-        self._workspace.accept([(requirement, _uri(element)) for element in given], origin, why)
+        self._workspace.accept([(requirement, _uri(element)) for element in given], origin, why, type)
 
     def reject(self, requirement: str, elements: Iterable[str | Suggested], *, why: str = "") -> None:
         self._refresh()
@@ -77,6 +94,30 @@ class Tracer:
         """The levels that it needs a link to, and has none."""
         snapshot = self._refresh()
         return list(snapshot.chain.unmet(snapshot.artifacts.find(requirement, Side.UPPER)))
+
+    def below(self, name: str) -> list[str]:
+        """All that links lead down to, nearest first."""
+        snapshot = self._refresh()
+        return _names(snapshot, snapshot.chain.descendants(snapshot.artifacts.find(name, Side.UPPER)))
+
+    def above(self, name: str) -> list[str]:
+        snapshot = self._refresh()
+        return _names(snapshot, snapshot.chain.ancestors(snapshot.artifacts.find(name, Side.LOWER)))
+
+    def orphans(self, level: str) -> list[str]:
+        """What has no requirement above it, and no justification."""
+        snapshot = self._refresh()
+        return _names(snapshot, snapshot.chain.orphans(*snapshot.levels.named([level])))
+
+    def results(self, requirement: str) -> list[Tested]:
+        """The tests below it, the worst first. None without the setting `results`."""
+        snapshot = self._refresh()
+        tests = snapshot.verification.tests(snapshot.artifacts.find(requirement, Side.UPPER))
+        return [Tested(snapshot.artifacts.name_of(test), str(outcome), said) for test, outcome, said in tests]
+
+    def is_verified(self, requirement: str) -> bool:
+        snapshot = self._refresh()
+        return snapshot.verification.is_verified(snapshot.artifacts.find(requirement, Side.UPPER))
 
     def coverage(self, upper: str | None = None, lower: str | None = None) -> Coverage:
         """Of all requirements, or of one level's need for another."""
@@ -124,6 +165,10 @@ def open_workspace(folder: str | PathLike[str] = ".") -> Tracer:
     if not Path(folder).is_dir():
         raise EltorError(f"{folder} is not a folder")
     return Tracer(Workspace.find(Path(folder)))
+
+
+def _names(snapshot: Snapshot, refs: Iterable[Ref]) -> list[str]:
+    return list(map(snapshot.artifacts.name_of, refs))
 
 
 def _listed(elements: Iterable[str | Suggested]) -> list[str | Suggested]:
