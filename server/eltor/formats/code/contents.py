@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from eltor.core.artifact import Part
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.core.stated import Mention
+from eltor.formats.code.constants import ImportedConstants
 from eltor.formats.code.file import SourceFile
 from eltor.formats.code.references import LazyReferences
 from eltor.formats.reader import Contents
@@ -28,7 +29,8 @@ class CodeContents(Contents):
 
     def parts(self, index: int, unwatched: Collection[str] = ()) -> tuple[Part, ...]:
         position = bisect_right(self.offsets, index) - 1
-        return self.files[position].parts(index - self.offsets[position])
+        source, own = self.files[position], index - self.offsets[position]
+        return (*source.parts(own), *filter(None, [self._imported.part(source, own)]))
 
     def body(self, index: int) -> "Body":
         return self._bodies[index]
@@ -41,6 +43,10 @@ class CodeContents(Contents):
         """Why an artifact needs no requirement, where its own comment says so."""
         placed = zip(self.files, self.offsets, strict=True)
         return {offset + index: reason for file, offset in placed for index, reason in file.exclusions}
+
+    @cached_property
+    def _imported(self) -> ImportedConstants:
+        return ImportedConstants(self.files)
 
     @cached_property
     def _bodies(self) -> list["Body"]:

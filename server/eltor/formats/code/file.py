@@ -3,13 +3,14 @@
 import json
 import zlib
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from eltor.core.artifact import Artifact, Part
+from eltor.core.grouping import grouped
 from eltor.core.source import Code, Problem, Span
 from eltor.core.stated import Mention, StatedLink
 from eltor.formats.positions import excerpt
@@ -25,6 +26,14 @@ class Watched(NamedTuple):
     extents: _Extents
 
 
+class Constant(NamedTuple):
+    """One that other files can name."""
+
+    name: str
+    digest: str
+    extent: tuple[int, int]
+
+
 class Details(NamedTuple):
     """What is needed only for an artifact that is linked or ranked."""
 
@@ -34,6 +43,7 @@ class Details(NamedTuple):
     """Of each artifact. The first covers all of it."""
     extents: Sequence[_Extents]
     """Of each artifact, with its comments but without members that are defined outside it."""
+    constants: Sequence[Constant]
 
     def packed(self) -> bytes:
         return zlib.compress(_json(self[1:]) + b"\n" + self.text.encode(errors="replace"), 1)
@@ -53,6 +63,8 @@ class SourceFile:
     """Each artifact that a comment says needs no requirement, with the reason."""
     aliases: Sequence[tuple[str, int]] = ()
     """The ids that OpenFastTrace tags give artifacts."""
+    shared_names: str = ""
+    """Of the constants that other files can name, with spaces between."""
     packed_details: bytes = b""
 
     @cached_property
@@ -60,8 +72,13 @@ class SourceFile:
         table, _, text = zlib.decompress(self.packed_details).partition(b"\n")
         return Details(text.decode(), *json.loads(table))
 
+    @cached_property
+    def shared_constants(self) -> Mapping[str, list[Constant]]:
+        rows = self.details.constants
+        return grouped((name, Constant(name, digest, (start, end))) for name, digest, (start, end) in rows)
+
     def parts(self, index: int) -> tuple[Part, ...]:
-        text, comments, parts, _ = self.details
+        text, comments, parts, *_ = self.details
         shown = []
         for name, digest, extents in parts[index]:
             if name == "comments":
@@ -81,13 +98,21 @@ def dump(source: SourceFile) -> bytes:
         for one in source.stated_links
     ]
     problems = [(one.code, one.message, one.span) for one in source.problems]
-    table = (artifacts, source.parents, links, problems, source.exclusions, source.aliases)
+    table = (
+        artifacts,
+        source.parents,
+        links,
+        problems,
+        source.exclusions,
+        source.aliases,
+        source.shared_names,
+    )
     return _json(table) + b"\n" + source.packed_details
 
 
 def load(file: str, data: bytes) -> SourceFile:
     table, _, details = data.partition(b"\n")
-    rows, parents, links, problems, exclusions, aliases = json.loads(table)
+    rows, parents, links, problems, exclusions, aliases, shared_names = json.loads(table)
     artifacts = [
         Artifact(
             file, id, kind, name, text, tuple(map(tuple, attributes)), "", Span(*span), Span(*id_span), (),
@@ -106,6 +131,7 @@ def load(file: str, data: bytes) -> SourceFile:
         [Problem(Code(code), file, message, Span(*span)) for code, message, span in problems],
         list(map(tuple, exclusions)),
         list(map(tuple, aliases)),
+        shared_names,
         details,
     )
 

@@ -73,6 +73,7 @@ def _read(file: str, text: str) -> SourceFile:
         )
     watcher = CodeWatcher(tokens, language, tags.remarks, definitions)
     parts = list(map(watcher.parts, units, _with_members(units, extents)))
+    constants = watcher.shared_constants(file)
     problems = [
         Problem(Code.UNREADABLE, file, message, positions.span(*extent))
         for message, extent in _faults(tokens, tags, language)
@@ -89,7 +90,8 @@ def _read(file: str, text: str) -> SourceFile:
         problems,
         [(owners.at(offset), reason) for offset, reason in tags.exclusions],
         [(name, owners.at(offset)) for name, offset in tags.names],
-        Details(text, [comment[:2] for comment in tokens.comments], parts, extents).packed(),
+        " ".join({constant.name: None for constant in constants}),
+        Details(text, [comment[:2] for comment in tokens.comments], parts, extents, constants).packed(),
     )
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from posixpath import splitext
 
 from eltor.core.grouping import grouped
 from eltor.core.strings.identifiers import is_compound
 from eltor.formats.code import kinds
 from eltor.formats.code.comments import CODE
-from eltor.formats.code.file import Watched
+from eltor.formats.code.file import Constant, Watched
 from eltor.formats.code.languages.definition import VALUE, Definition, Language
 from eltor.formats.code.tokens import Extent, Tokens, digest, is_string
 from eltor.formats.code.units import FILE, Unit
@@ -17,6 +18,8 @@ _MAX_STEPS = 16
 """From one constant to the next that it names."""
 _MAX_ASSIGNMENTS = 32
 """What is set more often is no constant."""
+_CONSTANT_NAME = re.compile(r"_*[A-Z][A-Z0-9_]{2,}|k[A-Z]\w+")
+_PRIVATE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".adb")
 _RULE = re.compile(r"(?<!\S)([-=*/#_~])\1++(?!\S)")
 _YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)(?:[\s,–-]*(?:19|20)\d\d\b)+")
 
@@ -60,6 +63,16 @@ class CodeWatcher:
                 )
             )
         return parts
+
+    def shared_constants(self, file: str) -> list[Constant]:
+        """Those of Ada's specifications. Elsewhere only those named like constants, as a local may have any name."""
+        suffix = splitext(file)[1].lower()
+        return [
+            Constant(name, self._constant(one), one.extent)
+            for name, same in (self._constants.items() if suffix not in _PRIVATE_SUFFIXES else ())
+            if self._language.ignores_case or _CONSTANT_NAME.fullmatch(name)
+            for one in same
+        ]
 
     def _code(self, extent: Extent, definition: Definition | None = None) -> str:
         within = self._tokens.within(extent)

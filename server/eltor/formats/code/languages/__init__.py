@@ -34,10 +34,15 @@ def is_source_name(file: str) -> bool:
     return suffix != ".json" and (suffix in _MODULES or suffix in _BRACED or suffix in _SCRIPTS)
 
 
+def family_of(file: str) -> str:
+    """The same for files that can name each other's constants. Empty without a grammar."""
+    return _MODULES.get(splitext(file)[1].lower(), "")
+
+
 def language_of(file: str) -> "Language":
     suffix = splitext(file)[1].lower()
-    if suffix in _MODULES:
-        language: Language = import_module(f"{__name__}.{_MODULES[suffix]}").LANGUAGE
+    if family := family_of(file):
+        language: Language = import_module(f"{__name__}.{family}").LANGUAGE
         return language
     from eltor.formats.code.languages import other
 

@@ -1,0 +1,64 @@
+"""A timeout that grows in a header changes each function that names it."""
+
+import pytest
+
+from eltor.formats.code import join_sources, read_source
+from eltor.formats.code.file import dump, load
+
+SOURCES = {
+    "c": {
+        "door.c": '#include "door.h"\nint wait(int t) { return t > TIMEOUT; }\nint idle(int t) { return t; }',
+        "door.h": '#include "time.h"\n#define TIMEOUT (2 * SECOND)',
+        "time.h": "enum { SECOND = 31 };",
+        "lamp.h": "#define TIMEOUT 77",
+        "lamp.c": "#define SECOND 77",
+        "lamp.py": "SECOND = 77",
+    },
+    "c++": {
+        "door.cpp": "static const int own = kTimeout;\nint wait() { return own; }\nint idle(int t) { return t; }",
+        "limits.hpp": "namespace limits { constexpr int kTimeout = 31; constexpr int own = 77; }",
+    },
+    "python": {
+        "door.py": "from limits import TIMEOUT\ndef wait(t): return t > TIMEOUT\ndef idle(t): return t",
+        "limits/__init__.py": "TIMEOUT = 31\nt = 77",
+        "lamp.py": "TIMEOUT = 77",
+    },
+    "java": {
+        "Door.java": "class Door { int wait() { return Limits.TIMEOUT; } void idle() {} }",
+        "Limits.java": "class Limits { static final int TIMEOUT = 31; }",
+        "Lamp.java": "class Lamp { static final int TIMEOUT = 77; }",
+    },
+    "rust": {
+        "door.rs": "fn wait() -> u8 { crate::TIMEOUT }\nfn idle() {}",
+        "lib.rs": "pub const TIMEOUT: u8 = 31;\npub const OTHER: u8 = 77;",
+    },
+    "ada": {
+        "door.adb": "package body Door is\nprocedure wait is begin delay TIMEOUT; end;\n"
+        "procedure idle is begin null; end;\nend Door;",
+        "door.ads": "package Door is\nTimeout : constant := 31.0;\nOther : constant := 77;\nend Door;",
+    },
+}
+
+
+def watched(files, name, old="", new=""):
+    read = (
+        load(file, dump(read_source(file, text.replace(old, new).encode()))) for file, text in files.items()
+    )
+    code = join_sources(list(read))
+    [at] = [at for at, artifact in enumerate(code.graph.elements) if artifact.name == name]
+    return {part.name: part.digest for part in code.parts(at)}
+
+
+@pytest.mark.parametrize("language", SOURCES)
+def test_only_a_change_to_the_constant_that_is_meant_counts(language):
+    files = SOURCES[language]
+    before, after = watched(files, "wait"), watched(files, "wait", "31", "310")
+    assert [name for name in before if before[name] != after[name]] == ["imported constants"]
+    assert watched(files, "wait", "77", "770") == before
+    assert watched(files, "wait", "= 31", "=   31") == before
+    assert "imported constants" not in watched(files, "idle")
+
+
+def test_constants_that_name_each_other_end():
+    files = {"a.c": "int wait() { return ONE; }", "a.h": "#define ONE TWO", "b.h": "#define TWO ONE + 31"}
+    assert watched(files, "wait") != watched(files, "wait", "31", "32")
