@@ -162,7 +162,9 @@ def _read_markup(
     scanner.scan_document()
     reading = read_prose(file, scanner.blocks, lines, options, scanner.definitions)
     add_need_links(file, scanner.blocks, reading.drafts, read_sibling)
-    return replace(reading, errors=scanner.errors).document(file, lines, read_sibling)
+    known = {draft.id for draft in reading.drafts}
+    strays = [*reading.strays, *(stray for target, stray in scanner.unread if target not in known)]
+    return replace(reading, errors=scanner.errors, strays=strays).document(file, lines, read_sibling)
 
 
 def _encoding_problem(file: str, doubt: re.Match[str]) -> Problem:

@@ -124,3 +124,25 @@ def test_nor_is_utf8_with_a_stray_byte(read):
 def test_a_git_lfs_pointer_is_named(read, suffix):
     pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 1\n"
     assert "git lfs pull" in read(f"srs.{suffix}", pointer).problems[0].message
+
+
+@pytest.mark.parametrize(
+    ("directive", "is_found"),
+    [
+        (".. needimport:: needs.json", True),
+        (".. list2need::\n\n   * A horn sounds.", True),
+        (".. needextend:: R_9\n   :asil: D", True),
+        (".. needextend:: type == 'req'\n   :asil: D", True),
+        (".. needextend:: R_1\n   :asil: D", False),
+        (".. needextend:: c.this_doc()\n   :asil: D", False),
+    ],
+)
+def test_a_directive_that_makes_or_changes_needs_unseen(read, directive, is_found):
+    source = f".. req:: A\n   :id: R_1\n\n   {LOCK}\n\n{directive}\n"
+    document = read("a.rst", source)
+    assert strays(document) == [" ".join(directive.split())] * is_found
+    if not is_found:
+        assert (
+            document.requirements[0].parts
+            != read("a.rst", source.replace(": D", ": A")).requirements[0].parts
+        )

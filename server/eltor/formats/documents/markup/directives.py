@@ -8,8 +8,10 @@ from typing import NamedTuple
 from eltor.formats import extras, limits
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.common.relations import names_link
+from eltor.formats.documents.common.strays import Stray
 from eltor.formats.documents.markup.scanner import Scanner
 from eltor.formats.documents.prose.blocks import Block, aside
+from eltor.formats.documents.prose.definitions import EVERY_REQUIREMENT
 from eltor.formats.extras import Extra
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import UnreadableError
@@ -34,6 +36,8 @@ _NOT_NEEDS = {
     "code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw", "image", "figure",
     "needextend", "needservice", "needimport", "needextract", "needtable", "needflow", "needlist",
 }  # fmt: skip
+_MAKING_NEEDS = ("needimport", "needservice", "list2need")
+_ONE_ID = lazy_pattern(r"[\w.-]+")
 _OTHER_NEEDS = lazy_pattern(r"doc(?:ument)?|\w*(?:checklist|chklst)\w*")
 _NAMES_FILE = lazy_pattern(r"\w*(?:image|figure|include)|drawio-\w+|uml|plantuml|mermaid|graphviz")
 _LAYOUT_OPTIONS = {
@@ -87,8 +91,15 @@ class DirectiveScanner(Scanner):
             changes = [
                 Extra(option.lstrip("+-"), f"{option}: {value}") for option, (_, value) in options.items()
             ]
-            self.definitions.setdefault(argument.strip(" <>"), []).extend(changes)
+            target = argument.strip(" <>")
+            if is_filter := not _ONE_ID.fullmatch(target):
+                changes = [change._replace(text=f"{change.text} if {target}") for change in changes]
+            self.definitions.setdefault(EVERY_REQUIREMENT if is_filter else target, []).extend(changes)
+            if "this_doc()" not in target:
+                self._note_unread(directive, "may change needs in other files, which is not watched", target)
         else:
+            if name in _MAKING_NEEDS:
+                self._note_unread(directive, "makes needs that are not read")
             self._add_unknown(directive)
 
     def add_caption(self, directive: Directive) -> None:
@@ -124,6 +135,12 @@ class DirectiveScanner(Scanner):
         self.scan(start, stop)
         self.depth -= depth
         self._nesting -= 1
+
+    def _note_unread(self, directive: Directive, effect: str, target: str = "") -> None:
+        name, _, _, column, start, _, stop = directive
+        subject = " ".join(" ".join(self.lines[start : max(stop, start + 1)]).split())
+        message = f"{name} {effect}; write that out, or dismiss this"
+        self.unread.append((target, Stray(message, self.span(start, column, start), subject)))
 
     def _add_unknown(self, directive: Directive) -> None:
         name, argument, _, column, start, body, stop = directive

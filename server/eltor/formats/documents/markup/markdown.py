@@ -148,7 +148,7 @@ class MarkdownScanner(DirectiveScanner):
             return end
         if directive == "eval-rst":
             inner = RstScanner(self.lines, self.ids)
-            inner.definitions = self.definitions
+            inner.definitions, inner.unread = self.definitions, self.unread
             inner.scan(start + 1, stop)
             self.blocks += inner.blocks
         elif directive:

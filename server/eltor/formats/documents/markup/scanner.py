@@ -9,6 +9,7 @@ from typing import Self
 
 from eltor.core.source import Span
 from eltor.formats.documents.common.ids import CLAUSE_NUMBER, Ids, series_of
+from eltor.formats.documents.common.strays import Stray
 from eltor.formats.documents.common.vocabulary import reads_like_title
 from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.documents.prose.blocks import Block, aside, labelled_value
@@ -39,6 +40,8 @@ class Scanner:
         self.ids = ids
         self.blocks: list[Block] = []
         self.definitions: dict[str, list[Extra]] = {}
+        self.unread: list[tuple[str, Stray]] = []
+        """Directives whose effect is not read, unless the file has a requirement with that id."""
         self.errors: list[UnreadableError] = []
         self.depth = 0
         """Added to each level, inside directives that do not indent their content."""

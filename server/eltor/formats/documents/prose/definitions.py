@@ -8,6 +8,8 @@ from eltor.formats.patterns import lazy_pattern
 
 Definitions = Mapping[str, Sequence[Extra]]
 """By the `key` of a reference, or by a requirement's id."""
+EVERY_REQUIREMENT = "*"
+"""The key of what may be about any requirement of the file."""
 
 DEFINITION = lazy_pattern(
     r"(\[\^[^\[\]]+\]):\s*|(\[[^\[\]]+\]):\s*<?([^\s>]*[./#][^\s>]+)>?(?=$|\s+[\"'(\[])"
@@ -22,7 +24,7 @@ def key(reference: str) -> str:
 
 def add_definitions(draft: RequirementDraft, definitions: Definitions) -> None:
     """Also those that the definitions refer to in turn."""
-    draft.extras += definitions.get(draft.id, ())
+    draft.extras += [*definitions.get(draft.id, ()), *definitions.get(EVERY_REQUIREMENT, ())]
     texts = [draft.title, draft.text, *(extra.text for extra in draft.extras)]
     seen = set()
     for text in texts:
