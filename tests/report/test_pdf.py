@@ -5,6 +5,8 @@ import pytest
 import typst
 from pypdf import PdfReader
 
+from eltor.report.content.table import Column, Look, PaperRow, PaperTable
+from eltor.report.pdf.fitting import column_widths
 from tests.links.bench import DOOR, instance
 
 
@@ -112,6 +114,12 @@ def test_long_words_and_long_rows_stay_on_the_page(bench):
     assert f"m.xmi#{'i' * 400}" in squeezed(text)
     assert max(map(len, re.findall("W+", text))) < 45
     assert max(map(len, re.findall("i+", text))) < 72
+
+
+def test_long_names_leave_room_for_the_decisions():
+    columns = [Column("Requirement", Look.NAME), Column("Element", Look.NAME), Column("Decisions")]
+    row = PaperRow([[(Look.NAME, "r" * 70)], [(Look.NAME, "e" * 200)], [(Look.TEXT, "Accepted " * 8)]])
+    assert min(column_widths(PaperTable(columns, [row]))) > 180
 
 
 def test_a_signed_report_is_not_replaced(bench):

@@ -1,5 +1,7 @@
 // The view of one requirement or element, at its name: #DR-1, #model/train.xmi#door.
 
+// A longer value is prose, which no other artifact shares.
+const LONGEST_FILTER = 60;
 let pictures;
 
 const part = (title, rows, remark) => rows?.length > 0 && [make("h3", "", title), remark && make("p", "note", remark), rows];
@@ -22,7 +24,7 @@ function viewOf(entry) {
   ]);
   const attributes = entry.attributes.map(([attribute, value]) => [
     make("dt", "", attribute),
-    make("dd", "", make("a", { href: tabAddress(tab, { attribute, value }) }, value)),
+    make("dd", "", value.length > LONGEST_FILTER ? value : make("a", { href: tabAddress(tab, { attribute, value }) }, value)),
   ]);
   const parts = (entry.parts ?? []).map(([name, text]) => [make("dt", "", name), make("dd", "", text)]);
   const further = (direction) => {

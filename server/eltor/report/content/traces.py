@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from eltor.core.artifact import Artifact
+from eltor.core.end import CODE
 from eltor.core.grouping import grouped
 from eltor.core.link import Status
 from eltor.report.content.entries import Entry, LinkEntry
@@ -197,11 +198,11 @@ def _beside_the_wording(requirement: Artifact) -> tuple[str, str]:
 
 
 def _what(entry: Entry) -> tuple[str, str]:
-    return (
-        (entry.title or entry.artifact.text, "")
-        if entry.is_requirement
-        else (entry.title, entry.artifact.kind)
-    )
+    if entry.is_requirement:
+        return entry.title or entry.artifact.text, ""
+    # The name of a function or a test ends in its title already.
+    is_said = entry.ref and entry.ref.group == CODE and entry.name.endswith(entry.title)
+    return "" if is_said else entry.title, entry.artifact.kind
 
 
 def _status(entry: LinkEntry) -> tuple[str, str, str]:

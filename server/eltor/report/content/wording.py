@@ -65,7 +65,9 @@ def stamp(verb: str, record: Record, with_reason: bool = True) -> str:
 
 def decisions(snapshot: Snapshot, link: Link, with_reason: bool = True) -> list[str]:
     """All that stands of a link's history. `with_reason` is about the reason of its last acceptance."""
-    lines = [f"Stated in {link.stated_in}"] if link.stated_in else []
+    is_own = link.lower_name.partition("#")[0] == link.stated_in
+    file = "the element’s file" if is_own else link.stated_in
+    lines = [f"Stated in {file}"] if link.stated_in else []
     if (standing := link.standing) is None:
         return lines
     if standing.author.origin is Origin.MODEL:

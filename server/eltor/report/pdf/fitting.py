@@ -12,7 +12,7 @@ _PADDING = 8
 _SIZE = 8.5
 _MONO_LETTER = 4.22
 
-_WIDEST_NAME = 290
+_UNBROKEN_NAME = 140
 _NARROWEST_TEXT = 100
 _HEADING_STATE = 165
 _USUAL_LETTER = 0.46 * _SIZE
@@ -22,11 +22,11 @@ _MONO = (Look.NAME, Look.CODE)
 _STATES = (Look.STATE, Look.BAD)
 _BREAK = "\0"
 """The template's `gap`. In users' text it is spelt out by then."""
-_PIECE = re.compile(r"[^/#._:,]+[/#._:,]*|[/#._:,]+")
+_PIECE = re.compile(r"[^/#._:,-]+[/#._:,-]*|[/#._:,-]+")
 
 
 def column_widths(table: PaperTable) -> list[float]:
-    """Names and numbers get what they need, and prose shares the rest by its length."""
+    """Numbers, states and short names get what they need. Prose and long names share the rest by their length."""
     if table.is_compact:
         return [_TABLE_WIDTH / 4, _TABLE_WIDTH * 3 / 4]
     rows = [row.cells for row in table.rows if not row.is_heading]
@@ -36,7 +36,7 @@ def column_widths(table: PaperTable) -> list[float]:
         lengths = sorted(_longest_line(row[at]) for row in cells) or [0]
         is_prose.append(column.look not in (*_MONO, *_STATES, Look.NUMBER))
         # A few long cells may wrap.
-        length = lengths[len(lengths) * 9 // 10] if is_prose[-1] else min(lengths[-1], _WIDEST_NAME)
+        length = max(lengths[len(lengths) * 9 // 10], 0 if is_prose[-1] else min(lengths[-1], _UNBROKEN_NAME))
         # A state is one of a few words, and none of them may break.
         states = {text for row in cells for _, text in row[at][:1]} if column.look in _STATES else ()
         unbroken = max(map(_width, (column.title, *states)))
@@ -48,7 +48,8 @@ def column_widths(table: PaperTable) -> list[float]:
         wanted[at] = _TABLE_WIDTH / 2
     is_prose[-1] |= not any(is_prose)
     least = [
-        min(width, _NARROWEST_TEXT) if prose else width for width, prose in zip(wanted, is_prose, strict=True)
+        min(width, _NARROWEST_TEXT if prose else _UNBROKEN_NAME + _PADDING + 2)
+        for width, prose in zip(wanted, is_prose, strict=True)
     ]
     if (room := _TABLE_WIDTH - sum(least)) < 0:
         return [width * _TABLE_WIDTH / sum(least) for width in least]
