@@ -72,3 +72,21 @@ def test_renaming_a_type_with_an_id_changes_nothing():
 def test_a_circle_of_supertypes_ends():
     text = ecore(eclass("A", attribute("a"), 'eSuperTypes="#//B"') + eclass("B", "", 'eSuperTypes="#//A"'))
     assert changed_parts(text, "//B", '"a"', '"b"') == {"inherited"}
+
+
+PROFILE = """<packagedElement xmi:type="uml:Stereotype" xmi:id="rated" name="Rated">
+  <ownedAttribute name="asil"><defaultValue xmi:type="uml:LiteralString" value="D"/></ownedAttribute></packagedElement>
+<packagedElement xmi:type="uml:Stereotype" xmi:id="critical" name="Critical"><generalization general="rated"/>
+  <ownedAttribute name="note"/></packagedElement>"""
+
+
+@pytest.mark.parametrize(
+    ("given", "old", "new", "is_noticed"),
+    [("", '"D"', '"QM"', True), ('asil="B"', '"D"', '"QM"', False), ("", '"note"', '"remark"', False)],
+)
+def test_a_default_of_a_stereotype(given, old, new, is_noticed):
+    door = '<packagedElement xmi:type="uml:Class" xmi:id="door" name="Door"/>'
+    model = uml(door, f'<Safety:Critical xmi:id="s" base_Class="door" {given}/>')
+    before, after = (load({"m": model, "p": uml(text)}) for text in (PROFILE, PROFILE.replace(old, new)))
+    assert (by_id(before, "m#door") != by_id(after, "m#door")) == is_noticed
+    assert before.connected_files["m"] == {"m", "p"}

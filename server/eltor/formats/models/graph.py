@@ -43,16 +43,21 @@ class ModelSet:
 
     @cached_property
     def connected_files(self) -> Mapping[str, set[str]]:
-        """For each file, all that can say something about its elements: any that references join it to, and Ecore."""
+        """For each file, all that can say something about its elements: those joined to it, Ecore and profiles."""
         found = {file: {file} for file in self.resources}
         files = [element.file for element in self.graph.elements] if len(found) > 1 else []
         for source, _, target in self.graph.references if files else ():
             if (one := found[files[source]]) is not (other := found[files[target]]):
                 one |= other
                 found.update(dict.fromkeys(other, one))
-        ecores = [file for file, resource in self.resources.items() if resource.model.dialect is ECORE]
+        languages = [
+            file
+            for file, resource in self.resources.items()
+            if resource.model.dialect is ECORE
+            or any(t.endswith("Stereotype") for t in set(resource.model.types))
+        ]
         for joined in {id(joined): joined for joined in found.values()}.values():
-            joined.update(ecores)
+            joined.update(languages)
         return found
 
     def parts(self, index: int, unwatched: Collection[str] = ()) -> tuple[Part, ...]:

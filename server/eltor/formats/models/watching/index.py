@@ -65,7 +65,7 @@ class ModelIndex:
             self._types[index] = self.file_of(index).type_of(index, self.graph.elements[index])
         return self._types[index]
 
-    def _targets(self, index: int, feature: str) -> list[int]:
+    def targets(self, index: int, feature: str) -> list[int]:
         return [target for _, own, target in self.outgoing.get(index, ()) if own == feature]
 
     def base_of(self, index: int) -> int:
@@ -87,7 +87,7 @@ class ModelIndex:
         return found.union(filter(self.is_about_container, children))
 
     def is_about_container(self, comment: int) -> bool:
-        subjects = self._targets(comment, "annotatedElement")
+        subjects = self.targets(comment, "annotatedElement")
         is_uml = self.file_of(comment).dialect is UML
         return is_uml and (not subjects or self.tree.parent(comment) in subjects)
 
@@ -95,7 +95,7 @@ class ModelIndex:
         """Of a property value or an attribute in Capella, which are elements; else empty."""
         element = self.graph.elements[index]
         if element.kind.endswith("ValueAttribute"):
-            names = [self.graph.elements[each].name for each in self._targets(index, "definition")]
+            names = [self.graph.elements[each].name for each in self.targets(index, "definition")]
             return on_one_line(" ".join(names))
         if element.kind == "KeyValue":
             return on_one_line(dict(element.attributes).get("key", ""))
@@ -105,7 +105,7 @@ class ModelIndex:
         """The workflow status that Capella or Enterprise Architect keeps for every element."""
         element, file = self.graph.elements[index], self.file_of(index)
         if file.dialect is CAPELLA:
-            return [self.graph.elements[status].name for status in self._targets(index, "status")]
+            return [self.graph.elements[status].name for status in self.targets(index, "status")]
         return [value for name, value in file.others(index, element, element.kind) if name == STATUS]
 
     def is_definition(self, reference: Reference) -> bool:
@@ -205,7 +205,7 @@ class ModelIndex:
         elements = self.graph.elements
         return [
             flow
-            for flow in dict.fromkeys([*self._targets(index, "outgoing"), *flows])
+            for flow in dict.fromkeys([*self.targets(index, "outgoing"), *flows])
             if "conditionExpression" in dict(elements[flow].attributes)
             or any(elements[child].role == "conditionExpression" for child in self.tree.children(flow))
         ]

@@ -1,7 +1,8 @@
-"""What an element takes from its types, its supertypes and the behaviour that it calls."""
+"""What an element takes from its types, its supertypes, its stereotypes and the behaviour that it calls."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from eltor.core.strings.wording import digest
 from eltor.formats.models.watching.facts import Fact, Facts, hashed
@@ -49,9 +50,11 @@ class Inherited:
         """Of the types of its contents only data types count. Through classes, each element would depend on all."""
         if element in self._used:
             return self._used[element]
-        index, elements, used = self._index, self._index.graph.elements, set()
+        index, elements, used = self._index, self._index.graph.elements, set[int]()
         for source in (pending := [element]):
             pending += self._tree.children(source)
+            if source in index.incoming:
+                used.update(self._defaulted(source))
             for _, feature, target in index.outgoing.get(source, ()):
                 rule = index.file_of(source).rule(elements[source].kind, feature)
                 if rule.is_supertype or (
@@ -61,6 +64,37 @@ class Inherited:
                     used.add(target)
         self._used[element] = used
         return used
+
+    def _defaulted(self, element: int) -> Iterator[int]:
+        """The properties of its stereotypes that it gives no value, and so has the profile's default for."""
+        index, elements = self._index, self._index.graph.elements
+        for application in index.applications(element):
+            given = {name for name, _ in elements[application].attributes}
+            given.update(feature for _, feature, _ in index.outgoing[application])
+            defaults = self._defaults.get(elements[application].kind, ())
+            yield from (one for one in defaults if elements[one].name not in given)
+
+    @cached_property
+    def _defaults(self) -> dict[str, list[int]]:
+        """By the name of a stereotype, its own and its inherited properties that have a default."""
+        elements, found = self._index.graph.elements, dict[str, list[int]]()
+        for stereotype in (at for at, one in enumerate(elements) if one.kind == "Stereotype"):
+            for one in (family := [stereotype]):
+                members = self._tree.children(one)
+                family += {t for member in members for t in self._index.targets(member, "general")} - set(
+                    family
+                )
+                found.setdefault(elements[stereotype].name, []).extend(filter(self._has_default, members))
+        return found
+
+    def _has_default(self, member: int) -> bool:
+        """An enumeration's is its first literal."""
+        elements = self._index.graph.elements
+        return (
+            "default" in dict(elements[member].attributes)
+            or any(elements[child].role == "defaultValue" for child in self._tree.children(member))
+            or any(elements[type].kind == "Enumeration" for type in self._index.targets(member, "type"))
+        )
 
     def _holds_own(self, element: int) -> bool:
         """False for the end of an association, which only refers to an instance of its type."""
