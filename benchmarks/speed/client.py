@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from benchmarks.speed.measuring import megabytes_in_use
-from benchmarks.speed.stage import ELTOR, Site
+from benchmarks.speed.stage import Site
 
 Json = dict[str, Any]
 
@@ -32,11 +32,11 @@ class Reply(NamedTuple):
 
 
 class Client:
-    def __init__(self, site: Site, settings: Json, command: Sequence[object] = (*ELTOR, "serve")) -> None:
+    def __init__(self, site: Site, settings: Json, command: Sequence[object] = ()) -> None:
         self.root = site.root
         self.started = time.perf_counter()
         self.process = psutil.Popen(
-            list(map(str, command)),
+            list(map(str, command or (*site.eltor, "serve"))),
             env=os.environ | site.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -6,10 +6,10 @@ import subprocess
 from collections.abc import Iterator
 
 from benchmarks.speed.measuring import Cost
-from benchmarks.speed.stage import ELTOR, FEW_LINKS, LARGE, USUAL, Site, Stage, git
+from benchmarks.speed.stage import FEW_LINKS, LARGE, USUAL, Site, Stage, git
 from benchmarks.speed.tables import print_costs
 
-_BATCH = 400
+BATCH = 400
 
 
 def measure(stage: Stage) -> None:
@@ -34,11 +34,15 @@ def _on_links(stage: Stage, site: Site) -> Iterator[tuple[str, Cost]]:
     yield "`links accept`", site.run("links", "accept", links[0]["requirement"], links[-1]["element"])
 
 
+def requirement_ids(site: Site) -> list[str]:
+    listing = subprocess.check_output([*site.eltor, "list", "requirements", "--format", "csv"], cwd=site.root)
+    return [row["id"] for row in csv.DictReader(io.StringIO(listing.decode()))]
+
+
 def _on_suggestions(site: Site, stage: Stage) -> dict[str, Cost]:
-    listing = subprocess.check_output([*ELTOR, "list", "requirements", "--format", "csv"], cwd=site.root)
-    ids = [row["id"] for row in csv.DictReader(io.StringIO(listing.decode()))]
+    ids = requirement_ids(site)
     return {
         f"`train` on {FEW_LINKS} links": site.run("train"),
         "`suggest ID` after that": stage.best(lambda: site.run("suggest", ids[0])),
-        f"`suggest` for up to {_BATCH} requirements": site.run("suggest", *ids[:_BATCH]),
+        f"`suggest` for up to {BATCH} requirements": site.run("suggest", *ids[:BATCH]),
     }

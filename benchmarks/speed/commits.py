@@ -20,12 +20,14 @@ _COLUMNS = ("Issue key", "Summary", "Description", "Reporter", "Assignee", "Crea
 def measure(stage: Stage) -> None:
     costs = {}
     for size in _SIZES:
-        site = stage.site(
-            f"{size:,} commits", lambda site, size=size: in_new_process(write_history, site, size)
-        )
+        site = history(stage, size)
         costs[site.name] = dict(_commands(site.with_empty_cache(), size))
     usual, large = costs
     print_costs("Issues and commits", costs, (large, usual))
+
+
+def history(stage: Stage, size: int) -> Site:
+    return stage.site(f"{size:,} commits", lambda site: in_new_process(write_history, site, size))
 
 
 def _commands(site: Site, size: int) -> Iterator[tuple[str, Cost]]:

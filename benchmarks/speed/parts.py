@@ -4,10 +4,10 @@ from importlib import import_module
 
 from benchmarks.speed.stage import Stage
 
-# `reopening` comes before the others that need railway's cache, as it fills that anyway.
+# `waiting` comes before the others that need railway's cache, as it fills that anyway.
 PARTS = (
-    *("start", "reopening", "suggestion", "editor", "requests", "endurance"),
-    *("commands", "commits", "checkers", "chain", "loading", "paper_search", "merges"),
+    *("start", "waiting", "suggestion", "editor", "requests", "endurance"),
+    *("commands", "report", "commits", "checkers", "chain", "loading", "paper_search", "merges"),
 )
 
 

@@ -29,13 +29,18 @@ class Site:
     document: str = "docs/system0.md"
     model: str = "model/system0.xmi"
     variables: Mapping[str, str] = field(default_factory=dict)
+    python: str = sys.executable
+
+    @property
+    def eltor(self) -> tuple[str, ...]:
+        return self.python, *ELTOR[1:]
 
     @property
     def environment(self) -> dict[str, str]:
         return {"ELTOR_CACHE": str(self.cache), **self.variables}
 
     def run(self, *arguments: object) -> Cost:
-        return run([*ELTOR, *arguments], self.root, self.environment)
+        return run([*self.eltor, *arguments], self.root, self.environment)
 
     def with_empty_cache(self) -> "Site":
         return replace(self, cache=Path(mkdtemp(dir=self.root.parent)))
@@ -51,6 +56,7 @@ class Site:
 class Stage:
     folder: Path
     repeat: int
+    python: str = sys.executable
 
     def sites(self, few_links: bool = False) -> list[Site]:
         """Smallest first. With few links, training takes seconds."""
@@ -85,7 +91,7 @@ class Stage:
 
     def site(self, name: str, make: Callable[[Site], None]) -> Site:
         home = self.folder / name.lower().replace(" ", "-").replace(",", "")
-        site = Site(name, home / "workspace", home / "cache")
+        site = Site(name, home / "workspace", home / "cache", python=self.python)
         if not (home / "ready").exists():
             shutil.rmtree(home, ignore_errors=True)
             site.root.mkdir(parents=True)

@@ -12,6 +12,8 @@ from benchmarks.speed.engines import Metered, with_pymoo
 from benchmarks.speed.measuring import percentile
 from benchmarks.speed.stage import Stage
 from benchmarks.speed.tables import duration, print_table, times
+from eltor.core.end import REQUIREMENTS, Ref
+from eltor.core.level import Need
 from eltor.learning.arrays import Floats, Mask
 from eltor.learning.evolution import Fitness, Generation
 from eltor.recovery import recoverer
@@ -33,13 +35,17 @@ def measure(stage: Stage) -> None:
     suggester.prepare(snapshot)
     suggester.embed_all(snapshot)
     starts = np.linspace(0, len(snapshot.requirements) - _RUN, _SAMPLES + 1, dtype=int).tolist()
-    suggester.suggest(snapshot, starts.pop(0))
+    needs = [
+        Need(Ref(REQUIREMENTS, row), snapshot.levels.hops[0].lower)
+        for row in range(len(snapshot.requirements))
+    ]
+    suggester.suggest(snapshot, needs[starts.pop(0)])
     spent: dict[str, list[tuple[float, float]]] = defaultdict(list)
     race = _Race()
     with patch.object(recoverer, "search", race):
         for requirement in (start + step for start in starts for step in range(_RUN)):
             started, race.own, race.theirs = time.perf_counter(), 0, 0
-            suggester.suggest(snapshot, requirement)
+            suggester.suggest(snapshot, needs[requirement])
             rest = time.perf_counter() - started - race.own - race.theirs
             work = "A requirement anywhere" if requirement in starts else "The next requirement"
             spent[work].append((rest + race.own, rest + race.theirs))
