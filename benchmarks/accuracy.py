@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from benchmarks.corpus import (
     FOLDS,
@@ -15,9 +16,10 @@ from benchmarks.corpus import (
     workspaces,
 )
 from benchmarks.outcomes import SELECTIONS, Outcome, at_once, figures, in_review
+from eltor.cache import Cache, cache_key, shipped_key
 from eltor.core.grouping import grouped
 from eltor.core.project import Evidence
-from eltor.recovery.ranking.ranker import Ranker
+from eltor.recovery.ranking.ranker import Ranker, shipped_name
 from eltor.recovery.training.fitting import fit_ranker
 from eltor.recovery.training.reviews import TrainingProject, simulate
 from eltor.text.encoder import Encoder
@@ -25,21 +27,30 @@ from eltor.text.encoder import Encoder
 MEASURES = dict.fromkeys(("systems", "railway"), "f_by_workspace") | dict.fromkeys(SMALL_SETS[1:], "f1")
 """Of the other sets, `f1_by_workspace`."""
 
+_RANKERS = Cache("held-out-rankers", 1)
+"""They take a quarter of an hour, and hold until the shipped ones are trained again."""
+
 
 def held_out_rankers(projects: Sequence[TrainingProject]) -> Iterator[tuple[TrainingProject, Ranker]]:
     """Each project with a ranker that has seen no workspace of its group."""
-    folds, reviews = folds_of(projects), [review for project in projects for review in simulate(project)]
-    for fold in range(FOLDS):
+    folds = folds_of(projects)
+    reviews = cache(lambda: [review for project in projects for review in simulate(project)])
+
+    def without(fold: int) -> bytes:
         kept = [project for project in projects if folds[project.group] != fold]
         # Each set keeps its share of the training, however much of it is left out.
         scale = {name: _weight(projects, name) / _weight(kept, name) for name in set(map(set_of, kept))}
-        ranker = fit_ranker(
-            [
-                review._replace(project=replace(project, weight=project.weight * scale[set_of(project)]))
-                for review in reviews
-                if (project := review.project) in kept
-            ]
-        )
+        weighted = [
+            review._replace(project=replace(project, weight=project.weight * scale[set_of(project)]))
+            for review in reviews()
+            if (project := review.project) in kept
+        ]
+        return fit_ranker(weighted).to_json().encode()
+
+    shipped = shipped_key(shipped_name(with_encoder=projects[0].embeddings is not None))
+    for fold in range(FOLDS):
+        stored = _RANKERS.get_or_make(cache_key((shipped, folds, fold)), partial(without, fold))
+        ranker = Ranker.from_json(stored.decode())
         yield from ((project, ranker) for project in projects if folds[project.group] == fold)
 
 

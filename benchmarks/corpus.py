@@ -1,5 +1,6 @@
 """The third-party corpus of workspaces with gold links. ELTOR_DATA names its folder."""
 
+import csv
 import os
 import sys
 from collections import Counter
@@ -7,21 +8,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from eltor.core.end import Side
 from eltor.core.project import ElementsByRequirement, Project
 from eltor.recovery.index.embeddings import Embeddings
 from eltor.recovery.index.requirements import StatementIndex
 from eltor.recovery.index.targets import TargetIndex
 from eltor.recovery.training.reviews import TrainingProject
 from eltor.text.encoder import Encoder
-from eltor.workspace import Workspace, read_gold
+from eltor.workspace import Workspace
 from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
+from eltor.workspace.suggesting.hops import HopProjects
 
 SMALL_SETS = ("architecture", "metamodel", "domain", "process")
 FOLDS = 5
 
-_WEIGHTS = {"systems": 0.55, "architecture": 0.03, "metamodel": 0.05, "domain": 0.05, "process": 0.07}
+_WEIGHTS = {
+    "systems": 0.55,
+    "derivation": 0.12,
+    "code": 0.12,
+    "architecture": 0.03,
+    "metamodel": 0.05,
+    "domain": 0.05,
+    "process": 0.07,
+}
 """The share of each set in training. Systems models are what users bring."""
-_REVIEWS = {"systems": 5}
+_REVIEWS = {"systems": 5, "derivation": 2, "code": 2}
 _SHARED_TEXT = {"etcs-location": "etcs", "etcs-radio": "etcs", "moving-block": "etcs"}
 _SETS_WITH_VARIANTS = ("metamodel", "domain")
 """Their workspaces describe the same things where their names begin alike."""
@@ -51,9 +62,18 @@ def indexed(
 def load(folder: Path, encoder: Encoder | None, links: str = "gold.csv") -> TrainingProject:
     """It is named `set/workspace`."""
     snapshot, corpus = Workspace(folder).snapshot, folder.parent.name
+    hop = HopProjects().of(snapshot, snapshot.levels.hops[0])
     group = folder.name[:3] if corpus in _SETS_WITH_VARIANTS else _SHARED_TEXT.get(folder.name, folder.name)
-    gold = read_gold(snapshot, folder / links)
-    project = indexed(snapshot.project, gold, encoder, f"{corpus}/{folder.name}", f"{corpus}/{group}")
+    gold: dict[int, frozenset[int]] = {}
+    for row in csv.DictReader((folder / links).read_text(encoding="utf-8").splitlines()):
+        upper = hop.upper_number(snapshot.artifacts.find(row["requirement"], Side.UPPER))
+        lower = (
+            [hop.lower_number(snapshot.artifacts.find(row["element"], Side.LOWER))] if row["element"] else []
+        )
+        gold[upper] = gold.get(upper, frozenset()).union(lower)
+    project = indexed(
+        hop.project, dict(sorted(gold.items())), encoder, f"{corpus}/{folder.name}", f"{corpus}/{group}"
+    )
     return replace(project, reviews=_REVIEWS.get(corpus, 1))
 
 

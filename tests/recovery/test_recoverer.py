@@ -56,7 +56,7 @@ def test_an_ordinary_word_with_the_stem_of_a_name_is_a_weaker_mention():
     texts = ["The Recommender shall start first.", "Recommendations shall be printed in blue.", *FILLER]
     case = project(texts, [*BYSTANDERS, "Recommender"])
     assert best_names(case) == {"Recommender"}
-    named, derived = (Case.of(recoverer(case).comparison(row)).table["naming.underived"][6] for row in (0, 1))
+    named, derived = (Case.of(recoverer(case).comparison(row)).table["naming.reference"][6] for row in (0, 1))
     assert derived < named
 
 
@@ -64,7 +64,7 @@ def test_a_word_that_every_requirement_uses_still_counts():
     texts = [f"The door shall bear load case {number}." for number in range(100, 200)]
     case = project(texts, [part(name, kind="Function") for name in (*BYSTANDERS, "Door")])
     index = recoverer(case).index
-    assert index.term_weights[index.targets.vocabulary["door"]] > 0.1
+    assert index.term_weights[index.targets.vocabulary.numbers["door"]] > 0.1
 
 
 def test_a_comment_that_cites_the_id_is_enough():

@@ -9,9 +9,11 @@ from joblib import parallel_config
 import eltor
 from eltor.cache import cache_folder
 from eltor.cli import main
+from eltor.core.end import REQUIREMENTS, Ref
+from eltor.core.level import Need
 from eltor.core.record import Origin
 from eltor.workspace import Workspace
-from eltor.workspace.suggesting import learning
+from eltor.workspace.suggesting import indexes, learning
 from eltor.workspace.suggesting import suggester as suggesting
 from eltor.workspace.suggesting.suggester import Suggester
 
@@ -24,6 +26,10 @@ def run(folder, *arguments):
 
 def rows(folder, *arguments):
     return list(csv.DictReader(io.StringIO(run(folder, *arguments, "--format", "csv").stdout)))
+
+
+def needs(rows):
+    return [Need(Ref(REQUIREMENTS, row), "design") for row in rows]
 
 
 @pytest.fixture(autouse=True)
@@ -48,15 +54,15 @@ def test_a_suggestion_is_the_same_alone_in_a_batch_and_with_an_empty_cache(
 def test_workers_give_what_one_process_gives(example, monkeypatch):
     monkeypatch.setattr(suggesting, "_PER_WORKER", 5)
     snapshot, suggester = Workspace(example).snapshot, Suggester(print)
-    alone = [suggester.suggest(snapshot, row) for row in range(20)]
+    alone = [suggester.suggest(snapshot, need) for need in needs(range(20))]
     with parallel_config(n_jobs=2):
-        assert list(Suggester(print).suggest_all(snapshot, range(20))) == alone
+        assert list(Suggester(print).suggest_all(snapshot, needs(range(20)))) == alone
 
 
 def test_after_edits_a_suggester_answers_as_a_fresh_one(example):
     workspace, suggester = Workspace(example), Suggester(print)
     suggester.prepare(workspace.snapshot)
-    suggester.suggest(workspace.snapshot, 1)
+    suggester.suggest(workspace.snapshot, *needs([1]))
     file = workspace.snapshot.requirements[1].file
     text = (
         (example / file).read_text(encoding="utf-8").replace("emergency stop button", "Big Red Button (BRB)")
@@ -65,9 +71,39 @@ def test_after_edits_a_suggester_answers_as_a_fresh_one(example):
     suggester.prepare(snapshot)
     fresh.prepare(snapshot)
     assert not suggester.prepare(snapshot)
-    assert [suggester.suggest(snapshot, row) for row in range(5)] == [
-        fresh.suggest(snapshot, row) for row in range(5)
+    assert [suggester.suggest(snapshot, need) for need in needs(range(5))] == [
+        fresh.suggest(snapshot, need) for need in needs(range(5))
     ]
+
+
+def test_a_cached_index_gives_what_a_fresh_one_gives(example, monkeypatch):
+    monkeypatch.setattr(indexes, "_QUICK_TO_INDEX", 0)
+    fresh = rows(example, "suggest", "--alternatives")
+    for index in (indexes.TargetIndex, indexes.StatementIndex):
+        monkeypatch.delattr(index, "_index")
+    assert rows(example, "suggest", "--alternatives") == fresh
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("model/train.xmi", "PassNeutralSection", "CoastThroughGap"),
+        ("docs/requirements.md", "neutral section", "closed door"),
+        ("eltor.toml", "[levels", '[glossary]\ndoor = ["pantograph"]\n[levels'),
+    ],
+)
+def test_a_cached_index_is_not_used_after_a_change(example, monkeypatch, file, old, new):
+    monkeypatch.setattr(indexes, "_QUICK_TO_INDEX", 0)
+    before = rows(example, "suggest")
+    (example / file).write_text((example / file).read_text("utf-8").replace(old, new, 1), "utf-8")
+    after = rows(example, "suggest")
+    shutil.rmtree(cache_folder())
+    assert before != after == rows(example, "suggest")
+
+
+def test_a_level_that_has_nothing_on_the_subject_offers_nothing(example):
+    found = {row["requirement"] for row in rows(example, "suggest", "--to", "software")}
+    assert not found & {"HV-1", "HV-2", "HV-7", "BR-1"}
 
 
 def test_a_rejected_link_is_not_suggested_again(example):
@@ -113,7 +149,9 @@ def test_a_new_decision_costs_one_step_and_ends_as_learning_afresh_does(example,
     shutil.rmtree(cache_folder())
     (fresh := Suggester(print)).prepare(workspace.snapshot)
     assert starts[-1] == 0
-    assert fresh.suggest(workspace.snapshot, 9) == suggester.suggest(workspace.snapshot, 9)
+    assert fresh.suggest(workspace.snapshot, *needs([9])) == suggester.suggest(
+        workspace.snapshot, *needs([9])
+    )
 
 
 def test_an_undone_decision_is_unlearnt(example):

@@ -37,6 +37,22 @@ def test_the_first_links_teach_which_kind_a_team_links(decided):
     assert decided < 20 or taught.suggest(30).best.elements == links[30]
 
 
+def test_marks_teach_which_requirements_need_no_link():
+    names = NOUNS[:40]
+    texts = [
+        f"The {noun} shall be supervised."
+        if row % 2
+        else f"For background reading on the {noun}, see the annex."
+        for row, noun in enumerate(names)
+    ]
+    case = project(texts, [part(noun, kind="Rule") for noun in names])
+    links = {row: frozenset({row + 1}) for row in range(1, 30, 2)}
+    assert recoverer(replace(case, evidence=Evidence(links))).suggest(36).best
+    taught = recoverer(replace(case, evidence=Evidence(links, needs_no_link=frozenset(range(0, 30, 2)))))
+    assert not taught.suggest(36).best
+    assert taught.suggest(37).best.elements == {38}
+
+
 def test_links_that_follow_no_pattern_are_not_reported_as_learnt():
     """If a requirement could see its own links through any feature, this figure would be near 1."""
     case, _ = habitual(80)

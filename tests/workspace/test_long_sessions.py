@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from eltor.core.end import REQUIREMENTS, Ref
+from eltor.core.level import Need
 from eltor.lsp.state.layout import Layout
 from eltor.workspace.checking import coverage, findings
 from eltor.workspace.suggesting.suggester import Suggester
@@ -79,7 +81,7 @@ def test_edits_leave_nothing_old_in_memory(bench, without_collector):
         layout = Layout(snapshot, layout)
         findings(snapshot)
         suggester.prepare(snapshot)
-        suggester.suggest(snapshot, 2)
+        suggester.suggest(snapshot, Need(Ref(REQUIREMENTS, 2), "models"))
         made.update([layout, snapshot, snapshot.graph, snapshot.groups["elements"], snapshot.link_state])
     # One of each, and the link state that the last started from.
     assert len(made) == 6

@@ -45,11 +45,14 @@ def unit_rows(matrix: Sparse) -> Sparse:
 
 
 def inverse_frequency(matrix: Sparse) -> Floats:
-    """Per column: near 0 for a term in every row, 1 for a term in none, whatever the number of rows."""
-    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    rows = matrix.shape[0] + 2
-    rarity: Floats = (np.log(rows / (holders + 1)) / np.log(rows)).astype(np.float32)
-    return rarity
+    """Per column, where each row is a document."""
+    return rarity(np.bincount(matrix.indices, minlength=matrix.shape[1]), matrix.shape[0])
+
+
+def rarity(holders: Ints, documents: int) -> Floats:
+    """Near 0 for a term that every document holds, 1 for a term in none, whatever the number of documents."""
+    rarities: Floats = 1 - np.log1p(holders, dtype=np.float32) / np.float32(np.log(documents + 2))
+    return rarities
 
 
 def entries(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:

@@ -10,8 +10,8 @@ from eltor.learning.arrays import Floats, Mask
 from eltor.learning.table import Table
 
 _UNITS = 48
-_EPOCHS = 30
-_DROPOUT = 0.15
+_EPOCHS = 55
+_DROPOUT = 0.2
 _MAX_DEVIATIONS = 6
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from eltor.learning.arrays import Ints, entries
+from eltor.learning.arrays import Ints
 from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.index.structure import Relation
 from eltor.text.terms import WORD
@@ -17,7 +17,7 @@ _TELLING = re.compile(r"[^\W\d_]{2}")
 _MAX_REASONS = 3
 _MAX_WORDS = 4
 _FIELDS = {
-    "text": "its comment has",
+    "text": "its text has",
     "body": "its content has",
     "used": "what it refers to has",
     "contents": "what it contains has",
@@ -42,6 +42,12 @@ class Reasons:
         self._token_of_word = [
             token.span() for token in _TOKEN.finditer(pair.statement.text) for _ in WORD.findall(token[0])
         ]
+        self._place_of_term = {
+            term: place
+            for place, term, strength in reversed(pair.statement.matches)
+            if strength > 0.75 and not pair.statement.is_function_word[place]
+        }
+        self._bearing = pair.precedents.weights.mean(axis=1)[pair.precedents.voter_of]
 
     def of(self, row: int, fragment: Ints) -> tuple[str, ...]:
         found = tuple(islice(self._all(row, fragment), _MAX_REASONS))
@@ -64,9 +70,8 @@ class Reasons:
                 yield f"{lead} {words}"
                 told += places
         source, related, relation = pair.ties
-        for edge in np.flatnonzero(
-            (source == row) & np.isin(related, fragment) & (relation < Relation.OPPOSITE)
-        )[:1]:
+        edges = np.flatnonzero((source == row) & (relation < Relation.OPPOSITE))
+        for edge in edges[(related[edges, None] == fragment).any(axis=1)][:1]:
             yield f"it {_RELATIONS[relation[edge]]} {pair.targets.artifacts[pair.candidates[related[edge]]].label}"
         container = pair.targets.groups["kind_in_container"]
         if not holder and (
@@ -74,7 +79,7 @@ class Reasons:
         ):
             yield f"it lies beside an element that is linked to {neighbour}"
         if words := self._quoted(self._shared("place", target, told)):
-            yield f"it lies in a part of the model named for {words}"
+            yield f"it lies in a part named for {words}"
         if "meaning" in pair.across and pair.across["meaning"][row, pair.here] > 0.45:
             yield "it is close in meaning"
         kind = pair.targets.groups["kind"]
@@ -84,28 +89,26 @@ class Reasons:
     def _precedent(self, is_meant: np.ndarray, least: float) -> str:
         """The id of the requirement whose link, among those meant, bears most on this one."""
         precedents = self._pair.precedents
-        bearing = precedents.weights.mean(axis=1)[precedents.voter_of] * is_meant
+        bearing = self._bearing * is_meant
         if bearing.max(initial=0) < least:
             return ""
         return self._pair.index.requirements[int(precedents.voters[precedents.voter_of[bearing.argmax()]])].id
 
     def _shared(self, field: str, target: int, told: Sequence[int]) -> list[int]:
         """The places of the most telling words that an element's field shares with the requirement."""
-        _, terms, weights = entries(self._pair.targets.fields[field], np.array([target]))
-        worth = dict(
-            zip(terms.tolist(), (weights * self._pair.index.term_weights[terms]).tolist(), strict=True)
-        )
-        statement = self._statement
-        said = {term for place, term, _ in statement.matches if place in told}
-        places = {
-            term: place
-            for place, term, strength in reversed(statement.matches)
-            if term in worth
-            and term not in said
-            and strength > 0.75
-            and not statement.is_function_word[place]
-        }
-        return [places[term] for term in sorted(places, key=lambda term: -worth[term])[:_MAX_WORDS]]
+        matrix, places = self._pair.targets.fields[field], self._place_of_term
+        cells = slice(*matrix.indptr[target : target + 2])
+        terms = matrix.indices[cells].tolist()
+        if places.keys().isdisjoint(terms):
+            return []
+        worth = (matrix.data[cells] * self._pair.index.term_weights[terms]).tolist()
+        said = {term for place, term, _ in self._statement.matches if place in told}
+        shared = [
+            (-w, places[term])
+            for term, w in zip(terms, worth, strict=True)
+            if term in places and term not in said
+        ]
+        return [place for _, place in sorted(shared)[:_MAX_WORDS]]
 
     def _quoted(self, places: Iterable[int]) -> str:
         """As the requirement writes them: identifiers and numbers whole, and adjacent words as one phrase."""

@@ -79,7 +79,7 @@ class Recoverer:
         return Recoverer(self.index, self.embeddings, self.evidence, team, self.ranker)
 
     def can_suggest(self, requirement: int) -> bool:
-        return bool(self.index.targets.size and self.index.statements[requirement].stems)
+        return bool(self.index.targets.size and self.index.has_words[requirement])
 
     def comparison(self, requirement: int, visible: Mask | None = None) -> Comparison:
         """`visible` tells the requirements whose decisions count."""
@@ -96,7 +96,7 @@ class Recoverer:
 
     def ranked(self, requirement: int, fragments: Fragments, seed: int = 0) -> Mask:
         # Seeded by the text, so that neither the batch nor the place in the document matters.
-        text = self.index.statements[requirement].text.encode(errors="replace")
+        text = self.index.statement(requirement).text.encode(errors="replace")
         random = np.random.default_rng([seed, zlib.crc32(text)])
         return search(fragments, fitness_of(fragments, self.ranker.fitness), random).masks
 

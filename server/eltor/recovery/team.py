@@ -41,15 +41,15 @@ def history(recoverer: Recoverer) -> list[list[int]]:
 def learn(recoverer: Recoverer, start: int = 0, progress: Progress = silent) -> TeamWeights:
     """`recoverer.team` is what the first `start` writes taught."""
     team = recoverer.team
-    for _, case, labels in _replay(recoverer, start, False, progress):
-        team = recoverer.ranker.after_decision(team, case, labels)
+    for row, case, labels in _replay(recoverer, start, progress):
+        team = recoverer.ranker.after_decision(team, case, labels, bool(recoverer.evidence.accepted.get(row)))
     return team
 
 
 def accuracies(recoverer: Recoverer, progress: Progress = silent) -> tuple[Accuracy, Accuracy]:
     """Of the general weights and of the team's. Each requirement is scored before it is learnt from."""
     ranker, team, outcomes = recoverer.ranker, recoverer.ranker.unknown_team, []
-    for row, case, labels in _replay(recoverer, 0, True, progress):
+    for row, case, labels in _replay(recoverer, 0, progress):
         links = len(recoverer.evidence.accepted.get(row, ()))
         for weights in (ranker.unknown_team, team):
             fragments = Fragments(case, ranker.odds(case, weights))
@@ -57,7 +57,7 @@ def accuracies(recoverer: Recoverer, progress: Progress = silent) -> tuple[Accur
             outcomes.append(
                 (links > 0, 2 * labels[chosen].sum() / (len(chosen) + links) if links else len(chosen) > 0)
             )
-        team = ranker.after_decision(team, case, labels) if links else team
+        team = ranker.after_decision(team, case, labels, links > 0)
 
     def accuracy(rows: np.ndarray) -> Accuracy:
         linked, unlinked = rows[rows[:, 0] == 1, 1], rows[rows[:, 0] == 0, 1]
@@ -70,12 +70,14 @@ def accuracies(recoverer: Recoverer, progress: Progress = silent) -> tuple[Accur
 
 
 def _teaches(recoverer: Recoverer, requirement: int) -> bool:
-    return bool(recoverer.evidence.accepted.get(requirement)) and recoverer.can_suggest(requirement)
+    """A rejection alone does not: the right element may only have been hard to find."""
+    evidence, targets = recoverer.evidence, recoverer.index.targets.structure.target_of
+    linked = evidence.accepted.get(requirement)
+    is_telling = not targets.keys().isdisjoint(linked) if linked else requirement in evidence.needs_no_link
+    return is_telling and recoverer.can_suggest(requirement)
 
 
-def _replay(
-    recoverer: Recoverer, start: int, with_unlinked: bool, progress: Progress
-) -> Iterator[tuple[int, Case, Mask]]:
+def _replay(recoverer: Recoverer, start: int, progress: Progress) -> Iterator[tuple[int, Case, Mask]]:
     """Each requirement as it looked when it was decided, and which of its candidates were linked."""
     index, evidence = recoverer.index, recoverer.evidence
     writes = history(recoverer)
@@ -87,8 +89,7 @@ def _replay(
         return zlib.crc32(index.requirements[row].id.encode(errors="replace"))
 
     ordered = [row for write in writes for row in sorted(write, key=shuffled)]
-    is_marked = {row for row in evidence.needs_no_link if with_unlinked and recoverer.can_suggest(row)}
-    rows = [row for row in ordered if row in is_marked or _teaches(recoverer, row)][:MAX_EXAMPLES]
+    rows = [row for row in ordered if _teaches(recoverer, row)][:MAX_EXAMPLES]
     rows = [row for row in rows if write_of[row] >= start]
     for done, row in enumerate(rows):
         progress("Learning from the links", done, len(rows))

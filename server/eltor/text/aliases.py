@@ -45,7 +45,7 @@ def initials(words: Iterable[str]) -> str:
 
 
 class Aliases:
-    def __init__(self, pairs: Iterable[Definition], analyser: Analyser) -> None:
+    def __init__(self, pairs: Iterable[Sequence[str]], analyser: Analyser) -> None:
         self._by_first_stem: dict[str, set[tuple[Phrase, Phrase]]] = defaultdict(set)
         for pair in pairs:
             one, other = (tuple(analyser.terms(phrase)) for phrase in pair)

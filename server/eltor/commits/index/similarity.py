@@ -8,7 +8,7 @@ from scipy import sparse
 from eltor.commits.index.columns import FREQUENCIES
 from eltor.commits.index.history import HistoryIndex
 from eltor.commits.index.terms import WIDTH
-from eltor.learning.arrays import TINY, Features, Floats, Ints, Sparse, row_lengths, unit_rows
+from eltor.learning.arrays import TINY, Features, Floats, Ints, Sparse, rarity, row_lengths, unit_rows
 
 # Each compares a bag of the issue with a bag of the commit, and says over which bags the IDF is counted.
 _COMPARISONS = {
@@ -88,7 +88,7 @@ class TextSimilarity:
     def _weighted(self, bag: Sparse, kind: str) -> Sparse:
         """Each term's IDF, however often it occurs."""
         holders, documents = self._frequencies(kind)
-        idf = 1 - np.log1p(holders[bag.indices], dtype=np.float32) / np.float32(np.log(documents + 2))
+        idf = rarity(holders[bag.indices], documents)
         return sparse.csr_array((np.maximum(idf, 0), bag.indices, bag.indptr), bag.shape)
 
     def _tf_idf(self, bag: Sparse, kind: str) -> Sparse:

@@ -6,18 +6,18 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import Stemmer
 from scipy import sparse
 
 from eltor.cache import Cache, cache_key
 from eltor.commits.index.columns import Categorical, LazyColumns
+from eltor.text import stemming
 
 _COLUMNS = Cache("commit-index", 2, 1 << 30)
 """Raise the version when a reader of exports, the terms or a column change: tests/commits/test_cache.py tells."""
 
 
 def table_key(inputs: object) -> str:
-    return cache_key((Stemmer.version(), inputs))
+    return cache_key((stemming.version(), inputs))
 
 
 def stored_sizes(keys: Sequence[str]) -> dict[str, int]:

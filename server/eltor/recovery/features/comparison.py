@@ -31,7 +31,7 @@ class Comparison:
             embeddings,
             precedents,
         )
-        self.targets, self.statement = index.targets, index.statements[requirement]
+        self.targets, self.statement = index.targets, index.statement(requirement)
         self.retrieval = Retrieval(requirement, index, embeddings)
         self.candidates = candidates = self.retrieval.candidates(precedents.favour())
         self.count = len(candidates)
@@ -51,7 +51,7 @@ class Comparison:
         """Measures of likeness, with a column for each requirement of the window."""
         if embeddings and self.vectors is not None:
             self.across["meaning"] = (
-                self.vectors @ embeddings.of_texts([s.text for s in index.statements[rows]]).T
+                self.vectors @ embeddings.of_texts([index.statement(row).text for row in window]).T
             )
         blend = np.sum([_BLEND[name] * values for name, values in self.across.items()], axis=0)
         self.across["blend"] = blend
@@ -69,13 +69,9 @@ class Comparison:
     def referent(self) -> Floats:
         """How surely the requirement's "it" stands for each candidate."""
         antecedent = self.retrieval.antecedent
-        if (
-            not self.statement.refers_back
-            or antecedent == NONE
-            or not self.index.statements[antecedent].stems
-        ):
+        if not self.statement.refers_back or antecedent == NONE or not self.index.has_words[antecedent]:
             return np.zeros(self.count)
-        earlier = Mentions(self.index.statements[antecedent], self.candidates, self.targets, self.embeddings)
+        earlier = Mentions(self.index.statement(antecedent), self.candidates, self.targets, self.embeddings)
         return self.statement.refers_back * np.sqrt(earlier.subject())
 
     @cached_property
@@ -85,7 +81,11 @@ class Comparison:
         short = (
             np.maximum(found["head_alone"], 0.6 * found["short_form"]) * self.across["cover"].max(axis=1) ** 2
         )
-        reference: Floats = np.maximum.reduce([found["own_phrase"] ** 2, 0.75 * short, 0.9 * self.referent])
+        around = self.mentions.surroundings
+        # "Recommendations" has the stem of the Recommender, but is an ordinary word.
+        is_derived = around["other_form"] * (around["capital"] == 0)
+        named = np.maximum(found["own_phrase"] ** 2, 0.75 * short) * (1 - 0.5 * is_derived)
+        reference: Floats = np.maximum(named, 0.9 * self.referent)
         return reference
 
     def alike_in(self, group: str) -> np.ndarray:

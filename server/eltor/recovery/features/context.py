@@ -2,22 +2,16 @@
 
 import numpy as np
 
-from eltor.learning.arrays import Features, Floats
+from eltor.learning.arrays import TINY, Features, Floats
 from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.index.structure import Relation
 
 _SIDES = {"previous": -1, "next": 1}
+_GOOD_MATCH = 0.55
 
 
 def naming(pair: Comparison) -> Features:
-    found = pair.mentions.surroundings
-    # "Recommendations" has the stem of the Recommender, but is an ordinary word.
-    derived = np.maximum(pair.reference - pair.referent, 0) * found["other_form"] * (found["capital"] == 0)
-    return pair.mentions.measures | {
-        "referent": pair.referent,
-        "reference": pair.reference,
-        "underived": -derived,
-    }
+    return pair.mentions.measures | {"referent": pair.referent, "reference": pair.reference}
 
 
 def relations(pair: Comparison) -> Features:
@@ -72,7 +66,10 @@ def neighbours(pair: Comparison) -> Features:
 
 def requirement(pair: Comparison) -> Features:
     index, covers = pair.index, pair.mentions.measures["own_cover"]
+    # Against what the best matches of this document reach, as long or foreign texts reach less.
+    attainable = min(float(np.quantile(pair.across["blend"].max(axis=0), 0.95)), _GOOD_MATCH) + TINY
     return pair.statement.cues | {
+        "unrelated": np.clip((0.58 - pair.likeness.max() / attainable) / 0.16, 0, 1),
         "best_likeness": pair.likeness.max(),
         "best_cover": covers.max(),
         "names": np.log1p((covers**4).sum()),

@@ -1,5 +1,7 @@
 """The decisions that one requirement may learn from, and how much each bears on it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from eltor.core.project import ElementsByRequirement, Evidence
@@ -57,6 +59,7 @@ class Precedents:
         self.rejecters, self.rejected = decisions.rejected[:, visible[decisions.rejected[0]]]
         self.is_unlinked = decisions.is_unlinked & visible
         self.sizes = np.bincount(self.rows, minlength=index.size)
+        self._link_weights = self.sizes[self.rows] ** -0.5
         self.linked = linked = np.flatnonzero(self.sizes)
 
         _, terms, weights = entries(index.own_terms, np.array([requirement]))
@@ -68,7 +71,7 @@ class Precedents:
         self.voters = voters = linked[chosen]
         """The linked requirements that are likest or nearest."""
         if embeddings and len(voters):
-            vectors = embeddings.of_texts([index.statements[row].text for row in (requirement, *voters)])
+            vectors = embeddings.of_texts([index.statement(row).text for row in (requirement, *voters)])
             likeness[voters] = 0.6 * likeness[voters] + 0.5 * np.maximum(vectors[1:] @ vectors[0] - 0.2, 0)
 
         distance, alike, parent = self.distance[voters], likeness[voters], index.parent[requirement]
@@ -86,7 +89,7 @@ class Precedents:
         )
         self.weights = weightings / (weightings.sum(axis=0) + 0.3)
         """Voters by `WEIGHTINGS`. A column adds up to less than 1 where its precedents are weak."""
-        is_vote = np.isin(self.rows, voters)
+        is_vote = np.isin(self.rows, voters, kind="table")
         self.voter_of, self.voted = voters.searchsorted(self.rows[is_vote]), self.targets[is_vote]
         """For each link of a voter: its position in `voters`, and its target."""
         self.votes = (self.weights / self.sizes[voters, None])[self.voter_of]
@@ -96,9 +99,32 @@ class Precedents:
         """From 0 to 1: how far the team's habits are known."""
         return len(self.linked) / (len(self.linked) + 2)
 
+    @cached_property
+    def distinct(self) -> Ints:
+        """The targets that have a link."""
+        return np.flatnonzero(np.bincount(self.targets))
+
+    @cached_property
+    def reuse(self) -> float:
+        """The share of links that went to an element that had one already, less what is usual."""
+        later_links = (self.rows > self.rows[:1]).sum() if len(self.rows) else 0
+        return float((len(self.targets) - len(self.distinct) + 1) / (later_links + 3) - 1 / 3)
+
+    @cached_property
+    def stickiness(self) -> float:
+        """The share of links that repeat one of the linked requirement before, less what is usual."""
+        size = self._targets.size
+        links = self.linked.searchsorted(self.rows) * size + self.targets
+        repeats = (
+            (links.take(links.searchsorted(links + size), mode="clip") == links + size).sum()
+            if len(links)
+            else 0
+        )
+        return float((repeats + 1) / ((links >= size).sum() + 3) - 1 / 3)
+
     def lift(self, group: str, labels: Ints | slice = slice(None)) -> Floats:
         """The logarithm of how much more often than by chance the team links into each of a group's labels."""
-        targets, weights = self._targets, self.sizes[self.rows] ** -0.5
+        targets, weights = self._targets, self._link_weights
         sizes = targets.group_sizes[group]
         links = np.bincount(targets.groups[group][self.targets], weights, len(sizes))[labels]
         lift: Floats = np.log(
@@ -111,7 +137,7 @@ class Precedents:
         if not len(self.rows):
             return None
         targets = self._targets
-        votes = self.votes @ np.isin(WEIGHTINGS, ("near", "similar", "similar_near"))
+        votes = self.votes @ [name in ("near", "similar", "similar_near") for name in WEIGHTINGS]
         votes /= votes.sum() + 0.05
         favour = sum(
             w * self.lift(group)[targets.groups[group]] for group, w in (("level", 0.12), ("kind", 0.05))

@@ -29,7 +29,7 @@ class Retrieval:
 
     def __init__(self, requirement: int, index: StatementIndex, embeddings: Embeddings | None) -> None:
         self._targets = targets = index.targets
-        statement = index.statements[requirement]
+        statement = index.statement(requirement)
         self.antecedent = index.antecedent(requirement)
         self.citers = index.citers(requirement)
 

@@ -34,7 +34,7 @@ def similarity(pair: Comparison) -> Features:
         meaning, others = pair.across["meaning"], pair.closeness * (pair.closeness < 1)
         measures["meaning"] = meaning[:, pair.here]
         measures["meaning_nearby"] = meaning @ others / (others.sum() + TINY)
-        heading = pair.embeddings.of_texts([pair.index.headings[pair.requirement].text])
+        heading = pair.embeddings.of_texts([pair.index.heading(pair.requirement).text])
         measures["meaning_heading"] = pair.vectors @ heading[0]
     stacked = np.array(list(measures.values()))
     standard = (stacked - stacked.mean(axis=1, keepdims=True)) / (stacked.std(axis=1, keepdims=True) + 0.02)

@@ -94,8 +94,8 @@ def holders(pair: Comparison) -> Features:
         "likeness": likest,
         "likeness_gap": likest - likest.max(),
         "nearness": (holds / precedents.distance[voters]).max(axis=1, initial=0),
-        "reuse": (_count(pair, "element", precedents.targets) > 0) * _reuse(pair),
-        "stickiness": holds @ precedents.votes[:, WEIGHTINGS.index("last")] * _stickiness(pair, "element"),
+        "reuse": (_count(pair, "element", precedents.targets) > 0) * precedents.reuse,
+        "stickiness": holds @ precedents.votes[:, WEIGHTINGS.index("last")] * precedents.stickiness,
         "rejections": -np.log1p(_count(pair, "element", precedents.rejected, bearing)),
     }
     for group in ("element", "level"):
@@ -106,7 +106,7 @@ def holders(pair: Comparison) -> Features:
 
 def use(pair: Comparison) -> Features:
     """Some teams link an element once, and others again and again."""
-    links, distinct = _count(pair, "element", pair.precedents.targets), np.unique(pair.precedents.targets)
+    links, distinct = _count(pair, "element", pair.precedents.targets), pair.precedents.distinct
     features: Features = {"is_linked": links > 0, "links": np.log1p(links)}
     for group in ("level", "kind_in_container"):
         sizes = pair.targets.group_sizes[group][pair.targets.groups[group][pair.candidates]]
@@ -123,8 +123,8 @@ def team(pair: Comparison) -> Features:
     )
     features: Features = {
         "trust": precedents.trust,
-        "reuse": _reuse(pair),
-        "stickiness": _stickiness(pair, "element"),
+        "reuse": precedents.reuse,
+        "stickiness": precedents.stickiness,
         "size": np.log(precedents.sizes[linked]).sum() / (len(linked) + 1),
         "near_size": sizes["near"],
         "similar_size": sizes["similar"],
@@ -143,22 +143,3 @@ def _count(pair: Comparison, group: str, ends: Ints, weights: Floats | None = No
     labels = pair.targets.groups[group]
     own = labels[pair.candidates]
     return np.bincount(labels[ends], weights, own.max() + 1)[own].astype(float)
-
-
-def _reuse(pair: Comparison) -> float:
-    """The share of links that went to an element that had one already, less what is usual."""
-    precedents = pair.precedents
-    later_links = (precedents.rows > precedents.rows[:1]).sum() if len(precedents.rows) else 0
-    return float(
-        (len(precedents.targets) - len(np.unique(precedents.targets)) + 1) / (later_links + 3) - 1 / 3
-    )
-
-
-def _stickiness(pair: Comparison, group: str) -> float:
-    """The share of links that repeat one of the linked requirement before, less what is usual."""
-    precedents, size = pair.precedents, pair.targets.size
-    links = (
-        precedents.linked.searchsorted(precedents.rows) * size
-        + pair.targets.groups[group][precedents.targets]
-    )
-    return float((np.isin(links, links + size).sum() + 1) / ((links >= size).sum() + 3) - 1 / 3)

@@ -52,7 +52,8 @@ class Embeddings:
     @cached_property
     def name_words(self) -> Floats:
         """One for each term of the targets' names."""
-        words = [word.lower() for word in self.targets.spellings[: self.targets.name_term_count]]
+        vocabulary = self.targets.vocabulary
+        words = [word.lower() for word in vocabulary.spellings[: vocabulary.name_count]]
         # To the encoder all numbers are alike, but 6 is no synonym of 7.
         vectors: Floats = self.encoder.embed(words) * np.array([word.isalpha() for word in words])[:, None]
         return vectors

@@ -1,6 +1,6 @@
 """All that an element is, in words: a bag of terms for each field of each target."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +10,7 @@ from eltor.core.model import NO_PARENT, ModelGraph
 from eltor.learning.arrays import Ints, Sparse, counts, scale_rows
 from eltor.recovery.index.kinds import stereotype
 from eltor.recovery.index.structure import NO_TARGET, Structure
+from eltor.recovery.index.vocabulary import Vocabulary
 
 _PER_LEVEL = 0.6
 """What a word keeps of its weight with each level of containment that it is away."""
@@ -20,24 +21,23 @@ _FLAGS = ("true", "false")
 def term_counts(
     graph: ModelGraph,
     structure: Structure,
-    terms: Callable[[str], list[int]],
-    vocabulary: Sequence[object],
+    vocabulary: Vocabulary,
     body: Callable[[int], str],
 ) -> dict[str, Sparse]:
-    """`terms` adds to `vocabulary` what it has not met before."""
-    elements, linkable = graph.elements, np.array(graph.linkable, int)
+    """Adds to `vocabulary` what it lacks."""
+    elements, linkable, terms = graph.elements, np.array(graph.linkable, int), vocabulary.add_text
     listed = (
         [terms(element.name) for element in elements],
         [terms(element.text) for element in elements],
         [terms(f"{_values(element)} {body(at)}") for at, element in enumerate(elements)],
         [terms(f"{elements[at].kind} {stereotype(elements[at])}") for at in graph.linkable],
     )
-    names, texts, values, kinds = (counts(rows, len(vocabulary)) for rows in listed)
+    names, texts, values, kinds = (counts(rows, len(vocabulary.spellings)) for rows in listed)
 
     size, host = len(elements), np.array(structure.host, int)
     parents = np.array(graph.parents, int)
     children = _edges(parents, np.arange(size), (size, size))
-    sources, targets = np.array([(r.source, r.target) for r in graph.references], int).reshape(-1, 2).T
+    sources, targets = (np.array([reference[end] for reference in graph.references], int) for end in (0, 2))
     refers = _edges(sources, targets, (size, size))
     is_target = np.zeros(size, bool)
     is_target[linkable] = True

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +23,7 @@ from eltor.learning.arrays import (
 )
 from eltor.recovery.index.statement import Statement
 from eltor.recovery.index.targets import TargetIndex
-from eltor.text.aliases import Aliases, definitions, glossary_pairs
+from eltor.text.aliases import Aliases, Definition, definitions, glossary_pairs
 
 NONE = -1
 
@@ -28,6 +31,7 @@ _LONGEST_CHAIN = 8
 _FOREIGN_WEIGHT = 0.6
 _NUMBER_WEIGHT = 0.4
 _COMMON_WEIGHT = 0.15
+_NOT_STORED = ("requirements", "targets", "_wordings", "_headings", "_definitions", "_read", "_aliases")
 _CLAUSE_NUMBER = re.compile(r"(?<=[-_ ])\d+(?:\.\w+){3,}$")
 
 
@@ -35,51 +39,82 @@ class StatementIndex:
     """The statement of every requirement, and how the requirements stand to each other."""
 
     def __init__(
-        self, project: Project, targets: TargetIndex, earlier: "StatementIndex | None" = None
+        self,
+        project: Project,
+        targets: TargetIndex,
+        earlier: "StatementIndex | None" = None,
+        stored: dict[str, Any] | None = None,
     ) -> None:
-        """`earlier` is an index on the same elements. What it has read is kept, so that an edit costs little."""
+        """`earlier` is an index on the same elements. What it has read is kept, so that an edit costs little.
+
+        `stored` comes from an index of the same texts and elements, and spares the work.
+        """
         self.requirements, self.targets = project.requirements, targets
         self.size = len(self.requirements)
-        wordings = [requirement.wording for requirement in self.requirements]
-        headings = [" ".join(requirement.headings[-2:]) for requirement in self.requirements]
+        self._wordings = [requirement.wording for requirement in self.requirements]
+        self._headings = [" ".join(requirement.headings[-2:]) for requirement in self.requirements]
+        self._definitions: dict[str, list[Definition]] = {}
+        self._read: dict[str, Statement] = {}
+        if stored:
+            vars(self).update(stored)
+        else:
+            self._take_over(project, earlier)
+            self._index()
+
+    def stored(self) -> dict[str, Any]:
+        """As plain data and arrays."""
+        return {name: value for name, value in vars(self).items() if name not in _NOT_STORED}
+
+    def statement(self, requirement: int) -> Statement:
+        return self._statement(self._wordings[requirement])
+
+    def heading(self, requirement: int) -> Statement:
+        return self._statement(self._headings[requirement])
+
+    def _statement(self, text: str) -> Statement:
+        if (found := self._read.get(text)) is None:
+            found = self._read[text] = Statement(text, self.targets, self._aliases)
+        return found
+
+    @cached_property
+    def _aliases(self) -> Aliases:
+        return Aliases(self._synonyms, self.targets.analyser)
+
+    def _take_over(self, project: Project, earlier: "StatementIndex | None") -> None:
         titles = [requirement.name for requirement in self.requirements]
-        texts = dict.fromkeys([*wordings, *titles, *headings])
+        defined, analyser = earlier._definitions if earlier else {}, self.targets.analyser
+        self._definitions = {
+            text: defined[text] if text in defined else list(definitions(text, analyser))
+            for text in dict.fromkeys([*self._wordings, *titles, *self._headings, project.prose])
+        }
+        pairs = chain(glossary_pairs(project.glossary), self.targets.definitions, *self._definitions.values())
+        self._synonyms = [list(pair) for pair in sorted({(one, other) for one, other in pairs})]
+        if earlier and earlier._synonyms == self._synonyms:
+            self._read = {text: found for text in self._definitions if (found := earlier._read.get(text))}
 
-        defined = earlier._definitions if earlier else {}
-        self._definitions: dict[str, list[tuple[str, str]]] = {
-            text: defined[text] if text in defined else list(definitions(text, targets.analyser))
-            for text in (*texts, project.prose, *{element.text for element in targets.artifacts})
-        }
-        self._pairs: set[tuple[str, str]] = {
-            *glossary_pairs(project.glossary),
-            *(pair for pairs in self._definitions.values() for pair in pairs),
-        }
-        aliases = Aliases(self._pairs, targets.analyser)
-        read = earlier._read if earlier and earlier._pairs == self._pairs else {}
-        self._read: dict[str, Statement] = {
-            text: read.get(text) or Statement(text, targets, aliases) for text in texts
-        }
-        self.statements = [self._read[text] for text in wordings]
-        self.headings = [self._read[text] for text in headings]
-
-        self.strengths = self._strengths(self.statements)
+    def _index(self) -> None:
+        targets = self.targets
+        statements, headings = (
+            list(map(self._statement, texts)) for texts in (self._wordings, self._headings)
+        )
+        self.has_words = np.array([bool(statement.stems) for statement in statements], bool)
+        self.strengths = self._strengths(statements)
         """Requirements by the models' terms."""
         # A word that every requirement uses says little, however rare it is in the model.
         self.term_weights: Floats = np.maximum(inverse_frequency(self.strengths) ** 0.7, _COMMON_WEIGHT)
         # Numbers tell like elements apart, but "6 months" is no reason to link Port6.
         self.term_weights[targets.is_number] *= _NUMBER_WEIGHT
-        self.queries = self._queries(self.statements, self.strengths)
+        self.queries = self._queries(statements, self.strengths)
         self.mean_query = self.queries.sum(axis=0) / max(self.size, 1)
-        titled = [self._read[text] for text in titles]
+        titled = [self._statement(requirement.name) for requirement in self.requirements]
         self.title_queries = self._queries(titled, self._strengths(titled))
-        self.heading_queries = self._queries(self.headings, self._strengths(self.headings))
+        self.heading_queries = self._queries(headings, self._strengths(headings))
 
-        self.vocabulary: dict[str, int] = {}
+        vocabulary: dict[str, int] = {}
         stems = [
-            [self.vocabulary.setdefault(s, len(self.vocabulary)) for s in dict.fromkeys(st.stems)]
-            for st in self.statements
+            [vocabulary.setdefault(s, len(vocabulary)) for s in dict.fromkeys(st.stems)] for st in statements
         ]
-        present = counts(stems, len(self.vocabulary))
+        present = counts(stems, len(vocabulary))
         self.rarity = inverse_frequency(present)
         self.own_terms = unit_rows(present.multiply(self.rarity).tocsr())
         """Requirements by their own terms, to compare them with each other."""
@@ -93,8 +128,8 @@ class StatementIndex:
         for requirement, parent in enumerate(self.parent.tolist()):
             if parent != NONE:
                 self.clause[requirement] = self.clause[parent]
-        self.typical_length = float(np.log1p([len(s.stems) for s in self.statements] or [0]).mean())
-        self.pronoun_share = sum(statement.refers_back for statement in self.statements) / (self.size + 20)
+        self.typical_length = float(np.log1p([len(s.stems) for s in statements] or [0]).mean())
+        self.pronoun_share = sum(statement.refers_back for statement in statements) / (self.size + 20)
 
     def window(self, requirement: int, reach: int) -> range:
         """The requirements of the same document that are at most `reach` places away, itself included."""
@@ -113,12 +148,12 @@ class StatementIndex:
         for earlier in reversed(
             [other for other in self.around(requirement, _LONGEST_CHAIN) if other < requirement]
         ):
-            cues = self.statements[found].cues
+            cues = self.statement(found).cues
             if not (cues["refers_back"] or cues["list_item"]) or self.section[earlier] != self.section[found]:
                 break
             found = earlier
-        is_list_item = self.statements[requirement].cues["list_item"]
-        if found == requirement or (is_list_item and not self.statements[found].cues["opens_list"]):
+        is_list_item = self.statement(requirement).cues["list_item"]
+        if found == requirement or (is_list_item and not self.statement(found).cues["opens_list"]):
             return NONE
         return found
 

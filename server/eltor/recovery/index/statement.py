@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from eltor.learning.arrays import Ints
 from eltor.recovery.index.targets import TargetIndex
 from eltor.text.aliases import Aliases, initials
 from eltor.text.grammar import Syntax, grammar
@@ -34,7 +35,7 @@ class Statement:
         self._grammar = grammar(targets.analyser.language)
         self.refers_back = self._grammar.refers_back(self.text)
 
-        vocabulary = targets.vocabulary
+        vocabulary = targets.vocabulary.numbers
         self.matches = [
             (at, vocabulary[stem], s) for at, stem, s in self._readings(aliases) if stem in vocabulary
         ]
@@ -49,8 +50,11 @@ class Statement:
         self.foreign = len({self._stems[place] for place in self.content if place not in matched})
         """How many of its terms the models do not have."""
 
-        terms = [vocabulary.get(stem, -1) for stem in self.stems]
-        self.pairs = np.array(sorted({targets.pairs[p] for p in pairwise(terms) if p in targets.pairs}), int)
+    @cached_property
+    def pairs(self) -> Ints:
+        """Of consecutive terms, as the targets number them."""
+        numbers = self._targets.vocabulary.numbers
+        return self._targets.pairs_among(np.array([numbers.get(stem, -1) for stem in self.stems], int))
 
     @cached_property
     def syntax(self) -> Syntax:
@@ -67,24 +71,24 @@ class Statement:
         return [self.words[place].lower() for place in self.content]
 
     def _readings(self, aliases: Aliases) -> Iterator[tuple[int, str, float]]:
-        targets, words, content = self._targets, self.words, self.content
+        vocabulary, words, content = self._targets.vocabulary, self.words, self.content
         for place, stem in enumerate(self._stems):
             yield place, stem, 1.0
         for place in content:
-            for stem, strength in targets.variants.of(words[place]).items():
+            for stem, strength in vocabulary.variants.of(words[place]).items():
                 yield place, stem, strength
         for place, (first, second) in enumerate(pairwise(words)):
-            if not self.is_function_word[place] and (first + second[0]).lower() in targets.beginnings:
-                stem = targets.analyser.stem((first + second).lower())
+            if not self.is_function_word[place] and (first + second[0]).lower() in vocabulary.beginnings:
+                stem = vocabulary.analyser.stem((first + second).lower())
                 yield from ((place, stem, AS_GOOD_AS_EXACT), (place + 1, stem, AS_GOOD_AS_EXACT))
         for run, alias in aliases.within(self.stems):
             yield from ((content[place], stem, _ALIAS) for place in run for stem in alias)
         letters = initials(words[place] for place in content)
         for start in range(len(content)):
             for end in range(start + 2, min(start + _LONGEST_ACRONYM, len(content)) + 1):
-                if (acronym := letters[start:end]) not in targets.beginnings:
+                if (acronym := letters[start:end]) not in vocabulary.beginnings:
                     break
-                if acronym in targets.acronyms and self._spells_out(content[start:end]):
+                if acronym in vocabulary.acronyms and self._spells_out(content[start:end]):
                     yield from ((place, acronym, _INITIALS) for place in content[start:end])
 
     def _spells_out(self, places: list[int]) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -39,9 +41,23 @@ class Relation(IntEnum):
 class Structure:
     """Containment and references between targets."""
 
-    def __init__(self, graph: ModelGraph) -> None:
+    def __init__(self, graph: ModelGraph, stored: dict[str, Any] | None = None) -> None:
         self.size = len(graph.linkable)
         self.target_of = {element: target for target, element in enumerate(graph.linkable)}
+        if stored:
+            vars(self).update(stored)
+        else:
+            self._index(graph)
+
+    def stored(self) -> dict[str, Any]:
+        """Without `host` and `connectors`, which only indexing needs."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("target_of", "host", "connectors")
+        }
+
+    def _index(self, graph: ModelGraph) -> None:
         self.host: list[int] = []
         """For every element, the target that it is or lies in."""
         scopes: list[int] = []
@@ -64,8 +80,11 @@ class Structure:
         self.connectors = self._connectors(graph)
         """The flows, transitions and dependencies, each with the targets that it leads from and to."""
 
-        edges = np.array(sorted({edge for edge in self._edges(graph) if _joins_two(*edge[:2])}), int)
-        source, related, relation = edges.reshape(-1, 3).T
+        source, related, relation = np.fromiter(chain.from_iterable(self._edges(graph)), int).reshape(-1, 3).T
+        joins_two = (source != related) & (source != NO_TARGET) & (related != NO_TARGET)
+        shape = (self.size or 1, self.size or 1, len(Relation))
+        edges = np.ravel_multi_index((source[joins_two], related[joins_two], relation[joins_two]), shape)
+        source, related, relation = np.unravel_index(np.unique(edges), shape)
         self._related = self._by_source(
             np.r_[source, related], np.r_[related, source], np.r_[relation, relation + 1]
         )
@@ -124,11 +143,15 @@ class Structure:
 
     def _names_in_expressions(self, graph: ModelGraph) -> Iterator[tuple[int, int, Relation]]:
         """Guards and actions name what they use in text, such as `Brakes.Apply(level)`."""
-        named = defaultdict(list)
-        for target, element in enumerate(graph.linkable):
-            named[graph.elements[element].name].append(target)
-        container = [graph.elements[graph.parents[element]].name for element in graph.linkable]
+        named: dict[str, list[int]] = defaultdict(list)
+        within: dict[tuple[str, str | int | None], list[int]] = defaultdict(list)
+        """By name, and by the container's name or the package's number."""
         package = self.package.tolist()
+        for target, element in enumerate(graph.linkable):
+            name = graph.elements[element].name
+            named[name].append(target)
+            within[name, graph.elements[graph.parents[element]].name].append(target)
+            within[name, package[target]].append(target)
         paths = {
             (host, path)
             for element, host in zip(graph.elements, self.host, strict=True)
@@ -141,9 +164,7 @@ class Structure:
             for name in path.split("."):
                 meant = named.get(name, [])
                 if 1 < len(meant) <= _MAX_NAMESAKES:
-                    meant = [target for target in meant if container[target] == qualifier] or [
-                        target for target in meant if package[target] == package[user]
-                    ]
+                    meant = within.get((name, qualifier)) or within.get((name, package[user]), [])
                 if len(meant) == 1:
                     yield user, meant[0], Relation.USED
                 qualifier = name
@@ -165,7 +186,3 @@ class Structure:
 def dense_labels(labels: object) -> Ints:
     """Numbers from 0 that are equal where the labels are."""
     return np.unique(np.asarray(labels), return_inverse=True)[1]
-
-
-def _joins_two(source: int, target: int) -> bool:
-    return source != target and NO_TARGET not in (source, target)

@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
-from hashlib import sha256
-from itertools import pairwise
+from itertools import chain, count, pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +16,6 @@ from eltor.learning.arrays import (
     Floats,
     Ints,
     Sparse,
-    counts,
     inverse_frequency,
     row_lengths,
     scale_rows,
@@ -25,14 +23,13 @@ from eltor.learning.arrays import (
 from eltor.recovery.index.fields import term_counts
 from eltor.recovery.index.kinds import CATEGORIES, DESCRIBED, category_of, stereotype
 from eltor.recovery.index.structure import NO_TARGET, Relation, Structure, dense_labels
+from eltor.recovery.index.vocabulary import PADDING, Vocabulary
 from eltor.text import terms
+from eltor.text.aliases import definitions
 from eltor.text.terms import WORD, as_words
-from eltor.text.variants import Variants
 
 NAME_LENGTH = 8
 """How many words of a name are matched one by one."""
-PADDING = 0
-"""The term of no word."""
 
 _ID = re.compile(r"\b(?=[\w.~-]{0,60}\d)\w[\w.~-]{2,60}\w")
 _FUNCTION_WORD_WEIGHT = 0.12
@@ -47,49 +44,50 @@ _MIXTURES = {
 _GENERAL_TRAITS = {
     *(f"{field}_length" for field in ("name", "text", "body", "used", "users", "contents")),
     *("kind_contents_length", "kind_name_length", "kind_share", "namesakes", "depth"),
-    *("is_behaviour", "is_detail"),
+    *("is_behaviour", "is_detail", "is_documented"),
 }
 
 
 class TargetIndex:
     """The terms, the structure and the traits of every target."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, stored: dict[str, Any] | None = None) -> None:
+        """`stored` comes from an index of the same models, and spares the work."""
         graph = project.graph
-        self.analyser = analyser = terms.analyser(project.language)
-        self.structure = Structure(graph)
+        self.analyser = terms.analyser(project.language)
         self.size = len(graph.linkable)
+        self.artifacts = [graph.elements[element] for element in graph.linkable]
+        if stored:
+            vars(self).update(stored)
+            self.structure = Structure(graph, stored["structure"])
+            self.vocabulary = Vocabulary(self.analyser, stored["vocabulary"])
+        else:
+            self.structure, self.vocabulary = Structure(graph), Vocabulary(self.analyser)
+            self._index(project)
+
+    def stored(self) -> dict[str, Any]:
+        """As plain data and arrays."""
+        own = {name: value for name, value in vars(self).items() if name not in ("analyser", "artifacts")}
+        return own | {"structure": self.structure.stored(), "vocabulary": self.vocabulary.stored()}
+
+    def _index(self, project: Project) -> None:
+        graph, vocabulary = project.graph, self.vocabulary
         self.elements = np.array(graph.linkable, int)
         """The index in the graph of each target."""
-        self.artifacts = [graph.elements[element] for element in graph.linkable]
-        self.vocabulary: dict[str, int] = {"": PADDING}
-        self.spellings = [""]
-        """For each term, the first word that gave it."""
-        self._content_terms: dict[str, list[int]] = {}
-
-        self.name_terms = np.zeros((self.size, NAME_LENGTH), np.int32)
-        is_function_word = np.zeros(self.name_terms.shape, bool)
-        names = [WORD.findall(element.name)[:NAME_LENGTH] for element in self.artifacts]
-        for target, words in enumerate(names):
-            for place, word in enumerate(words):
-                self.name_terms[target, place] = self._term(word)
-                is_function_word[target, place] = analyser.is_function_word(word)
-        self.name_term_count = len(self.vocabulary)
-        """The terms of names come first in the vocabulary."""
-        neighbours = {pair for words in names for pair in pairwise(words)}
-        self.variants = Variants(self.spellings[1:], neighbours, analyser)
-        self.acronyms = {word.lower() for word in self.spellings if word.isupper() and len(word) > 1}
+        names = {element.name: WORD.findall(element.name)[:NAME_LENGTH] for element in self.artifacts}
+        numbers = dict(zip(names, count()))
+        of_target = np.array([numbers[element.name] for element in self.artifacts], int)
+        self.name_terms = _padded(vocabulary.add_names(list(names.values())), np.int32)[of_target]
+        is_function_word = _padded(
+            [list(map(self.analyser.is_function_word, words)) for words in names.values()], bool
+        )[of_target]
 
         present = {
             field: _damped(matrix)
-            for field, matrix in term_counts(
-                graph, self.structure, self._terms, self.spellings, project.body
-            ).items()
+            for field, matrix in term_counts(graph, self.structure, vocabulary, project.body).items()
         }
-        self.width = len(self.vocabulary)
-        self.beginnings = {term[:cut] for term in self.vocabulary for cut in range(2, min(len(term), 20) + 1)}
-        """Of the terms: a quick way to rule out that words run together into one."""
-        self.is_number = np.array([word.isdigit() for word in self.spellings])
+        self.width = len(vocabulary.spellings)
+        self.is_number = np.array([word.isdigit() for word in vocabulary.spellings])
         self.rarity = inverse_frequency(
             present["name"] + present["text"] + present["body"] + present["place"]
         )
@@ -118,16 +116,19 @@ class TargetIndex:
         )
         self.names_per_term = np.maximum(1, np.bincount(self.name_shares.indices, minlength=self.width))
 
-        self.pairs: dict[tuple[int, int], int] = {}
         pairs = [
             {
-                self.pairs.setdefault(pair, len(self.pairs))
+                first * self.width + second
                 for text in (element.name, element.text)
-                for pair in pairwise(self._terms(text))
+                for first, second in pairwise(vocabulary.add_text(text))
             }
             for element in self.artifacts
         ]
-        pair_counts = counts(pairs, len(self.pairs))
+        self._pairs, numbered = np.unique(np.fromiter(chain(*pairs), np.int64), return_inverse=True)
+        pair_counts = sparse.csr_array(
+            (np.ones(len(numbered), np.float32), numbered, np.cumsum([0, *map(len, pairs)])),
+            (self.size, len(self._pairs)),
+        )
         self.pair_rarity = inverse_frequency(pair_counts)
         self.pair_postings = _normalised(pair_counts.multiply(self.pair_rarity).tocsr(), 0.4).T.tocsr()
 
@@ -151,22 +152,24 @@ class TargetIndex:
             0.08 * (self.lengths["text"] > 0) + 0.02 * traits["contents_length"] - 0.04 * traits["depth"]
         )
         """Teams link what is documented, large and near the top."""
+        self.definitions = sorted(
+            {pair for text in {e.text for e in self.artifacts} for pair in definitions(text, self.analyser)}
+        )
+        """The acronyms that comments define."""
         self.citers: dict[str, list[int]] = defaultdict(list)
         """For whatever looks like a requirement's id in a comment, the targets whose comment holds it."""
         for target, element in enumerate(self.artifacts):
             for cited in dict.fromkeys(_ID.findall(element.text)):
                 self.citers[cited].append(target)
 
-    @cached_property
-    def digest(self) -> bytes:
-        """Changes with whatever the features can see. Positions in the files are left out."""
-        words = "\0".join([*self.spellings, *(f"{a.kind} {a.name} {a.text}" for a in self.artifacts)])
-        digest = sha256(words.encode(errors="replace"))
-        for matrix in (*self.fields.values(), self.structure.uses):
-            digest.update(matrix.indices.tobytes() + matrix.data.tobytes())
-        for values in (*self.groups.values(), *self.traits.values()):
-            digest.update(values.tobytes())
-        return digest.digest()
+    def pairs_among(self, sequence: Ints) -> Ints:
+        """The numbers of the pairs of consecutive terms that some target has too. A term of -1 is unknown."""
+        known = (sequence[:-1] >= 0) & (sequence[1:] >= 0)
+        wanted = np.unique((sequence[:-1] * self.width + sequence[1:])[known])
+        places = self._pairs.searchsorted(wanted)
+        is_inside = places < len(self._pairs)
+        found: Ints = places[is_inside][self._pairs[places[is_inside]] == wanted[is_inside]]
+        return found
 
     def traits_of(self, targets: Ints, general: bool) -> Features:
         """The traits that mean the same in most projects, or the others."""
@@ -185,21 +188,6 @@ class TargetIndex:
         used = structure.uses.indices[structure.uses.indptr[target] : structure.uses.indptr[target + 1]]
         only_used = self.artifacts[used[0]].name if len(used) == 1 else ""
         return as_words(f"{owner} {element.caption or element.name or element.kind} {only_used}")
-
-    def _term(self, word: str) -> int:
-        term = self.vocabulary.setdefault(self.analyser.stem(word), len(self.vocabulary))
-        if term == len(self.spellings):
-            self.spellings.append(word)
-        return term
-
-    def _terms(self, text: str) -> list[int]:
-        found = []
-        for chunk in text.split():
-            if (known := self._content_terms.get(chunk)) is None:
-                words = [word for word in WORD.findall(chunk) if not self.analyser.is_function_word(word)]
-                known = self._content_terms[chunk] = [self._term(word) for word in words]
-            found += known
-        return found
 
     def _groups(self) -> dict[str, Ints]:
         """The ways in which targets are alike to a team that links them."""
@@ -237,6 +225,7 @@ class TargetIndex:
         amounts |= {"namesakes": sizes["name"] - 1, "siblings": sizes["container"], "depth": structure.depth}
         traits = {name: np.log1p(values) for name, values in amounts.items()}
         traits |= {
+            "is_documented": (self.lengths["text"] > 0) & (self.category != "file"),
             "name_mass": self.name_mass,
             "name_is_question": [element.name.rstrip().endswith("?") for element in self.artifacts],
             "name_repeats_owner": (self.groups["name"][owner] == self.groups["name"])
@@ -249,6 +238,12 @@ class TargetIndex:
             traits[f"kind_{name}"] = typical - traits[name].sum() / max(self.size, 1)
         traits |= {f"is_{category}": self.category == category for category in CATEGORIES}
         return {name: np.asarray(values, np.float32) for name, values in traits.items()}
+
+
+def _padded(rows: list[list[Any]], dtype: type) -> np.ndarray:
+    return np.array([row + [PADDING] * (NAME_LENGTH - len(row)) for row in rows], dtype).reshape(
+        -1, NAME_LENGTH
+    )
 
 
 def _damped(matrix: Sparse) -> Sparse:

@@ -21,6 +21,14 @@ _NOTHING = Linear({})
 _WEIGHT_VARIANCE = 0.007
 """How far a team's weight for a feature is expected to lie from the general one, in units of the feature's spread."""
 _CALIBRATION_VARIANCES = (0.1, 0.01)
+_GATE_VARIANCES = {
+    "one": 1.5,
+    "total": 0.1,
+    "requirement.informative": 4,
+    "unrelated": 9,
+    "team.similar_unlinked": 4,
+    "team.near_unlinked": 2,
+}
 _SURPRISE_DAMPING = 0.3
 _LEAST_CURVATURE = 1e-3
 _TYPICAL_LOGIT = -2
@@ -47,6 +55,7 @@ class TeamWeights(NamedTuple):
 
     scores: Belief
     calibration: Belief
+    gate: Belief
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Ranker:
     """Orders the candidates."""
     sizer: Linear = _NOTHING
     """Turns that order into logits, by how clear it is and how many elements such a requirement gets."""
+    level: Linear = _NOTHING
+    """What is added to the logit of a candidate that is a requirement or a file."""
     network: Perceptron | None = None
     blend: Linear = _NOTHING
     """What the network and plain naming add to the logits of each described category."""
@@ -69,13 +80,17 @@ class Ranker:
 
     def odds(self, case: Case, team: TeamWeights) -> Odds:
         if_linked = sigmoid(self.calibrated(self.logits(case, self.scores(case, team)), team))
-        return Odds(if_linked, float(sigmoid(self.gate(gate_table(case, if_linked)))[0]))
+        return Odds(if_linked, self._linked(gate_table(case, if_linked), team))
+
+    def _linked(self, gate: Table, team: TeamWeights) -> float:
+        return float(sigmoid(self.gate(gate) + gate.pick(tuple(_GATE_VARIANCES)) @ team.gate.mean)[0])
 
     def scores(self, case: Case, team: TeamWeights) -> Floats:
         return self.scorer(case.table) + self.standardised(case) @ team.scores.mean
 
     def logits(self, case: Case, scores: Floats) -> Floats:
         logits = self.sizer(size_table(case, scores))
+        logits = logits + self.level(level_table(case, logits))
         if self.network and case.index.described_share:
             logits = logits + self.blend(blend_table(case, logits, self.network(case.table)))
         return logits
@@ -89,18 +104,26 @@ class Ranker:
 
     @cached_property
     def unknown_team(self) -> TeamWeights:
-        variances = np.full(len(self.spreads), _WEIGHT_VARIANCE)
-        return TeamWeights(Belief.prior(variances), Belief.prior(np.array(_CALIBRATION_VARIANCES)))
+        variances = [_WEIGHT_VARIANCE] * len(self.spreads), _CALIBRATION_VARIANCES, _GATE_VARIANCES.values()
+        return TeamWeights(*(Belief.prior(np.fromiter(each, float)) for each in variances))
 
-    def after_decision(self, team: TeamWeights, case: Case, labels: Mask) -> TeamWeights:
-        """`case` is a linked requirement as it looked before it was linked; `labels` mark its links."""
+    def after_decision(self, team: TeamWeights, case: Case, labels: Mask, is_linked: bool) -> TeamWeights:
+        """`case` is a requirement as it looked before it was decided; `labels` mark its links among the candidates."""
         scores = self.scores(case, team)
         logits = self.logits(case, scores)
         chances, rows = sigmoid(self.calibrated(logits, team)), _calibration_rows(logits)
+        linked = self._linked(gate := gate_table(case, chances), team)
+        facts, surprise = gate.pick(tuple(_GATE_VARIANCES)), is_linked - linked
+        steepness = (linked * (1 - linked) + _SURPRISE_DAMPING * surprise**2) ** 0.5
+        team = team._replace(gate=team.gate.after(surprise * facts[0], steepness * facts))
+        if not is_linked:
+            return team
         moments = (rows.T * chances * (1 - chances)) @ rows + 1e-9 * np.eye(2)
-        calibration = team.calibration.after((labels - chances) @ rows, np.linalg.cholesky(moments).T)
+        team = team._replace(
+            calibration=team.calibration.after((labels - chances) @ rows, np.linalg.cholesky(moments).T)
+        )
         if not labels.any():
-            return TeamWeights(team.scores, calibration)
+            return team
         shares, rows = np.exp(log_shares(scores)), self.standardised(case)
         rows = rows - shares @ rows
         gradient = labels @ rows / labels.sum()
@@ -109,7 +132,7 @@ class Ranker:
         curvature = np.vstack(
             [rows[likely] * np.sqrt(shares[likely, None]), _SURPRISE_DAMPING**0.5 * gradient]
         )
-        return TeamWeights(team.scores.after(gradient, curvature), calibration)
+        return team._replace(scores=team.scores.after(gradient, curvature))
 
     def to_json(self) -> str:
         return (
@@ -121,7 +144,9 @@ class Ranker:
     @classmethod
     def from_json(cls, text: str) -> "Ranker":
         steps = json.loads(text)
-        linear = {name: Linear(**steps[name]) for name in ("scorer", "sizer", "blend", "gate", "fitness")}
+        linear = {
+            name: Linear(**steps[name]) for name in ("scorer", "sizer", "level", "blend", "gate", "fitness")
+        }
         return cls(**steps | linear | {"network": steps["network"] and Perceptron(**steps["network"])})
 
     @cached_property
@@ -150,14 +175,29 @@ def size_table(case: Case, scores: Floats) -> Table:
     facts: Features = {name: case.context(name) for name in _SIZE_FEATURES}
     facts["requirement.length"] -= 2.5
     facts |= {"one": 1, "entropy": -np.exp(logs) @ logs - 2.5}
-    # Each requirement of a lower level, and each source file, is there for something above it.
-    categories = case.index.category[case.targets]
-    facts["derived_each"] = (categories == "requirement").mean() * max(
-        case.context("requirement.targets_each"), 0
-    )
-    facts["code_length"] = (categories == "file").mean() * (case.context("requirement.typical_length") - 2.5)
     slopes = {f"{name}.slope": 0.3 * value * np.maximum(logs + 3, -8) for name, value in facts.items()}
     return Table.of(facts | slopes | {"share": logs + 3}, len(logs))
+
+
+def level_table(case: Case, logits: Floats) -> Table:
+    """Before a team has linked much, requirements and files are linked otherwise than model elements.
+
+    A lower requirement derives from the one that it is likest, however many that one has already. All
+    files that come close to the best one are likely.
+    """
+    table, categories = case.table, case.index.category[case.targets]
+    shared = {"one": 1, "logit": logits / 2}
+    inputs = {
+        "requirement": shared
+        | {"margin": 10 * table["competition.blend_margin"], "rank": table["similarity.rank"]},
+        "file": shared | {"relevance": 6 * table["similarity.relevance"] - 3},
+    }
+    columns = {
+        f"{category}.{name}": (categories == category) * (1 - case.context("team.trust")) * values
+        for category, own in inputs.items()
+        for name, values in own.items()
+    }
+    return Table.of(columns, len(logits))
 
 
 def blend_table(case: Case, logits: Floats, network: Floats) -> Table:
@@ -168,8 +208,7 @@ def blend_table(case: Case, logits: Floats, network: Floats) -> Table:
         "logit": logits / 2,
         "network": network / 2,
         "reference": 6 * table["naming.reference"],
-        "sure_reference": 6 * table["naming.reference"] ** 3,
-        "underived": 6 * table["naming.underived"],
+        "sure_reference": 6 * sigmoid(12 * table["naming.reference"] - 7),
     }
     weights = {name: (categories == name) * case.index.described_share**2 for name in DESCRIBED}
     weights["all"] = np.sum(list(weights.values()), axis=0)
@@ -185,7 +224,10 @@ def gate_table(case: Case, if_linked: Floats) -> Table:
     facts |= {"reference": 3 * float(case.table["naming.reference"].max()) * case.index.described_share**2}
     facts |= {"one": 1, "best": best, "total": float(np.log(if_linked.sum() + 0.05))}
     described = {f"{name}.described": value * case.index.described_share**2 for name, value in facts.items()}
-    return Table.of(facts | described | {"cites": case.table["similarity.cites"].max()}, 1)
+    unrelated = case.context("requirement.unrelated") * (1 - case.index.described_share**2)
+    return Table.of(
+        facts | described | {"cites": case.table["similarity.cites"].max(), "unrelated": unrelated}, 1
+    )
 
 
 def _calibration_rows(logits: Floats) -> Floats:

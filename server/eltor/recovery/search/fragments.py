@@ -33,7 +33,8 @@ _GROUNDS = {
     **{f"relations.named_{relation}": 0.5 for relation in ("owner", "used", "user", "next", "previous")},
 }
 """An element needs one of these. Without any, it leads only because the others are even less likely."""
-_UNSEEN = 0.3
+_MOST_UNGROUNDED = 0.25
+_UNSEEN = 0.2
 _STAKE, _BREAK_EVEN = 0.8, 0.36
 """Where a text describes its model, most links can be told for sure, so each element must pay for itself."""
 _TIES = (Relation.OWNER, Relation.USED, Relation.SUPERTYPE, Relation.NEXT, Relation.OPPOSITE)
@@ -67,6 +68,11 @@ class Fragments:
         left = max(float(odds.if_linked[places].sum() / odds.if_linked.sum()), 1e-3)
         self.linked = odds.linked * left / (odds.linked * left + 1 - odds.linked + TINY)
         remaining = np.minimum(odds.if_linked[places].astype(float) / np.sqrt(left), 0.999)
+        table = case.table
+        is_grounded = np.any(
+            [table[name] > least for name, least in _GROUNDS.items() if name in table.names], axis=0
+        )
+        remaining = np.where(is_grounded[places], remaining, remaining / (1 + remaining / _MOST_UNGROUNDED))
         order = best(remaining, GENES)
         self.rows = genes = places[order]
         """Of the case's table."""
@@ -75,10 +81,6 @@ class Fragments:
         self.all_confidences = np.zeros(len(case.targets))
         """For each row of the case's table; 0 where it was rejected."""
         self.all_confidences[places] = remaining * self.linked
-        table = case.table
-        is_grounded = np.any(
-            [table[name] > least for name, least in _GROUNDS.items() if name in table.names], axis=0
-        )
         self.is_padding = ~is_grounded[genes] | (self.confidences < LEAST_CONFIDENCE)
         """For each gene: whether it is only a candidate, and never part of a suggestion."""
         self._described = case.index.described_share**2

@@ -1,1 +1,1 @@
-"""Fitting rankers: the general one on a corpus, and an adaptation on the decisions of one workspace."""
+"""Fitting the general ranker to simulated reviews."""

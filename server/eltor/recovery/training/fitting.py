@@ -10,33 +10,49 @@ from eltor.learning.linear import Linear, fit_logistic, fit_softmax
 from eltor.learning.network import Perceptron
 from eltor.learning.table import Table
 from eltor.recovery.features.catalogue import Use, family_of
-from eltor.recovery.ranking.ranker import Odds, Ranker, TeamWeights, blend_table, gate_table, size_table
+from eltor.recovery.ranking.ranker import (
+    Odds,
+    Ranker,
+    TeamWeights,
+    blend_table,
+    gate_table,
+    level_table,
+    size_table,
+)
 from eltor.recovery.search.fragments import Fragments
 from eltor.recovery.training.fitness import Solved, fit_fitness
-from eltor.recovery.training.reviews import Example, Review
+from eltor.recovery.training.reviews import Example, SimulatedReview
 
 _COLD_SHARE = 0.35
 _DESCRIBED_DISCOUNT = 0.8
 _SCORER_L2 = 0.4
 _SIZER_L2 = 0.004
 _BLEND_L2 = 0.0001
+_LEVEL_L2 = 0.0005
 _GATE_L2 = 0.0005
 _NETWORK_FOLDS, _NETWORKS = 4, 3
 _EASY_SHARE = 0.15
-# No public project cites an id in a comment or has notes among its requirements, so these cannot be learnt.
-_SCORER_PRIOR = {"similarity.cites": 5.0}
-_GATE_PRIOR = {"one": 1.0, "cites": 5.0, "requirement.informative": -3.0}
+# Too few public projects cite ids in comments, or have headings or notes, for these to be learnt.
+_SCORER_PRIOR = {
+    "similarity.cites": 5.0,
+    "similarity.path_heading_z": 0.2,
+    "similarity.meaning_heading_z": 0.15,
+}
+_GATE_PRIOR = {"one": 1.0, "cites": 9.0, "requirement.informative": -6.0}
+_UNRELATED = -7.0
+"""Not learnt: the public systems projects score only the requirements that have links."""
 
 
-def fit_ranker(reviews: Sequence[Review]) -> Ranker:
+def fit_ranker(reviews: Sequence[SimulatedReview]) -> Ranker:
     ranker = fit_scorer(reviews)
     ranker = replace(ranker, sizer=fit_sizer(ranker, reviews))
+    ranker = replace(ranker, level=fit_level(ranker, reviews))
     ranker, held_out = fit_network(ranker, reviews)
     ranker = replace(ranker, gate=fit_gate(held_out, reviews))
     return replace(ranker, fitness=fit_fitness(list(solved(ranker, held_out, reviews))))
 
 
-def example_weights(reviews: Sequence[Review]) -> Floats:
+def example_weights(reviews: Sequence[SimulatedReview]) -> Floats:
     """They add up to 1. A project counts by its own weight, however many requirements it has."""
     weights = np.concatenate(
         [
@@ -52,28 +68,28 @@ def example_weights(reviews: Sequence[Review]) -> Floats:
     return np.asarray(weights / weights.sum())
 
 
-def _general_weights(reviews: Sequence[Review]) -> Floats:
+def _general_weights(reviews: Sequence[SimulatedReview]) -> Floats:
     """For the steps that serve all models. Described ones are many, easy, and have the network besides."""
     shares = [review.project.index.targets.described_share for review in reviews for _ in review.examples]
     weights = example_weights(reviews) * (1 - _DESCRIBED_DISCOUNT * np.array(shares) ** 2)
     return np.asarray(weights / weights.sum())
 
 
-def _examples(reviews: Sequence[Review]) -> list[Example]:
+def _examples(reviews: Sequence[SimulatedReview]) -> list[Example]:
     return [example for review in reviews for example in review.examples]
 
 
-def replay(ranker: Ranker, reviews: Sequence[Review]) -> Iterator[tuple[Example, TeamWeights]]:
+def replay(ranker: Ranker, reviews: Sequence[SimulatedReview]) -> Iterator[tuple[Example, TeamWeights]]:
     """Each example, with what its review had taught by then."""
     for review in reviews:
         team = ranker.unknown_team
         for example in review.examples:
             yield example, team
-            if example.links and not review.is_cold:
-                team = ranker.after_decision(team, example.case, example.labels)
+            if not review.is_cold:
+                team = ranker.after_decision(team, example.case, example.labels, example.links > 0)
 
 
-def fit_scorer(reviews: Sequence[Review]) -> Ranker:
+def fit_scorer(reviews: Sequence[SimulatedReview]) -> Ranker:
     pairs = zip(_examples(reviews), _general_weights(reviews), strict=True)
     examples, weights = zip(
         *((example, weight) for example, weight in pairs if example.labels.any()), strict=True
@@ -86,10 +102,9 @@ def fit_scorer(reviews: Sequence[Review]) -> Ranker:
             variances + weight * values.var(axis=0),
             np.maximum(peaks, np.abs(values).max(axis=0)),
         )
-    # A rare feature has little spread, and must not be cheap to weigh heavily.
-    spreads = dict(
-        Linear.of(names, np.maximum(np.sqrt(variances / sum(weights)), 0.08 * peaks.clip(0.1, 1))).weights
-    )
+    # A rare or absent feature has little spread, and must not be cheap to weigh heavily.
+    least = 0.08 * np.where(peaks > 0, peaks.clip(0.1, 1), 10)
+    spreads = dict(Linear.of(names, np.maximum(np.sqrt(variances / sum(weights)), least)).weights)
 
     general = tuple(name for name in names if family_of(name).use is not Use.LOCAL)
     scale = np.array([spreads[name] for name in general], np.float32)
@@ -119,7 +134,7 @@ def _fit_logits(
     return Linear.of(table.names, fit_logistic(table.values.astype(float), labels, each, l2, offsets))
 
 
-def fit_sizer(ranker: Ranker, reviews: Sequence[Review]) -> Linear:
+def fit_sizer(ranker: Ranker, reviews: Sequence[SimulatedReview]) -> Linear:
     tables = [
         size_table(example.case, ranker.scores(example.case, team))
         for example, team in replay(ranker, reviews)
@@ -128,7 +143,21 @@ def fit_sizer(ranker: Ranker, reviews: Sequence[Review]) -> Linear:
     return _fit_logits(tables, _examples(reviews), _general_weights(reviews), l2)
 
 
-def fit_network(ranker: Ranker, reviews: Sequence[Review]) -> tuple[Ranker, list[Ranker]]:
+def fit_level(ranker: Ranker, reviews: Sequence[SimulatedReview]) -> Linear:
+    taught = [
+        review for review in reviews if {"requirement", "file"} & {*review.project.index.targets.category}
+    ]
+    if not taught:
+        return ranker.level
+    logits = [ranker.logits(e.case, ranker.scores(e.case, team)) for e, team in replay(ranker, taught)]
+    examples = _examples(taught)
+    tables = [level_table(e.case, own) for e, own in zip(examples, logits, strict=True)]
+    # Unlike the other steps, it weighs every link the same: requirements with many are the point.
+    weights = example_weights(taught) * np.sqrt([example.links for example in examples])
+    return _fit_logits(tables, examples, weights, _LEVEL_L2, np.concatenate(logits))
+
+
+def fit_network(ranker: Ranker, reviews: Sequence[SimulatedReview]) -> tuple[Ranker, list[Ranker]]:
     """Also gives, for each review, a ranker whose network has not seen its project."""
     taught = [review for review in reviews if review.project.index.targets.described_share > 0.5]
     groups = list(dict.fromkeys(review.project.group for review in taught))
@@ -153,7 +182,7 @@ def fit_network(ranker: Ranker, reviews: Sequence[Review]) -> tuple[Ranker, list
     ]
 
 
-def _fit_networks(reviews: Sequence[Review], folds: Sequence[int]) -> list[Perceptron]:
+def _fit_networks(reviews: Sequence[SimulatedReview], folds: Sequence[int]) -> list[Perceptron]:
     """One without each fold, then some that learn from all."""
     examples = _examples(reviews)
     names = tuple(name for name in examples[0].case.table.names if family_of(name).for_network)
@@ -174,12 +203,12 @@ def _fit_networks(reviews: Sequence[Review], folds: Sequence[int]) -> list[Perce
     ]
 
 
-def _odds(rankers: Sequence[Ranker], reviews: Sequence[Review]) -> Iterator[tuple[Example, Odds]]:
+def _odds(rankers: Sequence[Ranker], reviews: Sequence[SimulatedReview]) -> Iterator[tuple[Example, Odds]]:
     for ranker, review in zip(rankers, reviews, strict=True):
         yield from ((example, ranker.odds(example.case, team)) for example, team in replay(ranker, [review]))
 
 
-def fit_gate(rankers: Sequence[Ranker], reviews: Sequence[Review]) -> Linear:
+def fit_gate(rankers: Sequence[Ranker], reviews: Sequence[SimulatedReview]) -> Linear:
     table = Table.stacked(
         [gate_table(example.case, odds.if_linked) for example, odds in _odds(rankers, reviews)]
     )
@@ -188,10 +217,10 @@ def fit_gate(rankers: Sequence[Ranker], reviews: Sequence[Review]) -> Linear:
     fitted = fit_logistic(
         table.values.astype(float), labels, example_weights(reviews), _GATE_L2, table.values @ prior
     )
-    return Linear.of(table.names, prior + fitted)
+    return Linear({**Linear.of(table.names, prior + fitted).weights, "unrelated": _UNRELATED})
 
 
-def solved(ranker: Ranker, rankers: Sequence[Ranker], reviews: Sequence[Review]) -> Iterator[Solved]:
+def solved(ranker: Ranker, rankers: Sequence[Ranker], reviews: Sequence[SimulatedReview]) -> Iterator[Solved]:
     gated = [replace(each, gate=ranker.gate) for each in rankers]
     for (example, odds), weight in zip(_odds(gated, reviews), example_weights(reviews), strict=True):
         fragments = Fragments(example.case, odds)

@@ -44,7 +44,7 @@ class Example(NamedTuple):
     """How many it has, among the candidates or not."""
 
 
-class Review(NamedTuple):
+class SimulatedReview(NamedTuple):
     """Examples in the order in which they were decided."""
 
     project: TrainingProject
@@ -53,12 +53,12 @@ class Review(NamedTuple):
     """Whether each example saw no decision at all."""
 
 
-def simulate(project: TrainingProject) -> Iterator[Review]:
+def simulate(project: TrainingProject) -> Iterator[SimulatedReview]:
     """Without decisions; then down the document, up it, in short runs and at random."""
-    rows = [row for row in sorted(project.links) if project.index.statements[row].stems]
+    rows = [row for row in sorted(project.links) if project.index.has_words[row]]
     random = np.random.default_rng(zlib.crc32(project.name.encode()))
     sample = np.sort(random.permutation(rows)[: 2 * _LONGEST_REVIEW]).tolist()
-    yield Review(project, [example(project, row, Evidence()) for row in sample], is_cold=True)
+    yield SimulatedReview(project, [example(project, row, Evidence()) for row in sample], is_cold=True)
     for number in range(project.reviews):
         order = np.roll(rows, -random.integers(len(rows)) if number else 0)
         if number % 4 == 1:
@@ -72,7 +72,7 @@ def simulate(project: TrainingProject) -> Iterator[Review]:
         yield review(project, order[:_LONGEST_REVIEW].tolist(), rejects=number % 3 < 2)
 
 
-def review(project: TrainingProject, order: Sequence[int], rejects: bool) -> Review:
+def review(project: TrainingProject, order: Sequence[int], rejects: bool) -> SimulatedReview:
     accepted: dict[int, frozenset[int]] = {}
     rejected: dict[int, frozenset[int]] = {}
     examples = []
@@ -89,7 +89,7 @@ def review(project: TrainingProject, order: Sequence[int], rejects: bool) -> Rev
         ).argmax()
         if rejects and not found.labels[guess]:
             rejected[row] = frozenset({int(linkable[found.case.targets[guess]])})
-    return Review(project, examples, is_cold=False)
+    return SimulatedReview(project, examples, is_cold=False)
 
 
 def example(project: TrainingProject, requirement: int, evidence: Evidence) -> Example:

@@ -121,6 +121,8 @@ class HopProjects:
         others = {
             group: [ref.number for ref in refs] for group, refs in members.items() if group != REQUIREMENTS
         }
+        if CODE in others:
+            others[CODE] = _code_targets(snapshot, level, others[CODE])
         tags = (
             {link.upper.id for link in snapshot.stated.placed.values() if link.is_tentative}
             if CODE in others
@@ -146,3 +148,13 @@ class HopProjects:
         return _Lowers(
             whole, starts, dict(zip(members.get(REQUIREMENTS, ()), whole.graph.linkable, strict=False))
         )
+
+
+def _code_targets(snapshot: Snapshot, level: str, members: Sequence[int]) -> list[int]:
+    """Files or what they hold, as most of the level's links do. Mixed, a file's own functions crowd it out."""
+    graph, levels = snapshot.groups[CODE].index.graph, snapshot.levels
+    ends = (link.lower for link in snapshot.links if link.traces and link.lower and link.lower.group == CODE)
+    is_symbol = [bool(graph.elements[ref.number].id) for ref in ends if levels.of(ref) == level]
+    if not (2 * sum(is_symbol) > len(is_symbol) if is_symbol else levels.is_of_tests(level)):
+        return [number for number in members if not graph.elements[number].id]
+    return [number for number in members if graph.elements[number].id or number not in graph.children]

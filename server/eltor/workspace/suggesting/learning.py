@@ -1,21 +1,19 @@
 """Keeping what a workspace's decisions have taught, so that a new decision costs one step of learning."""
 
-from collections.abc import Sequence
-from io import BytesIO
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
-
-import numpy as np
 
 from eltor.cache import Cache, cache_key, shipped_key
 from eltor.core.progress import Progress
 from eltor.core.project import Project
 from eltor.learning.online import Belief
+from eltor.learning.packing import packed, unpacked
 from eltor.recovery.ranking.ranker import TeamWeights, shipped_name
 from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.team import history, learn
 
-_WEIGHTS = Cache("team-weights", 1)
+_WEIGHTS = Cache("team-weights", 2)
 _QUICK_TO_LEARN = 100
 """Up to this many linked requirements, learning takes a second and follows every edit."""
 _WRITES_LOOKED_BACK = 50
@@ -31,7 +29,11 @@ class Learnt(NamedTuple):
 
 
 def up_to_date(
-    project: Project, general: Recoverer, last: Learnt | None, progress: Progress
+    project: Project,
+    general: Recoverer,
+    texts_key: Callable[[], str],
+    last: Learnt | None,
+    progress: Progress,
 ) -> Learnt | None:
     """Goes on from `last`, or from the cache, where the earlier decisions are still the same.
 
@@ -43,7 +45,9 @@ def up_to_date(
     chain = list(
         accumulate(writes, lambda key, write: cache_key((key, _decisions(project, write))), initial="")
     )
-    start, team, texts = 0, general.team, (current := _texts_digest(project, general))
+    encoder = general.embeddings and general.embeddings.encoder.identity
+    current = cache_key((shipped_key(shipped_name(with_encoder=bool(encoder))), encoder, texts_key()))
+    start, team, texts = 0, general.team, current
     is_slow = len(project.evidence.accepted) > _QUICK_TO_LEARN
     if last and last.decisions in chain and (last.texts == current or is_slow):
         start, team, texts = chain.index(last.decisions), last.team, last.texts
@@ -75,24 +79,9 @@ def _decisions(project: Project, write: Sequence[int]) -> object:
     ]
 
 
-def _texts_digest(project: Project, recoverer: Recoverer) -> str:
-    embeddings = recoverer.embeddings
-    return cache_key(
-        (
-            shipped_key(shipped_name(with_encoder=embeddings is not None)),
-            embeddings and embeddings.encoder.identity,
-            recoverer.index.targets.digest,
-            [(r.id, r.file, r.wording, r.headings, r.parent) for r in project.requirements],
-            (project.language, sorted(project.glossary.items()), project.prose),
-        )
-    )
-
-
 def _dump(team: TeamWeights) -> bytes:
-    np.savez(file := BytesIO(), *(array for belief in team for array in (belief.mean, belief.covariance)))
-    return file.getvalue()
+    return packed([(belief.mean, belief.covariance) for belief in team])
 
 
 def _load(data: bytes) -> TeamWeights:
-    arrays = list(np.load(BytesIO(data)).values())
-    return TeamWeights(Belief(*arrays[:2]), Belief(*arrays[2:]))
+    return TeamWeights(*(Belief(*belief) for belief in unpacked(data)))

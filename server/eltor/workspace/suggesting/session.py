@@ -11,6 +11,7 @@ from eltor.recovery.index.requirements import StatementIndex
 from eltor.recovery.index.targets import TargetIndex
 from eltor.recovery.recoverer import Recoverer
 from eltor.text.encoder import Encoder
+from eltor.workspace.suggesting.indexes import cached_index, models_key, texts_key
 from eltor.workspace.suggesting.learning import Learnt, up_to_date
 
 
@@ -20,6 +21,7 @@ class RecoverySession:
     def __init__(self) -> None:
         self._lock = Lock()
         self._indexed: tuple[Project, StatementIndex] | None = None
+        self._keyed: tuple[Project, str] | None = None
         self._embeddings: Embeddings | None = None
         self._prepared: tuple[Encoder | None, Learnt | None] = None, None
         """Set together, because what was learnt with an encoder does not fit the lexical ranker."""
@@ -40,23 +42,40 @@ class RecoverySession:
         before, last = self._prepared
         if encoder is not before:
             self._prepared = encoder, (last := None)
-        learnt = up_to_date(project, self.general(project, encoder), last, progress)
+        learnt = up_to_date(
+            project,
+            self.general(project, encoder),
+            lambda: texts_key(project, self._models_key(project)),
+            last,
+            progress,
+        )
         self._prepared = encoder, learnt
         return encoder is not before or (learnt and learnt.team) is not (last and last.team)
 
     def embed_all(self, project: Project, progress: Progress) -> None:
         """Changes no suggestion, but spares later ones the wait for the encoder."""
         recoverer = self.recoverer(project)
+        index = recoverer.index
+        statements = list(map(index.statement, range(index.size)))
         if embeddings := recoverer.embeddings:
-            embeddings.of_texts([statement.text for statement in recoverer.index.statements], progress)
-            embeddings.fetch(np.arange(recoverer.index.targets.size), progress)
+            words = {word for statement in statements for word in statement.content_words}
+            headings = {index.heading(row).text for row in range(index.size)}
+            embeddings.of_texts([*(statement.text for statement in statements), *headings, *words], progress)
+            embeddings.fetch(np.arange(index.targets.size), progress)
+
+    def _models_key(self, project: Project) -> str:
+        if (keyed := self._keyed) is None or not _same_models(keyed[0], project):
+            keyed = self._keyed = project, models_key(project)
+        return keyed[1]
 
     def general(self, project: Project, encoder: Encoder | None) -> Recoverer:
         with self._lock:
-            if self._indexed and not _same_models(self._indexed[0], project):
-                # At industrial size, the old index and the new must not be in memory together.
-                self._indexed = self._embeddings = self._recoverer = None
             if self._indexed is None:
+                index = cached_index(project, self._models_key(project))
+            elif not _same_models(self._indexed[0], project):
+                # At industrial size, the old index and the new must not be in memory together.
+                self._indexed = self._keyed = self._embeddings = self._recoverer = None
+                # Not cached, as a model that is being edited does not stay the same for long.
                 index = StatementIndex(project, TargetIndex(project))
             else:
                 read, index = self._indexed

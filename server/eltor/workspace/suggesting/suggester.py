@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref
 from eltor.core.grouping import grouped
 from eltor.core.level import Hop, Need
 from eltor.core.progress import Progress, silent
@@ -45,17 +44,14 @@ class Suggester:
     def suggest(
         self,
         snapshot: Snapshot,
-        need: Need | int,
+        need: Need,
         *,
         method: str = "eltor",
         seed: int = 0,
         candidates: int = CANDIDATES_SHOWN,
         progress: Progress = silent,
     ) -> Suggestion:
-        """Uses whatever is ready: before `prepare`, the general lexical ranker.
-
-        A number stands for that requirement's need for XMI models.
-        """
+        """Uses whatever is ready: before `prepare`, the general lexical ranker."""
         hop, number = self._place(snapshot, need)
         if number is None:
             return Suggestion()
@@ -67,7 +63,7 @@ class Suggester:
     def suggest_all(
         self,
         snapshot: Snapshot,
-        needs: Sequence[Need | int],
+        needs: Sequence[Need],
         *,
         method: str = "eltor",
         seed: int = 0,
@@ -125,14 +121,9 @@ class Suggester:
     def _session(self, hop: Hop) -> RecoverySession:
         return self._sessions.setdefault(hop, RecoverySession())
 
-    def _place(self, snapshot: Snapshot, need: Need | int) -> tuple[Hop, int | None]:
+    def _place(self, snapshot: Snapshot, need: Need) -> tuple[Hop, int | None]:
         """Its hop, and its number there. None where there is nothing to search."""
         levels = snapshot.levels
-        if isinstance(need, int):
-            upper = Ref(REQUIREMENTS, need)
-            need = Need(
-                upper, next((name for name in levels.needs(upper) if levels.members(name, ELEMENTS)), "")
-            )
         hop = Hop(levels.of(need.upper), need.level)
         if not (hop.upper and hop.lower) or (found := self._projects.of(snapshot, hop)).is_empty:
             return hop, None
