@@ -3,7 +3,7 @@ set -euo pipefail
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-test_tools=(hypothesis psutil pytest pytest-lsp python-docx)
+test_tools=(hypothesis pillow psutil pytest pytest-lsp python-docx)
 
 if ! command -v uv >/dev/null; then
     python3 -m pip install --quiet --root-user-action ignore --target "$scratch/uv" uv

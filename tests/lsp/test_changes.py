@@ -99,7 +99,7 @@ async def test_after_many_edits_the_diagnostics_are_those_of_a_fresh_start(start
     for step in range(200):
         editor.replace(spec, "shall be", f"shall be {step}")
         editor.replace(spec, "# Doors", "# Doors\n")
-    spec.write_text(editor.texts[spec])
+    spec.write_text(editor.texts[spec], newline="")
     fresh = await start(linked)
     fresh.open(spec)
     await eventually(

@@ -62,6 +62,7 @@ async def test_a_decision_made_just_before_quitting_is_stored(start, root):
     assert editor.process.returncode == 0
 
 
+@pytest.mark.skipif(os.name == "nt", reason="on Windows the server ends only with its input")
 async def test_the_server_ends_with_its_editor(start, root):
     stand_in = await asyncio.create_subprocess_exec(sys.executable, "-c", "input()", stdin=subprocess.PIPE)
     editor = await start(root, process_id=stand_in.pid)

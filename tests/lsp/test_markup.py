@@ -16,7 +16,7 @@ texts = st.text("ab1é _*`[]()<>&;#!\\|~$:/\n-", min_size=1).filter(one_line)
 @example("<script>alert(1)</script> ![x](http://example.org/x.png) &amp; __init__")
 def test_users_text_stays_text(text):
     markup = Markdown()
-    link = markup.link(text, Path("/a (b)/c.xmi"), 3)
+    link = markup.link(text, Path("/a (b)/c.xmi").absolute(), 3)
     for piece, around in [
         (markup.text(text), []),
         (markup.strong(text), ["strong"]),
