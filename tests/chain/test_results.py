@@ -82,3 +82,14 @@ def test_tests_among_rust_code_are_of_the_level_of_tests(tested):
     assert tested.findings() == [
         ("unverified", "SW-2 is not verified: src/lib.rs#tests.buzzes has no result")
     ]
+
+
+@pytest.mark.parametrize(
+    ("counts", "after", "is_verified"),
+    [('failures="0"', "", True), ('failures="10"', "", False), ("", '<error message="crash"/>', False)],
+)
+def test_a_failure_of_the_suite_that_names_no_case(chain, counts, after, is_verified):
+    case = '<testcase classname="tests.test_door" name="test_locks"/>'
+    chain.write("junit.xml", f"<testsuites><testsuite {counts}>{case}{after}</testsuite></testsuites>")
+    chain.prepend('results = ["junit.xml"]')
+    assert {row["verified"] for row in chain.rows("list", "results")} == {"yes" if is_verified else "no"}

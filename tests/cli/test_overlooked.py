@@ -198,3 +198,20 @@ def test_a_setting_names_the_sheets_of_a_workbook(bench):
     bench.run("check")
     bench.write("eltor.toml", '[sheets]\n"sytsem.xlsx" = ["Doors"]')
     assert found(bench) == [("unreadable", "eltor.toml")]
+
+
+def test_an_emptied_link_file_without_git(bench):
+    bench.run("links", "accept", "DR-1", DOOR)
+    bench.write("trace-links.jsonl", "")
+    assert [row["file"] for row in bench.rows("check", expect=1)] == ["trace-links.jsonl"]
+
+
+def test_a_data_file_counts_only_if_its_name_speaks_of_requirements(bench):
+    text = '[{"id": "HORN-1", "text": "The horn shall sound."}]'
+    bench.write("tickets.json", text)
+    bench.write("old-requirements.json", bench.run("list", "requirements", "--format", "json").stdout)
+    bench.run("check")
+    bench.write("requirements.json", text)
+    assert [(row["code"], row["file"]) for row in bench.rows("check", expect=1)] == [
+        ("skipped", "requirements.json")
+    ]

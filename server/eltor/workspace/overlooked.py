@@ -46,8 +46,8 @@ def overlooked(workspace: Surroundings) -> list[Problem]:
         with suppress(EltorError):
             found += _lost_from_git(workspace)
             found += _tracked_and_ignored(workspace)
-    elif not (workspace.root / LINK_FILE).exists() and (workspace.root / WORK_FOLDER / LAST_WRITE).exists():
-        message = "decisions were stored here, and the link file is gone; bring it back"
+    elif not workspace.link_file.strip() and (workspace.root / WORK_FOLDER / LAST_WRITE).exists():
+        message = "decisions were stored here, and the link file is gone or empty; bring it back"
         found.append(Problem(Code.UNREADABLE, LINK_FILE, message, subject="the link file is gone"))
     return found
 

@@ -62,3 +62,28 @@ def test_only_a_change_to_the_constant_that_is_meant_counts(language):
 def test_constants_that_name_each_other_end():
     files = {"a.c": "int wait() { return ONE; }", "a.h": "#define ONE TWO", "b.h": "#define TWO ONE + 31"}
     assert watched(files, "wait") != watched(files, "wait", "31", "32")
+
+
+ENUM = "int f() { return B; }"
+RANGE = (
+    "package body A is\ntype S is range 0..31;\nprocedure f (X : out S) is begin X := S'Last; end;\nend A;"
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new", "is_noticed"),
+    [
+        ({"a.c": "enum {A, B, C};" + ENUM}, "A, B", "B, A", True),
+        ({"a.c": "enum {A, B, C};" + ENUM}, "A,", "A = 4,", True),
+        ({"a.c": "enum {A = 4, B, C};" + ENUM}, "4", "5", True),
+        ({"a.c": "enum {A = 4, B, C};" + ENUM}, "C}", "C, D}", False),
+        ({"a.c": ENUM.replace("B", "SHUT"), "a.h": "enum {OPEN, SHUT};"}, "OPEN,", "", True),
+        ({"a.c": "typedef unsigned char u; int f(u a) { return a; }"}, "char", "long", True),
+        ({"a.c": "int f(speed_t a) { return a; }", "a.h": "typedef char speed_t;"}, "char", "long", True),
+        ({"a.c": "struct s { char a; }; int f(struct s x) { return 1; }"}, "char a;", "char a, b;", False),
+        ({"a.adb": RANGE}, "31", "32", True),
+        ({"a.rs": "type Speed = u8;\nfn f(a: Speed) {}"}, "u8", "u16", True),
+    ],
+)
+def test_enumerators_and_plain_types_count_as_constants(files, old, new, is_noticed):
+    assert (watched(files, "f") != watched(files, "f", old, new)) == is_noticed

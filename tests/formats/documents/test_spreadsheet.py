@@ -207,3 +207,16 @@ def test_another_column_hides_nothing(statements, column):
 def test_an_unrelated_workbook_that_cannot_be_read_is_no_problem(read):
     assert read("budget.xlsx", b"\xd0\xcf\x11\xe0 protected").problems == ()
     assert read("budget.xlsx", b"\xd0\xcf\x11\xe0 protected", named=True).problems
+
+
+def test_digits_that_the_number_format_hides_are_watched(read):
+    def parts(value):
+        book = Workbook()
+        for row in (["ID", "Requirement", "Delay"], ["R-1", "The door shall lock.", value]):
+            book.active.append(row)
+        book.active["C2"].number_format = "0.0"
+        book.save(data := io.BytesIO())
+        return read("a.xlsx", data.getvalue()).requirements[0].parts
+
+    assert parts(0.51) != parts(0.54)
+    assert [part.text for part in parts(0.1 + 0.2)] == ["0.3"]

@@ -227,3 +227,21 @@ def test_a_picture_counts_by_its_content_and_not_its_size(read, in_table):
         return read("a.docx", saved(document)).requirements[0].parts
 
     assert parts(0, 9000) == parts(0, 5000) != parts(9, 9000)
+
+
+@pytest.mark.parametrize(
+    ("run", "shown"),
+    [
+        ('<w:rPr><w:position w:val="8"/></w:rPr><w:t>6</w:t>', "⁶"),
+        ('<w:rPr><w:position w:val="1"/></w:rPr><w:t>6</w:t>', "6"),
+        (
+            '<w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="%"/>'
+            '<w:listEntry w:val="s"/></w:ddList></w:ffData></w:fldChar>',
+            "s",
+        ),
+    ],
+)
+def test_shifted_digits_and_drop_down_fields(read, run, shown):
+    document = docx.Document()
+    document.add_paragraph("R-1: The door shall last 10")._p.append(parse_xml(f"<w:r {W}>{run}</w:r>"))
+    assert read("a.docx", saved(document)).requirements[0].text == f"The door shall last 10{shown}"

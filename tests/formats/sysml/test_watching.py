@@ -98,3 +98,10 @@ def test_parts_show_the_text_as_written():
         "documentation": "doc /* The door shall open within 3 s. */",
         "owner": 'attribute owner = "Ann";',
     }
+
+
+def test_a_value_that_an_expression_names_is_watched():
+    text = """package P { attribute base = 3; attribute limit = base * 2; part def Other;
+        part def Door { attribute wait = limit; } constraint def Quick { in t; t < limit } }"""
+    assert changed(text, text.replace("3", "4")) >= {"P::Door", "P::Door::wait", "P::Quick"}
+    assert "P::Other" not in changed(text, text.replace("3", "4"))

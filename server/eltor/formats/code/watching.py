@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from posixpath import splitext
 
 from eltor.core.grouping import grouped
@@ -20,6 +21,7 @@ _MAX_ASSIGNMENTS = 32
 """What is set more often is no constant."""
 _CONSTANT_NAME = re.compile(r"_*[A-Z][A-Z0-9_]{2,}|k[A-Z]\w+")
 _PRIVATE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".adb")
+_COMPOSITE = frozenset({"{", "record", "task", "protected"})
 _RULE = re.compile(r"(?<!\S)([-=*/#_~])\1++(?!\S)")
 _YEARS = re.compile(r"(?i)(copyright\W{0,3}(?:\(c\)|©)?)(?:[\s,–-]*(?:19|20)\d\d\b)+")
 
@@ -35,7 +37,9 @@ class CodeWatcher:
         self._remarks = remarks
         self._spell = str.lower if language.ignores_case else str
         self._names = tokens.keys if language.ignores_case else tokens.values
-        values = grouped((one.path, one) for one in definitions if one.kind == VALUE).values()
+        values = grouped(
+            (one.path, one) for one in definitions if one.kind == VALUE or self._is_plain_type(one)
+        ).values()
         self._constants = grouped(
             (self._spell(one.path[-1]), one)
             for same in values
@@ -65,14 +69,22 @@ class CodeWatcher:
         return parts
 
     def shared_constants(self, file: str) -> list[Constant]:
-        """Those of Ada's specifications. Elsewhere only those named like constants, as a local may have any name."""
+        """Those of Ada's specifications. Elsewhere types and names like `MAX_SPEED`, as a local may have any name."""
         suffix = splitext(file)[1].lower()
         return [
             Constant(name, self._constant(one), one.extent)
             for name, same in (self._constants.items() if suffix not in _PRIVATE_SUFFIXES else ())
-            if self._language.ignores_case or _CONSTANT_NAME.fullmatch(name)
             for one in same
+            if self._language.ignores_case or one.kind == kinds.TYPE or _CONSTANT_NAME.fullmatch(name)
         ]
+
+    def _is_plain_type(self, definition: Definition) -> bool:
+        """An alias, a range or an enumeration. Nearly all code would depend on some record or class."""
+        if definition.kind != kinds.TYPE:
+            return False
+        keys = self._tokens.keys[self._tokens.within(definition.extent)]
+        head = takewhile("{".__ne__, keys)
+        return not self._language.is_indented and (_COMPOSITE.isdisjoint(keys) or "enum" in head)
 
     def _code(self, extent: Extent, definition: Definition | None = None) -> str:
         within = self._tokens.within(extent)
@@ -132,6 +144,7 @@ class CodeWatcher:
                 for name in self._constants.keys() & named
                 for one in self._constants[name]
                 if one.path[:-1] == path[: len(one.path) - 1] or self._spell(one.path[-2]) in named
+                if one.path != path[: len(one.path)]
             }
             if not (pending := [one.extent for one in found - used]):
                 break
@@ -141,7 +154,7 @@ class CodeWatcher:
     def _constant(self, constant: Definition) -> str:
         if constant.extent not in self._constant_digests:
             self._constant_digests[constant.extent] = digest(
-                map(self._code, (*constant.context, constant.extent))
+                [*map(self._code, (*constant.context, constant.extent)), *filter(None, [constant.signature])]
             )
         return self._constant_digests[constant.extent]
 

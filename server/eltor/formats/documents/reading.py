@@ -18,6 +18,7 @@ from eltor.formats.documents import doorstop
 from eltor.formats.documents.common.draft import Reading, by_ordinal
 from eltor.formats.documents.common.ids import ids_for
 from eltor.formats.documents.common.options import ReadOptions, ReadSibling
+from eltor.formats.documents.common.strays import is_binding, passed_over, stray_text
 from eltor.formats.documents.common.vocabulary import names_requirements
 from eltor.formats.documents.markup.markdown import MarkdownScanner
 from eltor.formats.documents.markup.need_links import add_need_links
@@ -121,7 +122,7 @@ class DocumentReader:
         elif (suffix in _YAML or suffix == ".md") and doorstop.is_item(file, lines, self._read_sibling):
             reading = doorstop.read_item(file, lines, options)
         elif suffix in _YAML:
-            reading = Reading(why_empty="of YAML files, only Doorstop items are read")
+            reading = _other_yaml(file, lines)
         else:
             read = partial(_read_markup, file, _SCANNERS.get(suffix, PlainTextScanner), self._read_sibling)
             return self._rereader.read(
@@ -135,6 +136,16 @@ def read_document(
 ) -> Document:
     """For a file that is read once."""
     return DocumentReader(options, read_sibling).read(file, data)
+
+
+def _other_yaml(file: str, lines: Sequence[str]) -> Reading:
+    numbered = enumerate(lines if names_requirements(PurePosixPath(file).stem) else ())
+    strays = [stray_text(line, Span(at, 0, at, len(line))) for at, line in numbered if is_binding(line)]
+    remedy = "export it as CSV"
+    return Reading(
+        why_empty="of YAML files, only Doorstop items are read",
+        strays=[passed_over("this file", strays, remedy)] if strays else (),
+    )
 
 
 def _read_binary(file: str, suffix: str, data: bytes, options: ReadOptions) -> Reading:

@@ -11,7 +11,7 @@ from eltor.core.grouping import grouped
 from eltor.formats.excel.number_formats import general
 from eltor.formats.excel.styles import StyledCell
 from eltor.formats.excel.xlsx import Place, XlsxFormatting
-from eltor.formats.extras import LINK_TARGETS, Extra
+from eltor.formats.extras import LINK_TARGETS, OTHER_TEXT, Extra
 from eltor.formats.office import Package
 from eltor.formats.tables import SourceRow, SourceSheet
 from eltor.formats.text import unify_line_ends
@@ -55,14 +55,19 @@ def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Ite
     has_links = formatting.has_links(name)
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True, load_hyperlinks=has_links)
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)  # type: ignore[assignment]
+    rounded = []
     for (row, column), cell in formatting.cells(name).items():
         if row >= 0 and column >= 0:
             # The library leaves out a formula without a result where it is the last in its row or column.
             rows += ([] for _ in range(len(rows), row + 1))
             rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = cell.displayed(rows[row][column])
+            value = rows[row][column]
+            rows[row][column] = shown = cell.displayed(value)
+            if isinstance(value, float) and shown and _hides_digits(value, str(shown)):
+                rounded.append(((row, column), Extra(OTHER_TEXT, f"{shown} is {value:.12g}")))
     placed = sorted(
-        [*formatting.extras(name), *(_links(sheet) if has_links else ())], key=lambda found: found[0]
+        [*formatting.extras(name), *rounded, *(_links(sheet) if has_links else ())],
+        key=lambda found: found[0],
     )
     extras = grouped((row, (column, extra)) for (row, column), extra in placed)
     merged = grouped(
@@ -76,6 +81,12 @@ def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Ite
             yield SourceRow(cells, number, number, merged.get(number, ()), extras.pop(number, ()))
     for number, below in extras.items():
         yield SourceRow([], number, number, (), below)
+
+
+def _hides_digits(value: float, shown: str) -> bool:
+    """Twelve count, as recalculating may change the last ones."""
+    digits = f"{abs(value):.11e}".partition("e")[0].replace(".", "").strip("0")
+    return digits not in "".join(filter(str.isdigit, shown))
 
 
 def _links(sheet: CalamineSheet) -> Iterator[tuple[Place, Extra]]:

@@ -63,7 +63,27 @@ def read_report(file: str, data: bytes) -> ResultFile:
     suites = {
         case: suite for suite in root.iter() if suite.tag in _ROOTS for case in suite.iterfind("testcase")
     }
-    return ResultFile(file, [_case(file, case, suites.get(case, root), span) for case, span in spans.items()])
+    cases = {case: _case(file, case, suites.get(case, root), span) for case, span in spans.items()}
+    for suite in (suite for suite in root.iter() if suite.tag in _ROOTS):
+        held = list(suite.iter("testcase"))
+        if cause := _unplaced_failure(suite, [cases[case] for case in held]):
+            cases |= {case: cases[case]._replace(outcome=Outcome.FAILED, message=cause) for case in held}
+    return ResultFile(file, list(cases.values()))
+
+
+def _unplaced_failure(suite: Element, cases: Sequence[ReportedCase]) -> str:
+    """A crash or a failed tear-down that none of the suite's cases accounts for. It may concern any of them."""
+    if any(case.outcome is Outcome.FAILED or case.is_flaky for case in cases):
+        return ""
+    for child in suite:
+        if child.tag in ("error", "failure"):
+            return f"its suite failed: {child.get('message') or child.text or child.tag}"[:_MAX_MESSAGE]
+    is_counted = any(suite.get(name, "").strip("0 ").isdigit() for name in ("failures", "errors"))
+    # A failure of an inner suite without cases is counted again by the suites around it.
+    is_inside = any(
+        inner.find(tag) is not None for inner in suite.iter("testsuite") for tag in ("error", "failure")
+    )
+    return "its suite counts a failure, and names no case" if is_counted and not is_inside else ""
 
 
 def _case(file: str, element: Element, suite: Element, span: Span) -> ReportedCase:

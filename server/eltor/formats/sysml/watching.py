@@ -9,12 +9,12 @@ from eltor.core.artifact import Part
 from eltor.core.grouping import grouped
 from eltor.formats.code.tokens import digest
 from eltor.formats.positions import excerpt
-from eltor.formats.sysml.file import ABOUT, REFERENCES, SOURCE, TARGET, Name
+from eltor.formats.sysml.file import ABOUT, REFERENCES, SOURCE, TARGET, USES, Name
 from eltor.formats.sysml.keywords import CONTROL, POSITIONAL
 from eltor.formats.sysml.naming import Naming
 from eltor.formats.sysml.resolving import Resolver, SysmlNode
 
-_PART_NAMES = ("declaration", "documentation", "contents", "inherited", "relations")
+_PART_NAMES = ("declaration", "documentation", "contents", "inherited", "constants", "relations")
 # Their usages are made with arguments in the order of the members, or are compared by it.
 _ORDERED_KINDS = frozenset({"attribute def", "item def", "enum def"})
 _NO_SOURCES = frozenset({"doc", "comment", "metadata", "transition", "accept", "if", "else"})
@@ -45,6 +45,8 @@ class SysmlWatcher:
         parts += self._part("contents", rest, [*self._members(node, rest), *order])
         generals = [one for one in self._resolver.ancestry(node)[1:] if one not in node.upwards()]
         parts += self._part("inherited", generals, sorted(map(self._digest, generals)))
+        constants = self._constants([node, *generals])
+        parts += self._part("constants", constants, sorted(map(self._digest, constants)))
         relations = self._annotations.get(node, [])
         if node not in self._naming.requirements:
             relations = relations + self._connections.get(node, [])
@@ -53,6 +55,19 @@ class SysmlWatcher:
         ]
         facts = sorted(f"{source} {self._relation(one)}" for one, source in outside)
         return (*parts, *self._part("relations", [one for one, _ in outside], facts))
+
+    def _constants(self, nodes: Sequence[SysmlNode]) -> list[SysmlNode]:
+        """The values outside these nodes that their expressions name, directly or through others."""
+        pending = [inner for node in nodes for inner in node.downwards()]
+        seen, found = set(pending), []
+        for user in pending:
+            for name in user.statement.named(USES):
+                used = self._resolver.resolve(user, name)
+                if isinstance(used, SysmlNode) and used.statement.value and used not in seen:
+                    seen.add(used)
+                    found.append(used)
+                    pending.append(used)
+        return found
 
     def _part(self, name: str, nodes: Sequence[SysmlNode], facts: Iterable[str]) -> list[Part]:
         if not nodes:

@@ -15,8 +15,24 @@ FOREIGN = "foreign"
 
 _OFFICE = frozenset({".doc", ".odt", ".ods", ".rtf", ".pdf", ".pages", ".numbers", ".xlsb"})
 _MARKUP = frozenset(
-    {".adoc", ".asciidoc", ".tex", ".html", ".htm", ".dita", ".org", ".textile", ".wiki", ".trlc"}
+    {
+        ".adoc",
+        ".asciidoc",
+        ".tex",
+        ".html",
+        ".htm",
+        ".dita",
+        ".org",
+        ".textile",
+        ".wiki",
+        ".trlc",
+        ".mdx",
+        ".qmd",
+        ".typ",
+    }
 )
+_DATA = frozenset({".json", ".xml", ".toml"})
+"""Nearly all such files are something else, so only one whose name speaks of requirements is looked into."""
 _STATEMENT = re.compile(rb"\b[A-Z]{2,12}[-_]\d[^\0]{0,400}?\bshall\b")
 # Read back, eltor's own listings and exports would repeat every id.
 _OWN_OUTPUT = re.compile(
@@ -24,6 +40,7 @@ _OWN_OUTPUT = re.compile(
     rb"|REQUIREMENT +ELEMENT +STATUS|RECORD +WHEN +WHO|END +CHANGE +REQUIREMENT)\b"
     rb"|\A\S+  .*\n +(?:\d+%  |no (?:further )?link suggested)"
     rb"|\A\W*(?i:(?:requirement|element)[ ,]+(?:level[ ,]+file[ ,]+line|verified[ ,]+element))\b"
+    rb"|\A\W*id\W[^\n]*\W+file\W[^\n]*\W+line\W+\d+\W+text\W"
     rb"|<SOURCE-TOOL-ID>eltor</|=\"urn:eltor:trace:|<title>Traceability of "
     rb"|<meta name=\"generator\" content=\"eltor|\A%PDF-[^\n]*\n%[^\n]*eltor|<dc:creator>eltor</dc:creator>"
 )
@@ -40,7 +57,11 @@ def sort_of(file: str, head: bytes) -> str:
         return MODEL
     if suffix in documents.SUFFIXES or (suffix == ".xml" and b"<REQ-IF" in head[:2048]):
         return DOCUMENT
-    if suffix in _OFFICE or suffix in _MARKUP:
+    if (
+        suffix in _OFFICE
+        or suffix in _MARKUP
+        or (suffix in _DATA and names_requirements(PurePosixPath(file).stem))
+    ):
         return FOREIGN
     return OTHER
 

@@ -204,3 +204,10 @@ def test_a_line_of_plain_text_that_only_looks_like_a_heading(line, is_watched):
 
 def test_the_asterisks_of_a_product_are_watched():
     assert parts(first("a.md", "R-1: It shall wait 2*3*4 s.")) == {"formulas": "2*3*4"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "watched"), [("7 Deleted requirements", "Deleted requirements"), ("Rejected calls", None)]
+)
+def test_a_heading_that_withdraws_is_watched(heading, watched):
+    assert parts(first("a.md", f"## {heading}\n\n### R-1\n\n{LOCK}\n")).get("under the heading") == watched

@@ -31,6 +31,7 @@ def strays(document):
         ("a.reqif", reqif({"_a": {"Text": LOCK}, "_b": {"Text": HORN, "Type": "Information"}})),
         ("a.reqif", reqif({"_a": {"Text": LOCK}, "_b": {"Wortlaut": HORN}})),
         ("specification.md", f"# Horns\n\n{HORN}"),
+        ("requirements.yaml", f"R-1:\n  {HORN}"),
         ("srs.csv", f"What;Why\n{HORN};Safety\n"),
     ],
 )

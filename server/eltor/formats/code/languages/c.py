@@ -121,11 +121,17 @@ class _COutline:
             return
         yield from self._named(kinds.TYPE, name, scope, whole)
         inner = scope._replace(path=scope.path + self._path(name))
+        valued, steps = None, 0
         for member in body.named_children:
             if member.type != "enumerator":
                 yield from self._node(member, inner, member)
-            elif member.child_by_field_name("value"):
-                yield from self._named(VALUE, member.children[0], scope, member)
+                continue
+            valued, steps = (member, 0) if member.child_by_field_name("value") else (valued, steps + 1)
+            # One without a value counts on from the last that has one.
+            for one, within in self._named(VALUE, member.children[0], scope, member):
+                yield one._replace(signature=str(steps or "")), within
+                if valued and steps:
+                    yield one._replace(extent=self._extent(valued)), within
 
     def _function(
         self, node: Node, name: Node, parameters: Node, scope: _Scope, whole: Node

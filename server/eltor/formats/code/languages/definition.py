@@ -18,7 +18,7 @@ class Definition(NamedTuple):
     extent: Extent
     name_extent: Extent
     signature: str = ""
-    """What tells it from its overloads."""
+    """What tells it from its overloads. Of an enumerator, how far it counts on."""
     context: tuple[Extent, ...] = ()
     """The heads of what encloses it and is no artifact, such as a namespace or an `#if`."""
     attributes: tuple[tuple[str, str], ...] = ()

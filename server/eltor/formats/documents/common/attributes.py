@@ -49,6 +49,10 @@ _RETIRING: dict[_Purpose, re.Pattern[str]] = {
     "status": lazy_pattern(rf"\W*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN})\b", re.IGNORECASE),
     "state": lazy_pattern(rf"\W*(?:{_WITHDRAWN})\b", re.IGNORECASE),
 }
+_WITHDRAWING_HEADING = lazy_pattern(
+    rf"[\W\d]*(?:{_WITHDRAWN}|{_PLAIN_WITHDRAWN}|out of scope)\w{{0,2}}(?: (?:requirements?|anforderungen|items))?\W*",
+    re.IGNORECASE,
+)
 _PLACEHOLDER = lazy_pattern(r"\W*(deleted|withdrawn|obsolete|removed|gelöscht|entfällt)\W*", re.IGNORECASE)
 _STATES: dict[_Purpose, re.Pattern[str]] = {
     "status": lazy_pattern(f"{_WORKFLOW}|{_PLAIN_WORKFLOW}"),
@@ -94,6 +98,15 @@ def is_unordered(name: str) -> bool:
 def placeholder_status(text: str) -> str:
     """The word that stands in place of a withdrawn statement, as in "REQ-5: Deleted"."""
     return match[1] if (match := _PLACEHOLDER.fullmatch(text)) else ""
+
+
+@lru_cache(maxsize=1024)
+def withdrawing_section(headings: tuple[str, ...]) -> str:
+    """A heading such as "Deleted requirements". It retires nothing, as "Rejected" may be about messages."""
+    return next(
+        (heading.lstrip("0123456789. ") for heading in headings if _WITHDRAWING_HEADING.fullmatch(heading)),
+        "",
+    )
 
 
 @lru_cache(maxsize=4096)

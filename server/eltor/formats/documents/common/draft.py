@@ -8,7 +8,12 @@ from eltor.core.document import Document
 from eltor.core.grouping import grouped
 from eltor.core.source import FILE_START, Span
 from eltor.core.stated import Mention, StatedLink
-from eltor.formats.documents.common.attributes import is_unordered, judged, placeholder_status
+from eltor.formats.documents.common.attributes import (
+    is_unordered,
+    judged,
+    placeholder_status,
+    withdrawing_section,
+)
 from eltor.formats.documents.common.linked_files import LinkedFiles
 from eltor.formats.documents.common.options import ReadSibling
 from eltor.formats.documents.common.relations import LinkMeaning, OwnLink
@@ -100,6 +105,8 @@ def _artifact(
     file: str, draft: RequirementDraft, lines: Sequence[str] | None, known: set[str], files: LinkedFiles
 ) -> Artifact:
     text = draft.text or draft.title
+    if draft.headings and (section := withdrawing_section(draft.headings)):
+        draft.extras.append(Extra("under the heading", section))
     return Artifact(
         file,
         draft.id,

@@ -1,13 +1,14 @@
 """The content of a paragraph, as Word displays it with all tracked changes accepted."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from eltor.formats.documents.common.ids import Ids
 from eltor.formats.documents.word.formulas import formula_text
-from eltor.formats.documents.word.numbering import value_of
+from eltor.formats.documents.word.numbering import number_of, value_of
 from eltor.formats.documents.word.styles import Styles, is_on, is_shown
 from eltor.formats.extras import FORMULAS, LINK_TARGETS, OTHER_TEXT, Extra, scripted
 from eltor.formats.office import Package, shown_nodes
@@ -127,11 +128,14 @@ class RunReader:
             elif tag == "fldChar" and (box := child.find("ffData/checkBox")) is not None:
                 state = value_of(box, "checked", value_of(box, "default"), unset="1")
                 content.extras.append(Extra(OTHER_TEXT, "☒" if state in ("1", "true", "on") else "☐"))
+            elif tag == "fldChar" and (choices := child.find("ffData/ddList")) is not None:
+                entries = [entry.get("w:val", "") for entry in choices.iterfind("listEntry")]
+                text += "".join(entries[number_of(choices, "result", number_of(choices, "default", 0)) :][:1])
         if text:
             if self._hidden:
                 self._close_hidden(content)
             is_bold = is_on(format, "b") or format.get("rStyle") == "Strong"
-            content.runs.append((text, is_bold, _SCRIPTS.get(format.get("vertAlign", ""))))
+            content.runs.append((text, is_bold, _script(format, text)))
 
     def _drawing(self, drawing: Element, content: ParagraphContent) -> None:
         content.extras += self._package.figures(self._part, drawing)
@@ -147,6 +151,14 @@ def children(parent: Element, *tags: str) -> Iterator[Element]:
             yield child
         elif child.tag not in _NOT_CONTENT:
             stack += reversed(child)
+
+
+def _script(format: Mapping[str, str], text: str) -> bool | None:
+    """Whether it is raised or lowered. A few digits that are shifted by two points or more are meant so too."""
+    shift = re.fullmatch(r"(-?)(?:[4-9]|[1-9]\d)", format["position"]) if "position" in format else None
+    if shift and re.fullmatch(r"[-−+]?\d{1,2}", text):
+        return not shift[1]
+    return _SCRIPTS.get(format.get("vertAlign", ""))
 
 
 def _symbol(symbol: Element, content: ParagraphContent) -> str:
