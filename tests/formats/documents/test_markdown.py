@@ -342,3 +342,8 @@ def test_inline_text_agrees_with_commonmark(pieces):
 def test_a_heading_that_only_groups_requirements_is_a_section(read):
     (requirement,) = read("a.md", f"# Train\n\n## R-1 Doors\n\n### R-1.1\n\n{LOCK}\n").requirements
     assert (requirement.id, requirement.headings) == ("R-1.1", ("Train", "R-1 Doors"))
+
+
+def test_hidden_words_are_not_part_of_the_statement(read):
+    [requirement] = read("a.md", "R-1: The door shall <span hidden>not</span> lock.").requirements
+    assert requirement.text == "The door shall lock."

@@ -28,6 +28,7 @@ _TAG = lazy_pattern(r"<(/?)(\w+)")
 _WELL_FORMED = lazy_pattern(
     r"""</?\w+(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)|open|hidden|markdown|nowrap|download))*\s*/?>"""
 )
+_UNSHOWN = lazy_pattern(r"line-through|\shidden[\s=>]|display:\s*none")
 _CLOSING_TAG = lazy_pattern(r"</(\w+)>")
 _PRODUCT = lazy_pattern(r"\b\w++(?:\*\w++){2,}")
 _MEDIA_TAGS = frozenset({"img", "object", "embed", "iframe", "source", "video"})
@@ -67,7 +68,7 @@ def _parsed(source: str) -> InlineText:
     scripts: list[int] = []
     """Where each open superscript or subscript starts among the pieces."""
     spans: list[bool] = []
-    """Whether each open `span` strikes its text out."""
+    """Whether each open `span` strikes its text out or hides it."""
     emphasised = ""
     emphasis = struck = 0
     is_leading = True
@@ -84,7 +85,7 @@ def _parsed(source: str) -> InlineText:
                 tag = tag if tag in _MEDIA_TAGS else ""
             else:
                 if tag == "span":
-                    spans += ["line-through" in piece] * (nesting > 0)
+                    spans += [bool(_UNSHOWN.search(piece))] * (nesting > 0)
                     struck += nesting * bool(spans and (spans[-1] if nesting > 0 else spans.pop()))
                 piece = ""
         if tag in BLOCK_TAGS:

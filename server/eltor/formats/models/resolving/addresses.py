@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -64,7 +66,8 @@ class Addresses:
 
     def _nearest_package(self, origin: str, namespace: str) -> MetamodelPackage | None:
         def shared_folders(package: MetamodelPackage) -> int:
-            return posixpath.commonprefix([origin, package.model.file]).count("/")
+            folders = (file.split("/")[:-1] for file in (origin, package.model.file))
+            return sum(takewhile(bool, map(eq, *folders)))
 
         return max(self._packages.get(namespace, ()), key=shared_folders, default=None)
 
