@@ -125,5 +125,5 @@ if not TYPE_CHECKING:  # Else the type checker would accept any name.
     def __getattr__(name: str) -> object:
         for module, names in _LAZY.items():
             if name in names.split():
-                return getattr(import_module(f"{__name__}.{module}"), name)
+                return globals().setdefault(name, getattr(import_module(f"{__name__}.{module}"), name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

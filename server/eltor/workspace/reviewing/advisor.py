@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cached_property
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, TypeVar
 
 from eltor.core.level import Hop, Need
@@ -23,8 +23,13 @@ _PATIENCE_SECONDS = 0.05
 """Enough to learn from one decision. Learning anew, after an old decision changed, goes on behind the next cards."""
 _FIRST_PATIENCE_SECONDS = 8.0
 """For the encoder to open, as suggestions without it are worse."""
+_FEW_STEPS = 50
+"""Nobody waits for learning that has more to do."""
+_FEW_LINKS = 200
+"""With more, one decision hardly moves the weights. It counts as a precedent at once, and is learnt from afterwards."""
 _RESTLESS_SECONDS = 0.25
 _DRAWING_SECONDS = 0.1
+_MOST_GIVEN_SECONDS = 2.0
 
 
 class Advisor:
@@ -33,7 +38,6 @@ class Advisor:
     def __init__(self, notify: Callable[[str], None]) -> None:
         self._notify = notify
         self._searching, self._learning, self._embedding = Lock(), Lock(), Lock()
-        self._lesson: Future[None] | None = None
         self._prepared: set[Hop] = set()
         self._urgent_until = 0.0
         self.improvements = 0
@@ -53,39 +57,71 @@ class Advisor:
             return self._suggester.suggest(snapshot, need, candidates=_CANDIDATES, progress=progress)
 
     def prepare(self, snapshot: Snapshot, hops: list[Hop], progress: Progress) -> None:
-        with self._learning:
-            self.improvements += self._suggester.prepare(snapshot, progress, hops)
-            self._prepared.update(hops)
+        self._prepare(snapshot, hops, self._giving_way(progress))
 
     def embed_all(self, snapshot: Snapshot, progress: Progress) -> None:
-        def giving_way(title: str, done: int, total: int) -> None:
-            while urgent := self.urgent_seconds:
-                time.sleep(urgent)
-            progress(title, done, total)
-
         if self._embedding.acquire(blocking=False):
             try:
-                self._suggester.embed_all(snapshot, giving_way)
+                self._suggester.embed_all(snapshot, self._giving_way(progress))
             finally:
                 self._embedding.release()
 
-    def look_ahead(self, snapshot: Snapshot, need: Need | None, progress: Progress) -> None:
-        """While the user reads: embeds what the next search will need, and then all the rest."""
+    def look_ahead(self, snapshot: Snapshot, shown: Need, upcoming: Need | None, progress: Progress) -> None:
+        """While the user reads: learns, embeds what the next search will need, and then all the rest."""
         time.sleep(_DRAWING_SECONDS)
-        if need:
-            self.suggest(snapshot, need, progress)
+        self._learn(snapshot, _hop_of(snapshot, shown), progress, _RESTLESS_SECONDS)
+        if upcoming:
+            self._give_way()
+            self.suggest(snapshot, upcoming, progress)
         self.embed_all(snapshot, progress)
 
     def learn_and_suggest(self, snapshot: Snapshot, need: Need, progress: Progress) -> Suggestion:
         """For someone who is waiting: it learns from the latest decisions first, if that is quick."""
-        hop = Hop(snapshot.levels.of(need.upper), need.level)
+        hop = _hop_of(snapshot, need)
         with self._urgently():
-            if self._lesson is None or self._lesson.done():
-                patience = _PATIENCE_SECONDS if hop in self._prepared else _FIRST_PATIENCE_SECONDS
-                self._lesson = in_background(lambda: self.prepare(snapshot, [hop], progress))
-                for finished in wait([self._lesson], patience).done:
-                    finished.result()
+            if hop not in self._prepared:
+                self._learn(snapshot, hop, progress, _FIRST_PATIENCE_SECONDS)
+            elif len(snapshot.links) <= _FEW_LINKS:
+                self._learn(snapshot, hop, progress, _PATIENCE_SECONDS)
             return self.suggest(snapshot, need, progress)
+
+    def _learn(self, snapshot: Snapshot, hop: Hop, progress: Progress, patience: float) -> None:
+        """Unless it is learning already. What outlasts the wait goes on in the background, and gives way."""
+        if self._learning.locked():
+            return
+        wait_is_over = Event()
+
+        def step(title: str, done: int, total: int) -> None:
+            if total - done > _FEW_STEPS:
+                wait_is_over.set()
+            if wait_is_over.is_set():
+                self._give_way()
+            progress(title, done, total)
+
+        learnt = in_background(lambda: self._prepare(snapshot, [hop], step))
+        learnt.add_done_callback(lambda _: wait_is_over.set())
+        wait_is_over.wait(patience)
+        wait_is_over.set()
+        if learnt.done():
+            learnt.result()
+
+    def _prepare(self, snapshot: Snapshot, hops: list[Hop], progress: Progress) -> None:
+        with self._learning:
+            self.improvements += self._suggester.prepare(snapshot, progress, hops)
+            self._prepared.update(hops)
+
+    def _giving_way(self, progress: Progress) -> Progress:
+        def step(title: str, done: int, total: int) -> None:
+            self._give_way()
+            progress(title, done, total)
+
+        return step
+
+    def _give_way(self) -> None:
+        """Not for ever, as the urgent work may need something that this thread holds."""
+        latest = time.monotonic() + _MOST_GIVEN_SECONDS
+        while (urgent := self.urgent_seconds) and time.monotonic() < latest:
+            time.sleep(urgent)
 
     @contextmanager
     def _urgently(self) -> Iterator[None]:
@@ -100,6 +136,10 @@ class Advisor:
         from eltor.workspace.suggesting.suggester import Suggester
 
         return Suggester(self._notify)
+
+
+def _hop_of(snapshot: Snapshot, need: Need) -> Hop:
+    return Hop(snapshot.levels.of(need.upper), need.level)
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:

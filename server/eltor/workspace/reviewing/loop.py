@@ -97,8 +97,8 @@ class ReviewLoop:
         card = self._review.card
         if not (card and card.ref and card.is_searching):
             return
+        need = Need(card.ref, card.item.level)
         if self._search is None or (self._search.done() and self._searched is not card):
-            need = Need(card.ref, card.item.level)
             search = in_background(
                 lambda: self._advisor.learn_and_suggest(card.snapshot, need, self._progress)
             )
@@ -110,7 +110,7 @@ class ReviewLoop:
                 self._report(error)
             self._review.offer(card, Suggestion() if error else self._search.result())
             upcoming = self._review.upcoming
-            in_background(lambda: self._advisor.look_ahead(card.snapshot, upcoming, self._progress))
+            in_background(lambda: self._advisor.look_ahead(card.snapshot, need, upcoming, self._progress))
 
     def _progress(self, title: str, done: int, total: int) -> None:
         if self._is_closed:
