@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { LanguageClient, Middleware, RequestType, State } from "vscode-languageclient/node";
-import { installServer, ownEnvironment } from "./install";
+import { bundledVersions, installServer, ownEnvironment } from "./install";
 import { lastWords, locateServer, NotInstalled, run } from "./locate";
 import { Screen } from "./panel/screen";
 import { Decision, Folder, READABLE_SCHEME, reviewScreen, status } from "./protocol";
@@ -122,10 +122,11 @@ export class Server {
   private async explain(error: Error): Promise<void> {
     this.show("stopped");
     this.log.error(error.message);
+    const download = bundledVersions(this.context).length ? "" : " pip downloads the libraries it needs.";
     const choice =
       error instanceof NotInstalled
         ? await vscode.window.showWarningMessage(
-            `${error.message} Install the one that comes with this extension? pip downloads the libraries it needs.`,
+            `${error.message} Install the one that comes with this extension?${download}`,
             "Install",
             "Set Path",
           )

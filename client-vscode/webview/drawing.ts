@@ -53,7 +53,7 @@ export function header({ scope, position, total, decided }: Screen): Child[] {
 }
 
 export function subject(shown: Subject, comparisons: Screen["comparisons"]): Child[] {
-  const state = element(`span.badge.${classOf(shown.state)}`, shown.state + (shown.wants && ` to ${shown.wants}`));
+  const state = element(`span.badge.${classOf(shown.state)}`, `${shown.state} ${shown.wants}`.trim());
   const side = (title: string, pieces: Marked, mark: string) =>
     element("div", element("h3", title), marked("p.text", pieces, mark) || element("p.quiet", "(nothing)"));
   return [

@@ -273,11 +273,11 @@ def test_each_level_that_is_needed_has_its_own_card(tmp_path):
 
     workspace = Workspace(copy_without_encoder(EXAMPLE, tmp_path / "train"))
     sitting = Sitting(workspace, Scope(names=("HV-7", "SW-5")), offered=["src/doors.py#has_closing_fault"])
-    assert sitting.screen.subject.wants == "design"
+    assert sitting.screen.subject.wants == "to design"
     sitting.press("n")
     sitting.type("/", "SW-2")
     subject = sitting.press("enter", "a").subject
-    assert (subject.name, subject.wants) == ("SW-5", "code") and ("Tests", "1 passed") in subject.around
+    assert (subject.name, subject.wants) == ("SW-5", "to code") and ("Tests", "1 passed") in subject.around
     sitting.press("a")
     made = [
         link

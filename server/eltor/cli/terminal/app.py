@@ -46,11 +46,11 @@ class ReviewApp(App[None], inherit_bindings=False):
     CSS = """
     Screen, Container, Pane { background: ansi_default; color: ansi_default; }
     Pane {
-        padding: 0 1;
+        padding: 0 0 0 1;
         overflow: hidden auto;
         scrollbar-size-vertical: 1;
         scrollbar-gutter: stable;
-        scrollbar-color: ansi_blue;
+        scrollbar-color: ansi_bright_black;
         scrollbar-background: ansi_default;
     }
     #header, #footer { overflow: hidden hidden; scrollbar-gutter: auto; }

@@ -14,7 +14,8 @@ from rich.text import Text
 from eltor.cli.output import printable
 from eltor.workspace import ComparedPart, Key, Marked, Mode, Row, Screen, Subject
 
-_ACCENT = "blue"
+ACCENT = "bright_blue"
+"""Plain blue is nearly black in Windows' terminals."""
 _MATCH = "bold underline"
 _TAGS = {"suspect": "bold yellow", "broken": "bold red", "linked": "green", "not linked": "none"}
 _BAR = 16
@@ -45,10 +46,8 @@ def header(screen: Screen, width: int) -> RenderableType:
 
 
 def subject(shown: Subject, comparisons: Iterable[ComparedPart]) -> Iterator[RenderableType]:
-    state = plain(
-        shown.state + f" to {shown.wants}" * bool(shown.wants), _TAGS.get(shown.state.lower(), "green")
-    )
-    yield _ends(Text.assemble(plain(shown.name, f"bold {_ACCENT}"), "  ", marked(shown.title, "bold")), state)
+    state = plain(f"{shown.state} {shown.wants}".strip(), _TAGS.get(shown.state.lower(), "green"))
+    yield _ends(Text.assemble(plain(shown.name, f"bold {ACCENT}"), "  ", marked(shown.title, "bold")), state)
     yield plain(shown.place, "dim")
     if shown.text:
         yield Padding(marked(shown.text), (1, 0, 0, 0))
@@ -69,16 +68,16 @@ def row(shown: Row, mode: Mode, is_at_cursor: bool, is_tight: bool) -> tuple[Tex
     """What leads its first line, and its lines. Only those of the row at the cursor may wrap."""
     lead = Text(" ")
     if mode is Mode.HELP:
-        return Text(f" {shown.tag:11}", f"bold {_ACCENT}"), [marked(shown.label)]
+        return Text(f" {shown.tag:11}", f"bold {ACCENT}"), [marked(shown.label)]
     if mode is Mode.TREE:
         lead += "  " * shown.depth + {True: "▾ ", False: "▸ ", None: "  "}[shown.is_open]
     elif mode is Mode.SCOPE:
         lead += "  " * shown.depth
     elif mode is not Mode.SEARCH:
-        lead = Text.assemble((f"{shown.shortcut:1} ", _ACCENT))
+        lead = Text.assemble((f"{shown.shortcut:1} ", ACCENT))
     if shown.ticked or (shown.ticked is False and mode is not Mode.TREE):
         lead.append(*(("[x] ", "bold green") if shown.ticked else ("[ ] ", "dim")))
-    title = [marked(shown.label, f"bold {_ACCENT}" if is_at_cursor else ""), plain(shown.kind, "dim")]
+    title = [marked(shown.label, f"bold {ACCENT}" if is_at_cursor else ""), plain(shown.kind, "dim")]
     lines = [Text("  ").join(filter(None, title))]
     if shown.owners:
         owners = Text.assemble(("in ", "dim"), marked(shown.owners, "dim"))
@@ -96,7 +95,7 @@ def footer(screen: Screen, typed: str | None, width: int) -> Iterator[Renderable
     yield Rule(style="dim")
     if typed is not None:
         hint = plain("" if typed else screen.prompt, "dim")
-        yield Text.assemble(("> ", f"bold {_ACCENT}"), plain(typed), (" ", "reverse"), hint)
+        yield Text.assemble(("> ", f"bold {ACCENT}"), plain(typed), (" ", "reverse"), hint)
     elif screen.reason and not screen.is_refusal:
         yield Text.assemble(("Why: ", "dim"), plain(screen.reason))
     else:
@@ -109,7 +108,7 @@ def _key_lines(keys: Iterable[Key], width: int) -> Iterator[Text]:
     line = Text()
     for key in keys:
         name = {"escape": "esc", "left": "←", "right": "→"}.get(key.name, key.name)
-        hint = Text.assemble((name, f"bold {_ACCENT}"), " ", plain(key.label))
+        hint = Text.assemble((name, f"bold {ACCENT}"), " ", plain(key.label))
         if line and line.cell_len + 2 + hint.cell_len > width:
             yield line
             line = Text()

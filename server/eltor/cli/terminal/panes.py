@@ -38,7 +38,7 @@ def row_lines(console: Console, screen: Screen, at: int, is_tight: bool, width: 
     row, is_at_cursor = screen.rows[at], at == screen.cursor
     lead, texts = drawing.row(row, screen.mode, is_at_cursor, is_tight)
     bar, tag = (
-        ("▌" if is_at_cursor else " ", "blue"),
+        ("▌" if is_at_cursor else " ", drawing.ACCENT),
         Text() if screen.mode is Mode.HELP else drawing.tag(row),
     )
     lead, rest = Text.assemble(bar, lead), Text.assemble(bar, " " * lead.cell_len)

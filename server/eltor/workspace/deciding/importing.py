@@ -21,6 +21,7 @@ from eltor.workspace.deciding.precedence import Precedence
 from eltor.workspace.deciding.reqif_rows import reqif_rows
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.reqif_files import REQIF_SUFFIXES
+from eltor.workspace.reviewing.naming import titled_text
 from eltor.workspace.workspace import Workspace, Written
 
 _COLUMNS = {
@@ -211,11 +212,7 @@ def _decide(write: Transaction, decision: Decision, pair: Pair, row: _Row, level
     if row.when and row.wording and _words(row.wording) != _words(write.artifacts[upper].wording):
         write.doubt = f'when it was exported, the requirement said "{row.wording}"'
     artifact = write.artifacts[upper]
-    if (
-        row.decision
-        and row.text
-        and not _is_same(row.text, ": ".join(filter(None, (artifact.name, artifact.text))))
-    ):
+    if row.decision and row.text and not _is_same(row.text, titled_text(artifact)):
         write.doubt = f'when it was suggested, the requirement said "{row.text}"'
     element = write.artifacts[lower] if lower and row.decision and row.confidence else None
     # One that goes by its position may be another by now.

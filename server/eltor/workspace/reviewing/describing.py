@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from eltor.core.end import REQUIREMENTS, End, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link
+from eltor.core.state import State
 from eltor.core.strings.phrases import listed, shortened
 from eltor.core.strings.wording import canonical
 from eltor.workspace.reviewing.card import SHORTCUTS, Card
@@ -63,6 +64,7 @@ class Describer:
                 state,
                 place,
             )
+        preposition = "to" if card.state in (State.UNTRACED, State.LINKED, State.NEEDS_NO_LINK) else "in"
         compared = {"".join(comparison.present) for comparison in self.comparisons}
         artifact, is_requirement = snapshot.artifacts[card.ref], card.ref.group == REQUIREMENTS
         return Subject(
@@ -71,7 +73,7 @@ class Describer:
             () if artifact.text in compared else self._marker.mark(artifact.text, terms),
             f"Retired: {artifact.retired}" if artifact.retired else state,
             " › ".join(dict.fromkeys([artifact.file, *owners_of(snapshot, card.ref)])),
-            card.item.level if snapshot.levels.are_declared else "",
+            f"{preposition} {card.item.level}" if snapshot.levels.are_declared and card.item.level else "",
             artifact.attributes,
             tuple((name, self._marker.mark(text, terms)) for name, text in self._parts),
             self._around,

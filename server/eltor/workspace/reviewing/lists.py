@@ -26,6 +26,7 @@ _HELP = {
     "/": "Search for what was not offered",
     "t": "Browse the tree, from the row at the cursor",
     "f": "Limit the queue to a state, document or section",
+    "g": "In VS Code, show the row at the cursor in its file",
     "↑ ↓": "Move the cursor. So do k and j",
     "PgUp PgDn": "Scroll a long requirement",
     "q": "Quit. Each decision is stored already",

@@ -10,7 +10,7 @@ Marked = tuple[str, ...]
 
 INPUT_KEYS = ("/", "w", "f")
 """After one of these, a front end takes what is typed as text, without waiting for the next screen."""
-DECIDING_KEYS = ("a", "enter", "r", "n")
+DECIDING_KEYS = ("a", "enter", "r", "n", "u")
 """A front end drops the repeats of one that is held down."""
 
 
@@ -75,7 +75,7 @@ class Subject(NamedTuple):
     place: str
     """Its file and the sections around it."""
     wants: str = ""
-    """The level that is searched, where the settings declare levels."""
+    """What follows `state` where the settings declare levels, such as "to code"."""
     attributes: tuple[tuple[str, str], ...] = ()
     parts: tuple[tuple[str, Marked], ...] = ()
     """The rest of it: further text, tables, figures."""
