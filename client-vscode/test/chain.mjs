@@ -38,6 +38,21 @@ export const CHAIN = {
     await window.run("View: Close Editors in Other Groups");
   },
 
+  async "the panel has a card for each level that is needed"(window) {
+    await window.openFile("requirements.md", lineOf(window, "docs/requirements.md", "HV-5 "));
+    await window.seen(".editor-actions [aria-label^='Review This Document']").waitFor();
+    await window.keyboard.press("Control+B");
+    await window.keyboard.press("Control+Alt+R");
+    const card = (state) => window.webview().locator(".title", { hasText: new RegExp(`HV-5.*${state}`) });
+    await card("Not linked to design").waitFor();
+    await window.webview().locator(".row", { hasText: "LineVoltage" }).first().waitFor();
+    await window.shoot("review");
+    await window.keyboard.press("s");
+    await card("Not linked to software").waitFor();
+    assert.deepEqual(await window.decided(() => window.keyboard.press("n")), ["needs-no-link HV-5"]);
+    await window.keyboard.press("q");
+  },
+
   async "a quick-fix approves another person's link"(window) {
     await window.openFile("requirements.md", lineOf(window, "docs/requirements.md", "HV-1 "));
     assert.deepEqual(verbs(await window.decided(() => window.quickFix(/^Approve/))), ["approve"]);

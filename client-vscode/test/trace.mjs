@@ -56,7 +56,7 @@ export const TRACE = {
     await window.keyboard.press("Control+Alt+N");
     await window.hover(/Suggested for R-1.*DoorController/s).waitFor();
     await window.keyboard.press("Escape");
-    window.write(".vscode/settings.json", "{}");
+    window.write(".vscode/settings.json", '{ "eltor.acceptAllAbove": 0.3 }');
     await window.treeRow(/R-8.*→ SurgeArrester/).waitFor();
   },
 

@@ -35,12 +35,14 @@ assert(loadstring(read("docs/editors.md"):match("```lua\n(.-)```")))()
 vim.cmd.edit(vim.fn.fnameescape(root .. "/docs/requirements.md"))
 
 local suggestion = wait_for("a suggestion", function()
-  return vim.iter(vim.diagnostic.get(0)):find(function(found) return found.code == "suggestion" end)
+  return vim.iter(vim.diagnostic.get(0)):find(function(found)
+    return found.code == "suggestion" and found.message:find("Emergency")
+  end)
 end)
 local line = suggestion.lnum
 local id = vim.api.nvim_buf_get_text(0, line, suggestion.col, line, suggestion.end_col, {})[1]
 vim.api.nvim_win_set_cursor(0, { line + 1, suggestion.col })
-wait_for("its lens", function() return lens_on(line):find("^Suggested") end)
+wait_for("its lens", function() return lens_on(line):find("^Suggested in design") end)
 
 vim.lsp.buf.hover()
 local window = wait_for("a hover", function() return vim.b.lsp_floating_preview end)
@@ -48,7 +50,9 @@ local hover = table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(w
 assert(hover:find("Suggested for " .. id, 1, true) and hover:find("train.xmi#L%d"), hover)
 
 vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })
-wait_for("the lens to change", function() return lens_on(line):find("Linked") end)
+wait_for("the lens to change", function()
+  return lens_on(line):find("to software") or lens_on(line):find("in software")
+end)
 local record = vim.json.decode(vim.iter(vim.fn.readfile(links)):find(function(text)
   return not vim.list_contains(known, text)
 end))
@@ -56,8 +60,9 @@ assert(record.decision == "accept" and record.upper.id == id, vim.inspect(record
 
 vim.api.nvim_buf_set_text(0, line + 2, 0, line + 2, 0, { "Für 😀 " })
 wait_for("the unsaved edit to make the link suspect", function()
-  local found = vim.diagnostic.get(0, { lnum = line })[1]
-  return found and found.code == "suspect" and found.message:find("Für 😀", 1, true)
+  return vim.iter(vim.diagnostic.get(0, { lnum = line })):any(function(found)
+    return found.code == "suspect" and found.message:find("Für 😀", 1, true)
+  end)
 end)
 
 print("Neovim: accepted a link for " .. id .. "\n")
