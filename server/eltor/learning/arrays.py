@@ -29,6 +29,12 @@ def counts(rows: Sequence[Iterable[int]], width: int) -> Sparse:
     return matrix
 
 
+def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
+    """1 in these cells. Its indices have 32 bits, and so have those of its products: a third less memory."""
+    cells = rows.astype(np.int32), columns.astype(np.int32)
+    return sparse.csr_array((np.ones(len(rows), np.float32), cells), shape)
+
+
 def row_lengths(matrix: Sparse) -> Floats:
     lengths: Floats = np.sqrt(matrix.multiply(matrix).sum(axis=1))
     return lengths

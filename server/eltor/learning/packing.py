@@ -9,27 +9,29 @@ from scipy import sparse
 
 
 def packed(value: object) -> bytes:
-    """Takes what JSON takes, numpy's arrays and sparse rows."""
-    arrays: list[np.ndarray] = []
+    """Takes what JSON takes, numpy's arrays and sparse rows: a line of JSON, then the arrays that it points to."""
+    arrays = BytesIO()
 
     def encode(array: Any) -> object:
         if sparse.issparse(array):
             return {"$sparse": [[array.data, array.indices, array.indptr], list(map(int, array.shape))]}
-        arrays.append(array)
-        return {"$array": f"arr_{len(arrays) - 1}"}
+        start = arrays.tell()
+        np.save(arrays, array, allow_pickle=False)
+        return {"$array": start}
 
-    outline = np.frombuffer(json.dumps(value, default=encode).encode(), np.uint8)
-    np.savez(file := BytesIO(), *arrays, outline=outline, allow_pickle=False)
-    return file.getvalue()
+    return b"\n".join([json.dumps(value, default=encode).encode(), arrays.getbuffer()])
 
 
 def unpacked(data: bytes) -> Any:
     """Tuples come back as lists."""
-    arrays = np.load(BytesIO(data))
+    outline = (file := BytesIO(data)).readline()
 
     def decode(found: dict[str, Any]) -> object:
         if "$sparse" in found:
             return sparse.csr_array(*map(tuple, found["$sparse"]))
-        return arrays[found["$array"]] if "$array" in found else found
+        if "$array" not in found:
+            return found
+        file.seek(len(outline) + found["$array"])
+        return np.load(file)
 
-    return json.loads(arrays["outline"].tobytes(), object_hook=decode)
+    return json.loads(outline, object_hook=decode)

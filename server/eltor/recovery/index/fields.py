@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 
 from eltor.core.artifact import Artifact
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.learning.arrays import Ints, Sparse, counts, scale_rows
+from eltor.learning.arrays import Ints, Sparse, counts, incidence, scale_rows
 from eltor.recovery.index.kinds import stereotype
 from eltor.recovery.index.structure import NO_TARGET, Structure
 from eltor.recovery.index.vocabulary import Vocabulary
@@ -95,4 +94,4 @@ def _along(step: Sparse, words: Sparse, rows: Ints | slice = slice(None)) -> Spa
 
 def _edges(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     kept = rows >= 0
-    return sparse.csr_array((np.ones(kept.sum(), np.float32), (rows[kept], columns[kept])), shape)
+    return incidence(rows[kept], columns[kept], shape)

@@ -171,8 +171,8 @@ class StatementIndex:
         return (requirement - document.start) / max(len(document) - 1, 1)
 
     def _strengths(self, statements: Sequence[Statement]) -> Sparse:
-        starts = np.cumsum([0, *(len(statement.terms) for statement in statements)])
-        terms = np.concatenate([np.zeros(0, int), *(statement.terms for statement in statements)])
+        starts = np.cumsum([0, *(len(statement.terms) for statement in statements)], dtype=np.int32)
+        terms = np.concatenate([np.zeros(0, np.int32), *(statement.terms for statement in statements)])
         strengths = np.concatenate(
             [np.zeros(0, np.float32), *(statement.strengths for statement in statements)]
         )

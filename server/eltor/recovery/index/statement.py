@@ -43,7 +43,7 @@ class Statement:
         strongest: dict[int, float] = {}
         for _, term, strength in self.matches:
             strongest[term] = max(strongest.get(term, 0), strength)
-        self.terms = np.array(list(strongest), int)
+        self.terms = np.array(list(strongest), np.int32)
         self.strengths = np.array(list(strongest.values()), np.float32)
 
         matched = {place for place, _, strength in self.matches if strength > 0.6}

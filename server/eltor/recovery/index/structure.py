@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from eltor.core.model import NO_PARENT, ModelGraph
-from eltor.learning.arrays import Floats, Ints, Sparse, entries
+from eltor.learning.arrays import Floats, Ints, Sparse, entries, incidence
 
 NO_TARGET = -1
 
@@ -92,9 +92,7 @@ class Structure:
         np.add.at(self.degrees, (np.r_[source, related], np.r_[relation, relation + 1]), 1)
         self.damping = 1 / np.sqrt(1 + self.degrees.sum(axis=1))
         used = np.isin(relation, (Relation.USED, Relation.SUPERTYPE))
-        self.uses = sparse.csr_array(
-            (np.ones(used.sum(), np.float32), (source[used], related[used])), (self.size,) * 2
-        )
+        self.uses = incidence(source[used], related[used], (self.size, self.size))
         self.order = self._order()
         """From 0 to 1: how far along its flow a target is, or else along its file."""
 

@@ -16,6 +16,7 @@ from eltor.learning.arrays import (
     Floats,
     Ints,
     Sparse,
+    incidence,
     inverse_frequency,
     row_lengths,
     scale_rows,
@@ -125,10 +126,8 @@ class TargetIndex:
             for element in self.artifacts
         ]
         self._pairs, numbered = np.unique(np.fromiter(chain(*pairs), np.int64), return_inverse=True)
-        pair_counts = sparse.csr_array(
-            (np.ones(len(numbered), np.float32), numbered, np.cumsum([0, *map(len, pairs)])),
-            (self.size, len(self._pairs)),
-        )
+        holding = np.repeat(np.arange(self.size), list(map(len, pairs)))
+        pair_counts = incidence(holding, numbered, (self.size, len(self._pairs)))
         self.pair_rarity = inverse_frequency(pair_counts)
         self.pair_postings = _normalised(pair_counts.multiply(self.pair_rarity).tocsr(), 0.4).T.tocsr()
 

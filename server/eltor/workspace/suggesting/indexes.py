@@ -10,7 +10,7 @@ from eltor.recovery.index.requirements import StatementIndex
 from eltor.recovery.index.targets import TargetIndex
 from eltor.recovery.ranking.ranker import shipped_name
 
-_INDEXES = Cache("indexes", 1, 512 << 20)
+_INDEXES = Cache("indexes", 2, 512 << 20)
 _QUICK_TO_INDEX = 1000
 """Elements or requirements."""
 

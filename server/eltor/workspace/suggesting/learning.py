@@ -13,7 +13,7 @@ from eltor.recovery.ranking.ranker import TeamWeights, shipped_name
 from eltor.recovery.recoverer import Recoverer
 from eltor.recovery.team import history, learn
 
-_WEIGHTS = Cache("team-weights", 2)
+_WEIGHTS = Cache("team-weights", 3)
 _QUICK_TO_LEARN = 100
 """Up to this many linked requirements, learning takes a second and follows every edit."""
 _WRITES_LOOKED_BACK = 50
