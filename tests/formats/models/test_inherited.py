@@ -90,3 +90,17 @@ def test_a_default_of_a_stereotype(given, old, new, is_noticed):
     before, after = (load({"m": model, "p": uml(text)}) for text in (PROFILE, PROFILE.replace(old, new)))
     assert (by_id(before, "m#door") != by_id(after, "m#door")) == is_noticed
     assert before.connected_files["m"] == {"m", "p"}
+
+
+@pytest.mark.parametrize(("given", "is_noticed"), [("", True), ('timeout="5"', False)])
+def test_a_default_of_a_metamodel(given, is_noticed):
+    def metamodel(default):
+        door = eclass("Door", attribute("name") + attribute("timeout", f'defaultValueLiteral="{default}"'))
+        return ecore(
+            eclass("Train", reference("doors", "#//Door", 'upperBound="-1" containment="true"')) + door
+        )
+
+    model = instance(f'<doors xmi:id="door" name="Door" {given}/>')
+    before, after = (load(model, metamodel(default)) for default in (3, 30))
+    assert (by_id(before, "m#door") != by_id(after, "m#door")) == is_noticed
+    assert (before.parts(0) != after.parts(0)) == is_noticed

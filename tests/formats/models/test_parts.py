@@ -279,7 +279,8 @@ def test_a_metamodel_tells_defaults_and_which_order_is_idle():
         assert not changed_parts(text, "/", old, new, metamodel=metamodel)
         assert changed_parts(text, "/", old, new)
     assert changed_parts(text, "/", '"40"', '"40" lit="false"', metamodel=metamodel)
-    assert by_id(load(text, metamodel), "m#/") == by_id(load(text), "m#/")
+    without_default = metamodel.replace('defaultValueLiteral="true"', "")
+    assert by_id(load(text, without_default), "m#/") == by_id(load(text), "m#/")
 
 
 def test_a_large_package_has_a_short_text_that_still_notices_each_change():

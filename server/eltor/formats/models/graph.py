@@ -65,7 +65,7 @@ class ModelSet:
         return self._parts.of(index, unwatched)
 
     def fingerprint_by_id(self, index: int, unwatched: Collection[str] = ()) -> str:
-        """Of what `parts` covers, but the same when a metamodel goes or a container or target is renamed."""
+        """Of what `parts` covers, but the same after renaming a container or target, or without a plain metamodel."""
         return hashed(part[:3] for part in self._parts.of(index, unwatched, by_id=True))
 
     def find(self, uri: str) -> int | None:

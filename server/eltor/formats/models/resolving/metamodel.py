@@ -39,6 +39,8 @@ class MetaClass:
     features: dict[str, Feature] = field(default_factory=dict)
     """With the inherited ones."""
     id_feature: str = ""
+    defaults: dict[str, str] = field(default_factory=dict)
+    """Those that the metamodel spells out."""
 
 
 UNKNOWN = MetaClass()
@@ -109,6 +111,8 @@ class Metamodels:
                     None if is_always_written else default,
                 ),
             )
+            if literal := settings.get("defaultValueLiteral"):
+                found.defaults.setdefault(feature.name, literal)
             if feature.is_attribute and feature.iD:
                 found.id_feature = found.id_feature or feature.name
         return found

@@ -35,9 +35,25 @@ class Parts:
             self._facts[names, by_id] = facts, Inherited(facts)
         facts, inherited = self._facts[names, by_id]
         if (facts, element) not in self._known:
-            parts = [*self._parts(facts, element), *as_parts(inherited.of(element))]
+            parts = [
+                *self._parts(facts, element),
+                *as_parts(inherited.of(element) + self._defaults(element, names)),
+            ]
             self._known[facts, element] = tuple(part for part in parts if part.name.casefold() not in names)
         return self._known[facts, element]
+
+    def _defaults(self, element: int, unwatched: frozenset[str]) -> list[Fact]:
+        """Of the element and its contents. They count where ids do too, as the file itself does not show them."""
+        index, found = self._index, set()
+        for one in (pending := [element] if index.file_of(element).has_defaults else []):
+            pending += index.tree.children(one)
+            if index.file_of(one).has_defaults:
+                found.update(index.file_of(one).defaults(one, index.graph.elements[one]))
+        return [
+            Fact(INHERITED, f"{owner}.{name}: {value}")
+            for owner, name, value in sorted(found)
+            if name.casefold() not in unwatched
+        ]
 
     def _parts(self, facts: Facts, element: int) -> list[Part]:
         tree, kind = facts.index.tree, facts.index.type_of(element)

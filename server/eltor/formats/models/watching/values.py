@@ -91,6 +91,16 @@ class FileValues:
                 found.append((feature, value))
         return found
 
+    def defaults(self, index: int, element: Artifact) -> list[tuple[str, str, str]]:
+        """Class, feature and value of what it has by its metamodel, whether or not the file repeats it."""
+        own = self.classes[index - self.resource.offset]
+        written = dict(self.attributes(index, element, self.type_of(index, element))) if own.defaults else {}
+        return [(own.name, name, value) for name, value in own.defaults.items() if name not in written]
+
+    @cached_property
+    def has_defaults(self) -> bool:
+        return any(one.defaults for one in set(self.classes))
+
     def others(self, index: int, element: Artifact, kind: str) -> list[tuple[str, str]]:
         """What the graph leaves out or simplifies: marked-up documentation, and all that tools add."""
         found, own = [], index - self.resource.offset
