@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import repeat
 
 from eltor.core.artifact import Artifact
 from eltor.core.end import CODE, REQUIREMENTS, End, Ref
@@ -84,12 +85,11 @@ class Levels:
         if not group:
             return [ref for group in self._artifacts.groups for ref in self.members(level, group)]
         if group not in self._members:
-            index = self._artifacts.index(group)
-            numbers: Iterable[int] = index.graph.linkable
-            if group == REQUIREMENTS:
-                numbers = (at for at, requirement in enumerate(index.artifacts) if not requirement.retired)
-            refs = (Ref(group, at) for at in numbers)
-            self._members[group] = grouped((self.of(ref), ref) for ref in refs)
+            # A group of elements outlasts each decision, and each keystroke in a document.
+            holder, rules = self._artifacts.groups[group], (self._levels, self._by_file)
+            if (known := holder.members) is None or known[0] != rules:
+                known = holder.members = rules, self._by_level(group)
+            self._members[group] = known[1]
         return self._members[group].get(level, ())
 
     def subjects(self, level: str) -> Sequence[Ref]:
@@ -166,6 +166,16 @@ class Levels:
         if level and self.is_of_tests(level.name):
             return True
         return realises(type) or (lower.group == REQUIREMENTS and type in (DERIVES, REFINES))
+
+    def _by_level(self, group: str) -> dict[str, list[Ref]]:
+        index = self._artifacts.index(group)
+        numbers: Iterable[int] = index.graph.linkable
+        if group == REQUIREMENTS:
+            numbers = (at for at, requirement in enumerate(index.artifacts) if not requirement.retired)
+        refs = list(map(tuple.__new__, repeat(Ref), zip(repeat(group), numbers)))
+        if not self.are_declared:
+            return {self.names[group != REQUIREMENTS]: refs}
+        return grouped(zip(map(self.of, refs), refs, strict=True))
 
     def _level_named(self, word: str, upper: str) -> str:
         """Where an item of this type would be. The word itself, if there is no such level."""

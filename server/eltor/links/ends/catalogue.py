@@ -28,6 +28,8 @@ class Group:
         self.successors = Successors(self.locator)
         self.unchanged: dict[End, Ref] = {}
         """The stored ends that were judged and found as they were."""
+        self.members: tuple[object, dict[str, list[Ref]]] | None = None
+        """By level, after the rules that they were sorted by."""
 
 
 class Catalogue:
