@@ -81,12 +81,6 @@ class Snapshot:
     def levels(self) -> Levels:
         return Levels(self.settings.levels, self.sources.levels, self.artifacts)
 
-    @property
-    def hops(self) -> set[tuple[str, str]]:
-        """The groups of the ends that may be linked. `levels.may_link` is exact."""
-        lowers = self.artifacts.groups if self.settings.levels else self.groups
-        return {(REQUIREMENTS, group) for group in lowers}
-
     @cached_property
     def chain(self) -> Chain:
         return Chain(self.link_state)
@@ -191,11 +185,6 @@ class Snapshot:
             return links
         links.sort(key=lambda link: (link.status is Status.BROKEN) != broken_first)
         return [self._link_to(links, name, lower) for lower in dict.fromkeys(lowers)]
-
-    def is_untraced(self, requirement: int) -> bool:
-        """Whether it has no link and needs one. `chain.unmet` tells each need apart."""
-        ref = Ref(REQUIREMENTS, requirement)
-        return bool(self.chain.unmet(ref)) and not any(link.covers for link in self.link_state.below(ref))
 
     def successors(self, link: Link) -> Sequence[Successor]:
         """Where a broken link may belong now, the likeliest first."""
