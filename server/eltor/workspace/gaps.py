@@ -17,7 +17,7 @@ _VERDICTS = {Outcome.FAILED: "failed", Outcome.SKIPPED: "was skipped", Outcome.M
 
 
 def chain_findings(snapshot: Snapshot) -> list[Problem]:
-    """Those that do not depend on a minimum of coverage. It runs no git."""
+    """Those that do not depend on a minimum of coverage. Only the age of test results takes git."""
     return [*_stated_problems(snapshot), *_orphans(snapshot), *_unverified(snapshot)]
 
 

@@ -12,16 +12,18 @@ from eltor.core.end import REQUIREMENTS
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.models.collector import leave_to_collector, paused_collector
 from eltor.formats.unreadable import UnreadableError
+from eltor.git.repository import head_commit, repository_of
 from eltor.links.chain.coverage import NOTHING_NEEDED
 from eltor.workspace.checking import coverage, findings
 from eltor.workspace.loading.files import current_digest
 from eltor.workspace.loading.loader import Loader
 from eltor.workspace.loading.notes import empty_files, uncounted_links, unknown_kinds
+from eltor.workspace.loading.reports import times_of
 from eltor.workspace.loading.settings import SETTINGS_FILE
 from eltor.workspace.loading.snapshot import Snapshot
 from eltor.workspace.overlooked import Surroundings, overlooked
 
-_VERDICTS = Cache("verdicts", 1)
+_VERDICTS = Cache("verdicts", 2)
 
 
 class Verdict(NamedTuple):
@@ -88,7 +90,10 @@ def check_folder(root: Path, minimum_coverage: float | None) -> Verdict:
 
 
 def _circumstances(surroundings: Surroundings, around: list[Problem]) -> str:
-    return cache_key(ascii((surroundings.sources, around)))
+    root, reports = surroundings.root, surroundings.sources.results
+    # The same bytes of a report may be those of a later run, or have been committed since.
+    ages = (times_of(root, reports), repository_of(root) and head_commit(root)) if reports else ()
+    return cache_key(ascii((surroundings.sources, around, ages)))
 
 
 def _installation() -> object:

@@ -32,6 +32,9 @@ class CodeContents(Contents):
         source, own = self.files[position], index - self.offsets[position]
         return (*source.parts(own), *filter(None, [self._imported.part(source, own)]))
 
+    def source_of(self, index: int) -> SourceFile:
+        return self.files[bisect_right(self.offsets, index) - 1]
+
     def body(self, index: int) -> "Body":
         return self._bodies[index]
 

@@ -77,6 +77,11 @@ class SourceFile:
         rows = self.details.constants
         return grouped((name, Constant(name, digest, (start, end))) for name, digest, (start, end) in rows)
 
+    @property
+    def tokens_digest(self) -> str:
+        """Of its code, without comments and layout."""
+        return self.details.parts[0][0][1] if self.packed_details else ""
+
     def parts(self, index: int) -> tuple[Part, ...]:
         text, comments, parts, *_ = self.details
         shown = []

@@ -23,6 +23,7 @@ from eltor.workspace.workspace import Workspace
 
 _STEERING = (SETTINGS_FILE, LINK_FILE, ".gitignore", ".doorstop.yml")
 _BLOBS_AT_ONCE = 2000
+_SAME_TIME = 10**9
 
 
 class Revision(NamedTuple):
@@ -116,6 +117,9 @@ def open_revision(now: Snapshot, revision: str) -> Iterator[Revision]:
         except UnreadableError as error:
             raise EltorError(f"at {revision}, {error.problem(SETTINGS_FILE)}") from error
         copy(may_be_read(now.root, settings))
+        # The order of copying must not make code look newer than its results.
+        for path in filter(Path.is_file, Path(scratch).rglob("*")):
+            os.utime(path, (_SAME_TIME, _SAME_TIME))
         workspace = Workspace(own.parent)
         # Only reading a document tells which pictures and other files it includes.
         while copy({plain(now.root / file) for file in workspace.refresh().included}.__contains__):

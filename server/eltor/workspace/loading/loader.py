@@ -7,7 +7,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from eltor.core.document import Document
-from eltor.core.end import ELEMENTS
+from eltor.core.end import CODE, ELEMENTS
 from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.models import ModelFile, build_graph, read_model
@@ -30,10 +30,20 @@ from eltor.workspace.loading.files import (
     stamp,
 )
 from eltor.workspace.loading.readers import ReaderFiles
+from eltor.workspace.loading.reports import ReportAges, times_of
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings, line_of_setting, parse_settings
 from eltor.workspace.loading.snapshot import Snapshot
 
-_WATCHED = ("settings_problem", "sources", "source_problems", "settings", "groups", "log", "reports")
+_WATCHED = (
+    "settings_problem",
+    "sources",
+    "source_problems",
+    "settings",
+    "groups",
+    "log",
+    "reports",
+    "report_ages",
+)
 
 
 class Loader:
@@ -56,6 +66,7 @@ class Loader:
         self._readers = {reader.group: ReaderFiles(root, reader) for reader in READERS}
         self._reports = FileCache(root, read_report, _unread_report)
         self._graph_inputs: object = None
+        self._age_inputs: object = None
         self._log_stamp: Hashable = None
         self._settings_data = b""
         self._last = Snapshot(root, Settings(), None, Sources(), [], [], build_graph([]), {}, {}, Log())
@@ -85,6 +96,7 @@ class Loader:
             documents=documents,
             log=log,
             reports=list(map(self._reports.get, sources.results)),
+            report_ages=self._report_ages(sources),
         )
         return self._publish(self._with_groups(snapshot, buffers))
 
@@ -162,7 +174,13 @@ class Loader:
             contents=contents,
             groups=groups,
             source_problems=problems,
+            unsaved=frozenset(buffers),
         )
+
+    def _report_ages(self, sources: Sources) -> ReportAges | None:
+        inputs = times_of(self._root, sources.results), sources.others.get(CODE, ())
+        is_known, self._age_inputs = inputs == self._age_inputs, inputs
+        return self._last.report_ages if is_known else ReportAges(self._root, *inputs) if inputs[0] else None
 
     def _read_settings(self) -> Settings:
         path = self._root / SETTINGS_FILE

@@ -33,6 +33,7 @@ from eltor.links.file.log import Log
 from eltor.links.judging import Judge
 from eltor.links.state import LinkState
 from eltor.workspace.loading.discovery import Sources
+from eltor.workspace.loading.reports import ReportAges
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings
 
 
@@ -60,6 +61,9 @@ class Snapshot:
     """The pictures and other files that documents refer to, whether they exist or not."""
     reports: Sequence[ResultFile] = ()
     """The results of tests."""
+    report_ages: ReportAges | None = None
+    unsaved: frozenset[str] = frozenset()
+    """The files that were read from an editor's buffer."""
     earlier: LinkState | None = None
     """Of an earlier snapshot of the same groups. It only saves time."""
 
@@ -88,7 +92,13 @@ class Snapshot:
     @cached_property
     def verification(self) -> Verification:
         results = Results(self.contents[CODE].graph, self.reports) if self.settings.results else None
-        return Verification(self.link_state, self.chain, results)
+        ages = self.report_ages
+        return Verification(
+            self.link_state,
+            self.chain,
+            results,
+            lambda runs: ages.outdated(runs, self.unsaved) if ages else (),
+        )
 
     @cached_property
     def stated(self) -> StatedLinks:
