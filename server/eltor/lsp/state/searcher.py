@@ -80,7 +80,7 @@ class Searcher:
         self._notify = editor.notices(base)
         self._one_at_a_time = asyncio.Lock()
         self._near_first = asyncio.Lock()
-        """Learning starts only when what the user sees has been searched."""
+        """Learning goes on only when what the user sees has been searched."""
         self._plan_changed = asyncio.Event()
         self._searched = asyncio.Event()
         self._announce_later = Throttled(self._announce, _LATER_SECONDS)
@@ -238,10 +238,21 @@ class Searcher:
             await asyncio.sleep(_QUIET_SECONDS)
 
     async def _prepare(self, layout: Layout, hops: list[Hop], work: Work) -> None:
-        await self._ask(layout, work, lambda progress: self.advisor.prepare(layout.snapshot, hops, progress))
+        def behind_near(progress: Progress) -> Progress:
+            def step(title: str, done: int, total: int) -> None:
+                # Not for ever, as that search may need something that this thread holds.
+                latest = time.monotonic() + _QUIET_SECONDS
+                while (self._typing_seconds() or self._near_first.locked()) and time.monotonic() < latest:
+                    time.sleep(_TYPING_SECONDS + _QUICK_SECONDS)
+                progress(title, done, total)
+
+            return step
+
+        advisor, snapshot = self.advisor, layout.snapshot
+        await self._ask(layout, work, lambda progress: advisor.prepare(snapshot, hops, behind_near(progress)))
         if self._suggestions.note_ranker(self.advisor.improvements):
             self.wake()
-        await self._ask(layout, work, lambda progress: self.advisor.embed_all(layout.snapshot, progress))
+        await self._ask(layout, work, lambda progress: advisor.embed_all(snapshot, behind_near(progress)))
 
     async def _ask(self, layout: Layout, work: Work, question: Callable[[Progress], T]) -> T | None:
         """None if a model or code changed meanwhile. An edit to a document stops nothing, because what takes
