@@ -146,7 +146,8 @@ async def test_a_word_document_is_reviewed_through_the_trace_view(start, root):
 
 async def test_a_hover_has_five_candidates_where_nothing_is_suggested_and_tells_namesakes_apart(start, root):
     valves = "".join(
-        f'<part xmi:id="{owner}" name="{owner}"><part xmi:id="{owner}-valve" name="ReliefValve"/></part>'
+        f'<system xmi:id="{owner}" name="{owner}"><system xmi:id="{owner}-top" name="Top">'
+        f'<part xmi:id="{owner}-valve" name="ReliefValve"/></system></system>'
         for owner in ("Boiler", "Tank")
     )
     seats = "".join(f'<part xmi:id="seat{number}" name="Seat{number}"/>' for number in range(200))
@@ -161,4 +162,4 @@ async def test_a_hover_has_five_candidates_where_nothing_is_suggested_and_tells_
     heading, *candidates = (await editor.hover(spec, "GEN-1")).split("\n- ")
     assert ("Nothing is worth suggesting" in heading, len(candidates)) == (True, 5)
     hover = await editor.hover(spec, "AIR-1")
-    assert "[Boiler.ReliefValve]" in hover and "[Tank.ReliefValve]" in hover
+    assert hover.count("[Top.ReliefValve]") == 2 and "in Boiler › Top" in hover and "in Tank › Top" in hover

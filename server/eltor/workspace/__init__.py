@@ -59,6 +59,7 @@ if TYPE_CHECKING:
         label_of,
         link_label,
         link_note,
+        nearest_owners,
         owners_of,
         results_note,
         titled_text,
@@ -107,7 +108,8 @@ _LAZY = {
     "reviewing.browsing": "matching",
     "reviewing.card": "lost_repairs lost_successors lower_moves may_approve",
     "reviewing.loop": "ReviewLoop",
-    "reviewing.naming": "further_parts label_of link_label link_note owners_of results_note titled_text",
+    "reviewing.naming": "further_parts label_of link_label link_note nearest_owners owners_of "
+    "results_note titled_text",
     "reviewing.obstacles": "obstacles",
     "reviewing.queue": "DUE Scope find_sections lost_links state_of",
     "reviewing.review": "Review",

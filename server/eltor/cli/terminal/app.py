@@ -159,8 +159,9 @@ class ReviewApp(App[None], inherit_bindings=False):
         body = height - 2 - len(footer.lines)
         room = body if is_wide else body - len(subject.lines)
         cursor = self._draw_rows(screen, right - _MARGINS, is_wide, is_tight=room < _ROOMY * len(screen.rows))
-        # Above the list, the requirement comes first, and its neighbours get what the list leaves over.
-        share = min(len(subject.lines), max(body - len(rows.lines), min(len(own), body * 2 // 3)))
+        # Above the list, the requirement's text comes first. The rest of it gets what the list leaves over.
+        least = min(max(len(own), body // 3), body * 2 // 3)
+        share = min(len(subject.lines), max(body - len(rows.lines), least))
         footer.styles.height, subject.styles.height = len(footer.lines), body if is_wide else share
         subject.styles.width, rows.styles.width = left, right
         self.query_one("#body").set_class(is_wide, "wide")

@@ -55,11 +55,11 @@ def subject(shown: Subject, comparisons: Iterable[ComparedPart]) -> Iterator[Ren
         yield Padding(Group(plain(name.capitalize(), "dim"), marked(text)), (1, 0, 0, 0))
     for comparison in comparisons:
         yield Padding(_side_by_side(comparison), (1, 0, 0, 0))
-    if shown.attributes:
-        yield Padding(_facts((name, plain(value)) for name, value in shown.attributes), (1, 0, 0, 0))
 
 
 def surroundings(shown: Subject) -> Iterator[RenderableType]:
+    if shown.attributes:
+        yield Padding(_facts((name, plain(value)) for name, value in shown.attributes), (1, 0, 0, 0))
     if shown.around:
         yield Padding(_facts((name, plain(text, "dim")) for name, text in shown.around), (1, 0, 0, 0))
 
@@ -130,7 +130,7 @@ def _side_by_side(comparison: ComparedPart) -> RenderableType:
 
 def _facts(facts: Iterable[tuple[str, Text]]) -> Table:
     table = Table.grid(padding=(0, 2))
-    table.add_column(max_width=20, overflow="fold")
+    table.add_column(max_width=28, overflow="fold")
     table.add_column(overflow="fold")
     for name, value in facts:
         table.add_row(plain(name, "dim"), value)

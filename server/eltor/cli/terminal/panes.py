@@ -11,6 +11,9 @@ from textual.strip import Strip
 from eltor.cli.terminal import drawing
 from eltor.workspace import Mode, Screen
 
+_MOST_WHEN_TIGHT = 4
+"""Lines of one text in a row."""
+
 
 class Pane(ScrollView, can_focus=False):
     """Shows `lines`, and scrolls up and down only."""
@@ -45,7 +48,11 @@ def row_lines(console: Console, screen: Screen, at: int, is_tight: bool, width: 
     room = max(width - lead.cell_len - (tag.cell_len + 2 if tag else 0), 8)
     for place, text in enumerate(texts):
         own = room if place == 0 else max(width - lead.cell_len, 8)
-        for number, line in enumerate(text.wrap(console, own)):
+        wrapped = list(text.wrap(console, own))
+        if is_tight and screen.mode is Mode.CARD and len(wrapped) > _MOST_WHEN_TIGHT:
+            # It would push the other ticked rows off the screen.
+            wrapped[_MOST_WHEN_TIGHT - 1 :] = [Text("… t shows it all", "dim")]
+        for number, line in enumerate(wrapped):
             if place == number == 0:
                 line.align("left", own)
                 line = Text.assemble(lead, line, "  ", tag)

@@ -41,9 +41,15 @@ class _HoverWriter:
     def __init__(self, markup: PlainText, file: File) -> None:
         self.markup = markup
         self._folder, self._layout, self._snapshot = file.folder, file.layout, file.layout.snapshot
+        self._lowers: list[Ref] = []
+        """All that the hover lists."""
 
     def about_upper(self, trace: TraceView) -> Iterator[str]:
         markup = self.markup
+        self._lowers = [link.lower for link in trace.links[:_MOST_LINES] if link.lower]
+        for offer in trace.offers:
+            best = offer.suggestion.best.members if offer.suggestion.best else ()
+            self._lowers += [member.ref for member in (*best, *offer.others)]
         if trace.ref.group == REQUIREMENTS and (attributes := trace.artifact.attributes[:_MOST_LINES]):
             yield " · ".join(
                 f"{markup.strong(f'{name}:')} {markup.text(one_line(value, 80))}"
@@ -129,12 +135,13 @@ class _HoverWriter:
         return link_note(self._snapshot, link)
 
     def _element(self, ref: Ref) -> str:
-        from eltor.workspace import owners_of, titled_text
+        from eltor.workspace import nearest_owners, titled_text
 
         artifact = self._layout.artifacts[ref]
         if ref.group == REQUIREMENTS:
             return f"{self._name(ref)} · {self.markup.text(one_line(titled_text(artifact), 200))}"
-        return f"{self._name(ref)} · {self.markup.text(f'{artifact.kind} in {owners_of(self._snapshot, ref)[-1]}')}"
+        owners = " › ".join(nearest_owners(self._snapshot, ref, 1, self._lowers))
+        return f"{self._name(ref)} · {self.markup.text(f'{artifact.kind} in {owners}')}"
 
     def _name(self, ref: Ref) -> str:
         artifact, label = self._layout.artifacts[ref], self._layout.label(ref)

@@ -1,6 +1,6 @@
 """A card as the pieces of a screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from eltor.core.end import REQUIREMENTS, End, Ref, Side
 from eltor.core.grouping import grouped
@@ -14,6 +14,7 @@ from eltor.workspace.reviewing.naming import (
     further_parts,
     label_of,
     link_label,
+    nearest_owners,
     owners_of,
     results_note,
     titled_text,
@@ -82,8 +83,9 @@ class Describer:
 
     def rows(self) -> Iterator[Row]:
         card, shortcuts = self._card, iter(SHORTCUTS)
+        refs = [choice.ref for choice in card.choices if choice.ref]
         for at, choice in enumerate(card.choices):
-            row = self.row(choice.ref, at == card.cursor) if choice.ref else Row((choice.label,))
+            row = self.row(choice.ref, at == card.cursor, refs) if choice.ref else Row((choice.label,))
             is_first = at == 0 or card.choices[at - 1].heading != choice.heading
             yield row._replace(
                 heading=choice.heading if is_first or (choice.link and choice.one_of) else "",
@@ -93,15 +95,18 @@ class Describer:
                 note=choice.note,
             )
 
-    def row(self, ref: Ref, with_details: bool) -> Row:
+    def row(self, ref: Ref, with_details: bool, shown_with: Sequence[Ref] = ()) -> Row:
         snapshot, artifact = self._snapshot, self._snapshot.artifacts[ref]
+        owners = (
+            owners_of(snapshot, ref)
+            if with_details
+            else nearest_owners(snapshot, ref, _NEAREST_OWNERS, shown_with)
+        )
         text = titled_text(artifact) if ref.group == REQUIREMENTS else artifact.text
         return Row(
             self.marked(label_of(snapshot, ref)),
             kind=artifact.kind,
-            owners=self.marked(
-                " › ".join(owners_of(snapshot, ref)[0 if with_details else -_NEAREST_OWNERS :])
-            ),
+            owners=self.marked(" › ".join(owners)),
             documentation=self.marked(text if with_details else shortened(text, _DETAIL_LENGTH)),
             details=tuple(self._details(ref)) if with_details else (),
             ref=ref,

@@ -65,9 +65,9 @@ class _Picker(HelpList):
         uppers = [hop.upper for hop in levels.hops]
         self._levels = list(dict.fromkeys(uppers)) if card.item.is_gone else [card.item.level]
 
-    def _row(self, ref: Ref, at: int) -> Row:
+    def _row(self, ref: Ref, at: int, shown_with: Sequence[Ref] = ()) -> Row:
         card = self._card
-        row = self._describer.row(ref, at == self.cursor)
+        row = self._describer.row(ref, at == self.cursor, shown_with)
         own = next((place for place, choice in enumerate(card.choices) if choice.ref == ref), None)
         if own is None:
             return row._replace(ticked=False)
@@ -97,7 +97,7 @@ class SearchList(_Picker):
         return self._found[self.cursor] if self._found else None
 
     def row(self, at: int) -> Row:
-        return self._row(self._found[at], at)
+        return self._row(self._found[at], at, self._found)
 
     def type(self, text: str) -> None:
         self._found, self.cursor = matching(self._card.snapshot, self._levels, text, _MOST_FOUND), 0

@@ -1,6 +1,8 @@
 """What the review and the editor call artifacts and links."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby, zip_longest
 
 from eltor.core.artifact import Artifact
 from eltor.core.end import REQUIREMENTS, STATEMENT, Ref
@@ -27,7 +29,18 @@ def owners_of(snapshot: Snapshot, ref: Ref) -> list[str]:
         if ref.group == REQUIREMENTS
         else snapshot.artifacts.index(ref.group).path(ref.number)
     )
-    return [" ".join(name.split()) for name in names if name] or [artifact.file]
+    return [name for name, _ in groupby(" ".join(name.split()) for name in names if name)] or [artifact.file]
+
+
+def nearest_owners(snapshot: Snapshot, ref: Ref, count: int, shown_with: Iterable[Ref]) -> list[str]:
+    """As many more as it takes to tell it from its namesakes among those that it is shown with."""
+    label, owners = label_of(snapshot, ref), owners_of(snapshot, ref)
+    start = max(len(owners) - count, 0)
+    for other in shown_with:
+        if other != ref and label_of(snapshot, other) == label:
+            pairs = enumerate(zip_longest(owners, owners_of(snapshot, other)))
+            start = min(start, next((at for at, (own, theirs) in pairs if own != theirs), start))
+    return owners[start:]
 
 
 def further_parts(snapshot: Snapshot, ref: Ref) -> list[tuple[str, str]]:
