@@ -133,10 +133,10 @@ def test_what_cannot_be_reviewed_is_explained(tram, arguments, status, said):
 
 async def test_a_long_documentation_hides_no_other_row(tram):
     model = tram.root / "tram.xmi"
-    model.write_text(model.read_text().replace("each door.", f"each door. {'It is so. ' * 120}The end."))
+    model.write_text(model.read_text().replace("each door.", f"each door. {'It is so. ' * 120}Finis."))
     async with opened(tram, (80, 28)) as pilot:
         terminal = Terminal(pilot)
         await terminal.press(*"/doorcontroller", "enter")
-        assert "PassengerDoor" in terminal.text("rows") and "The end." not in terminal.text("rows")
+        assert "PassengerDoor" in terminal.text("rows") and "Finis." not in terminal.text("rows")
         await pilot.resize_terminal(80, 50)
-        assert "The end." in await terminal.press("t")
+        assert "Finis." in await terminal.press("t")
