@@ -6,7 +6,8 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { inEnvironment, lastWords, onPath, run } from "./locate";
 
-const VERSIONS = ["3.15", "3.14", "3.13", "3.12", "3.11"];
+/** Tried before the default Python, since the sentence encoder has no library for a newer one. */
+const VERSIONS = ["3.13", "3.12", "3.11", "3.14"];
 const PRINT_VERSION = "import ensurepip, sys; assert sys.version_info >= (3, 11); print('%d.%d' % sys.version_info[:2])";
 
 function ownWheel(context: vscode.ExtensionContext): string {
@@ -53,10 +54,10 @@ export async function installServer(context: vscode.ExtensionContext, log: vscod
 async function findPython(wanted: string[]): Promise<[string, ...string[]]> {
   const versions = wanted.length ? wanted : VERSIONS;
   const commands = [
+    ...versions.flatMap((version) => [[`python${version}`], ["py", `-${version}`]]),
     ["python3"],
     ["python"],
     ["py"],
-    ...versions.flatMap((version) => [[`python${version}`], ["py", `-${version}`]]),
   ] as [string, ...string[]][];
   for (const [name, ...choice] of commands) {
     for (const python of onPath(name)) {
