@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from eltor.commits.index.people import NOBODY, People
@@ -67,6 +67,7 @@ def test_the_word_issue_states_a_link_where_it_refers_to_one(message):
         "".join
     )
 )
+@example("#7DOOR-12")
 def test_no_link_can_be_read_from_what_a_model_sees(message):
     assert KEYS.ids_in(KEYS.remove(message)) == []
 

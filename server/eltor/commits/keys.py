@@ -50,10 +50,14 @@ class KeyPattern:
 
     def remove(self, text: str) -> str:
         """Also removes what only resembles a key, such as `DOOR12Test`, since it could give a link away."""
-        return "\n".join(
-            self._mention.sub(" ", line) if self._hint.search(line.lower()) else line
-            for line in text.split("\n")
-        )
+        return "\n".join(map(self._without_keys, text.split("\n")))
+
+    def _without_keys(self, line: str) -> str:
+        """Removing one key can uncover the next, as in `#7DOOR-12`."""
+        removed = 1
+        while removed and self._hint.search(line.lower()):
+            line, removed = self._mention.subn(" ", line)
+        return line
 
     def mentions(self, text: str) -> list[str]:
         """Each as `DOOR-12`, `12` or `owner/repository#12`."""
