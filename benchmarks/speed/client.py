@@ -44,6 +44,7 @@ class Client:
         self.lines: dict[str, list[str]] = {}
         self.diagnostics: dict[str, Json] = {}
         """The latest notification for each file."""
+        self.review_screen: Json = {}
         self._sent = 0
         self._arrivals: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
         Thread(target=self._receive, daemon=True).start()
@@ -114,6 +115,17 @@ class Client:
         sent, version = time.perf_counter(), self.change(file, line, text, replaced)
         return self.wait_for(lambda: self.diagnostics.get(file, {}).get("version") == version) - sent
 
+    def press(self, key: str) -> float:
+        """The seconds from a key of the review until the next finished screen."""
+        sent, screen = time.perf_counter(), self.review_screen
+        self._send(method="eltor/reviewInput", params={"serial": screen["serial"], "key": key})
+        return self.wait_for_screen(screen["inputs"] + 1) - sent
+
+    def wait_for_screen(self, inputs: int) -> float:
+        return self.wait_for(
+            lambda: self.review_screen.get("inputs") == inputs and not self.review_screen["is_searching"]
+        )
+
     def _document(self, file: str) -> Json:
         return {"uri": (self.root / file).as_uri()}
 
@@ -146,6 +158,8 @@ class Client:
         elif method == "textDocument/publishDiagnostics":
             file = params["uri"].removeprefix(f"{self.root.as_uri()}/")
             self.diagnostics[file] = params
+        elif method == "eltor/reviewScreen":
+            self.review_screen = params
         return arrived, message
 
 

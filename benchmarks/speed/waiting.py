@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,6 +28,7 @@ for name in names[3::25] + names[4::25]:
     spent.append(time.perf_counter() - started)
 print(statistics.median(spent[len(spent) // 2 :]))
 """
+_READING_SECONDS = 1
 _COMMITS = 100_000
 _TYPED = (
     "The on-board shall apply the emergency brake when the train is tripped.",
@@ -74,6 +76,8 @@ def _railway(stage: Stage) -> Iterator[_Figure]:
     yield _timed("One suggestion, warm, through the API", float(script))
     yield _timed("From the last keystroke to the fresh suggestion, with the pause", _typing(site))
     yield _batch(stage.railway(few_links=True))
+    if site.python == sys.executable:
+        yield _timed("In the review, from a decision to the next suggestion", _reviewing(site))
 
 
 def _large(stage: Stage) -> Iterator[_Figure]:
@@ -108,6 +112,19 @@ def _reopened(site: Site) -> float:
     with Client(site, {}) as client:
         client.open(site.document)
         return client.wait_for(lambda: client.found(site.document, "suggestion")) - client.started
+
+
+def _reviewing(site: Site) -> float:
+    with Client(replace(site.duplicate(), cache=site.cache), {"sendStatus": True}) as client:
+        client.request("eltor/startReview", {"root": client.root.as_uri(), "requirement": ""})
+        client.wait_for_screen(0)
+        spent = []
+        for _ in range(15):
+            if not any(row["ticked"] for row in client.review_screen["rows"]):
+                client.press("1")
+            time.sleep(_READING_SECONDS)
+            spent.append(client.press("a"))
+        return median(spent)
 
 
 def _typing(site: Site) -> float:
