@@ -8,7 +8,7 @@ from eltor.learning.evolution import Breeding, evolve
 from eltor.learning.linear import Linear
 from eltor.recovery.ranking.case import Case
 from eltor.recovery.ranking.ranker import Odds
-from eltor.recovery.search.fragments import LEAST_CONFIDENCE, REVIEW_COST, Fragments
+from eltor.recovery.search.fragments import LEAST_CONFIDENCE, REVIEW_COST, SILENCE, Fragments
 from eltor.recovery.search.selection import fitness_of, prefixes, search
 from eltor.recovery.training.fitness import UNTRAINED, Solved, fit_fitness
 from tests.recovery.projects import BYSTANDERS, part, project, recoverer
@@ -71,7 +71,7 @@ def test_the_fitness_learns_what_no_threshold_can():
 def test_a_fragment_is_worth_its_f_measure_less_its_wrong_elements():
     among, masks = fragments([0.5, 0.4, 0.3]), np.array([[True, True, False], [False, False, False]])
     assert np.allclose(among.worth(masks, np.array([True, False, False]), links=3), [0.4 - REVIEW_COST, 0])
-    assert np.allclose(among.worth(masks, np.zeros(3, bool), links=0), [-2 * REVIEW_COST, 0.5])
+    assert np.allclose(among.worth(masks, np.zeros(3, bool), links=0), [-2 * REVIEW_COST, SILENCE])
 
 
 def test_long_shots_are_never_suggested():

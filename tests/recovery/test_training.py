@@ -7,6 +7,7 @@ import pytest
 from benchmarks import corpus, outcomes
 from benchmarks.probe import STORED, probe
 from eltor.core.project import Evidence
+from eltor.learning import network
 from eltor.recovery.ranking.case import Case
 from eltor.recovery.ranking.ranker import Ranker, shipped_ranker
 from eltor.recovery.team import accuracies
@@ -79,7 +80,8 @@ def training_project(number):
     return corpus.indexed(case, links, None, f"set/{number}", str(number // 2))
 
 
-def test_a_general_ranker_serves_a_workspace_that_it_has_not_seen():
+def test_a_general_ranker_serves_a_workspace_that_it_has_not_seen(monkeypatch):
+    monkeypatch.setattr(network, "_EPOCHS", 10)
     reviews = [review for number in range(7) for review in simulate(training_project(number))]
     ranker = Ranker.from_json(fit_ranker(reviews).to_json())
     assert ranker.network

@@ -182,15 +182,14 @@ def size_table(case: Case, scores: Floats) -> Table:
 def level_table(case: Case, logits: Floats) -> Table:
     """Before a team has linked much, requirements and files are linked otherwise than model elements.
 
-    A lower requirement derives from the one that it is likest, however many that one has already. All
-    files that come close to the best one are likely.
+    A lower requirement derives from the one that it is likest, however many that one has already.
     """
     table, categories = case.table, case.index.category[case.targets]
     shared = {"one": 1, "logit": logits / 2}
     inputs = {
         "requirement": shared
         | {"margin": 10 * table["competition.blend_margin"], "rank": table["similarity.rank"]},
-        "file": shared | {"relevance": 6 * table["similarity.relevance"] - 3},
+        "file": shared,
     }
     columns = {
         f"{category}.{name}": (categories == category) * (1 - case.context("team.trust")) * values
@@ -211,7 +210,10 @@ def blend_table(case: Case, logits: Floats, network: Floats) -> Table:
         "sure_reference": 6 * sigmoid(12 * table["naming.reference"] - 7),
     }
     weights = {name: (categories == name) * case.index.described_share**2 for name in DESCRIBED}
-    weights["all"] = np.sum(list(weights.values()), axis=0)
+    # A component with a comment can be meant without being named.
+    weights["component"] *= 1 - table["traits.is_documented"]
+    # Too few documents describe components for the network to have learnt them.
+    weights["all"] = np.sum([weight for name, weight in weights.items() if name != "component"], axis=0)
     columns = {
         f"{c}.{name}": weight * values for c, weight in weights.items() for name, values in inputs.items()
     }
@@ -224,7 +226,9 @@ def gate_table(case: Case, if_linked: Floats) -> Table:
     facts |= {"reference": 3 * float(case.table["naming.reference"].max()) * case.index.described_share**2}
     facts |= {"one": 1, "best": best, "total": float(np.log(if_linked.sum() + 0.05))}
     described = {f"{name}.described": value * case.index.described_share**2 for name, value in facts.items()}
-    unrelated = case.context("requirement.unrelated") * (1 - case.index.described_share**2)
+    # Right after a linked requirement, one may well go on about the same element in other words.
+    unrelated = case.context("requirement.unrelated") * (1 - case.context("team.nearest"))
+    unrelated *= 1 - case.index.described_share**2
     return Table.of(
         facts | described | {"cites": case.table["similarity.cites"].max(), "unrelated": unrelated}, 1
     )

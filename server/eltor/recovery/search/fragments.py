@@ -11,7 +11,7 @@ from eltor.recovery.ranking.ranker import Odds
 
 GENES = 40
 """How many of a requirement's likeliest candidates the search combines."""
-SILENCE = 0.5
+SILENCE = 0.35
 """What rightly saying "no link" is worth, where a perfect fragment is worth 1."""
 REVIEW_COST = 0.01
 """What a wrong element costs the person who must read and reject it."""

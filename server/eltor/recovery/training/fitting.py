@@ -39,6 +39,8 @@ _SCORER_PRIOR = {
     "similarity.meaning_heading_z": 0.15,
 }
 _GATE_PRIOR = {"one": 1.0, "cites": 9.0, "requirement.informative": -6.0}
+_FIXED_IN_BLEND = {"component.logit": -1.4, "component.network": 0.0}
+"""Three documents can teach how plainly a component must be named, and little else."""
 _UNRELATED = -7.0
 """Not learnt: the public systems projects score only the requirements that have links."""
 
@@ -152,8 +154,9 @@ def fit_level(ranker: Ranker, reviews: Sequence[SimulatedReview]) -> Linear:
     logits = [ranker.logits(e.case, ranker.scores(e.case, team)) for e, team in replay(ranker, taught)]
     examples = _examples(taught)
     tables = [level_table(e.case, own) for e, own in zip(examples, logits, strict=True)]
-    # Unlike the other steps, it weighs every link the same: requirements with many are the point.
-    weights = example_weights(taught) * np.sqrt([example.links for example in examples])
+    # Requirements with many lower requirements are the point; those with many files are the exception.
+    powers = np.array([-1 if "file" in example.case.index.category else 0.5 for example in examples])
+    weights = example_weights(taught) * np.maximum([example.links for example in examples], 1) ** powers
     return _fit_logits(tables, examples, weights, _LEVEL_L2, np.concatenate(logits))
 
 
@@ -173,10 +176,14 @@ def fit_network(ranker: Ranker, reviews: Sequence[SimulatedReview]) -> tuple[Ran
         for example, team in replay(ranker, [review]):
             offsets.append(ranker.logits(example.case, ranker.scores(example.case, team)))
             tables.append(blend_table(example.case, offsets[-1], network(example.case.table)))
-    blend = _fit_logits(
-        tables, _examples(taught), example_weights(taught), _BLEND_L2, np.concatenate(offsets)
+    fixed, names = (
+        Linear(_FIXED_IN_BLEND),
+        tuple(name for name in tables[0].names if name not in _FIXED_IN_BLEND),
     )
-    ranker = replace(ranker, blend=blend)
+    offset = np.concatenate([own + fixed(table) for own, table in zip(offsets, tables, strict=True)])
+    free = [Table(names, table.pick(names)) for table in tables]
+    blend = _fit_logits(free, _examples(taught), example_weights(taught), _BLEND_L2, offset)
+    ranker = replace(ranker, blend=Linear({**blend.weights, **_FIXED_IN_BLEND}))
     return replace(ranker, network=Perceptron.mean_of(networks[_NETWORK_FOLDS:])), [
         replace(ranker, network=n) for n in unseen
     ]
