@@ -107,3 +107,27 @@ def test_an_adopted_link_has_no_successor_that_the_model_does_not_state(bench):
     assert [row["new_requirement"] for row in bench.rows("links", "repair")] == [""]
     bench.run("links", "remove", "--broken")
     bench.run("check")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_noticed"),
+    [
+        ('extent="full"', 'extent="partial"', True),
+        ('extent="full"', "", True),
+        ("By test", "By review", True),
+        ('name="Holds"', 'name="Helps"', True),
+        ("Ann", "Bob", False),
+        ('"a"', '"new"', False),
+    ],
+)
+def test_the_values_of_the_relation_are_watched_with_its_own_link(bench, old, new, is_noticed):
+    comment = '<ownedComment xmi:id="n" body="By test"/>'
+    bench.edit("system.uml", 'supplier="r"/>', f'supplier="r" name="Holds">{comment}</packagedElement>')
+    bench.edit("system.uml", 'base_Abstraction="a"', 'base_Abstraction="a" extent="full" author="Ann"')
+    bench.run("links", "adopt")
+    bench.run("links", "accept", "DR-1", DOOR)
+    bench.edit("system.uml", old, new)
+    status = "suspect" if is_noticed else "model-owned"
+    assert bench.links() == {("SYS-1", DOOR): status, ("DR-1", DOOR): "accepted"}
+    bench.run("links", "confirm", "SYS-1")
+    bench.run("check")

@@ -215,7 +215,7 @@ def regions(*contents):
         (['x="1"', 'x="2"'], ['x="0"', 'x="1"', 'x="9"'], (1, "broken")),
         (["", ""], ['x="0"', "", ""], (2, "accepted")),
         (["", ""], ["", "", ""], (1, "broken")),
-        (['x="1"', 'x="2"'], ['x="2"', 'x="1"'], (0, "accepted")),
+        (['x="1"', 'x="2"'], ['x="2"', 'x="1"'], (0, "suspect")),
         (['x="1"', 'x="2"', 'x="3"'], ['x="2"', 'x="3"'], (0, "accepted")),
         (['x="1"', 'x="2"'], ['x="2"', 'x="3"'], (0, "suspect")),
         (['x="1"', 'x="2"', 'x="3"'], ['x="2"', 'x="4"'], (0, "suspect")),
@@ -284,7 +284,7 @@ def test_no_shuffle_insertion_or_deletion_silently_moves_a_link(order, kept, fea
         link = bench.link()
     if 2 in order[:kept]:
         assert link.lower_name == f"m.xmi#//@regions.{order.index(2)}"
-        is_plain = feature == "name" or sorted(order[:kept]) == [0, 1, 2, 3]
+        is_plain = feature == "name" or (sorted(order[:kept]) == [0, 1, 2, 3] and order[2] == 2)
         assert link.status in (("accepted",) if is_plain else ("accepted", "suspect"))
     else:
         assert link.status in ("broken", "suspect")

@@ -304,3 +304,35 @@ def test_a_file_that_newly_says_something_about_an_untouched_element_is_noticed(
     assert not snapshot.groups["elements"].index.fingerprints
     bench.write("b.uml", uml(note))
     assert bench.links()["MORE-1", "a.uml#door"] == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("element", "fragment"),
+    [('<limits speed="{}"/>', "//@limits.0"), ('<cars><brake force="{}"/></cars>', "//@cars.0/@brake")],
+)
+def test_swapped_values_of_siblings_without_id_or_name(bench, element, fragment):
+    bench.write("m.xmi", instance(*map(element.format, (80, 120))))
+    bench.run("links", "accept", "DR-1", f"m.xmi#{fragment}")
+    bench.write("m.xmi", instance(*map(element.format, (120, 80))))
+    assert "swapped" in bench.rows("check", expect=1)[0]["message"]
+    bench.run("links", "confirm", "DR-1")
+    bench.run("check")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        f'description="&lt;p>See &lt;img src=&quot;{address}&quot;/>&lt;/p>"'
+        for address in ("images/a b.png", "Doors%20Project/images/a%20b.png", "model/images/a b.png")
+    ]
+    + ['curve="images/a b.png"'],
+)
+def test_a_picture_file_that_a_model_refers_to(bench, value):
+    bench.write("model/m.xmi", instance(f'<p xmi:id="a" name="A" {value}/>', '<p xmi:id="b" name="B"/>'))
+    bench.write("model/images/a b.png", "3 s")
+    bench.run("links", "accept", "DR-1", "model/m.xmi#a", "model/m.xmi#b")
+    workspace = bench.open()
+    bench.run("check")
+    bench.write("model/images/a b.png", "30 s")
+    assert [row["code"] for row in bench.rows("check", expect=1)] == ["suspect"]
+    assert [link.lower_name for link in workspace.refresh().links if link.detail] == ["model/m.xmi#a"]

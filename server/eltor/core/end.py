@@ -48,6 +48,8 @@ class Place(NamedTuple):
     before: str = ""
     after: str = ""
     """The fingerprints of the namesakes next to it."""
+    ordinal: int = 0
+    """Which of the namesakes it was, from 1, where its id is a position."""
 
 
 class End(NamedTuple):

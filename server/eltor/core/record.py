@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from eltor.core.artifact import Part
 from eltor.core.end import End
 
 LINK_FILE = "trace-links.jsonl"
@@ -77,6 +78,8 @@ class Record(NamedTuple):
     version: int = 2
     levels: tuple[str, ...] = ()
     """The needs that a mark of needing no link is about. Empty for all."""
+    relation: tuple[Part, ...] = ()
+    """The values of the relation by which a file states the link."""
 
     @property
     def change(self) -> str:

@@ -3,6 +3,7 @@
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from eltor.core.artifact import Part
 from eltor.core.source import FILE_START, Span
 
 
@@ -32,3 +33,5 @@ class StatedLink(NamedTuple):
     """Whether it may be no link at all, as an id in a comment. It counts only if both ends exist."""
     role: str = ""
     """What an OpenFastTrace tag calls its lower end, such as `utest`; several with spaces between."""
+    values: tuple[Part, ...] = ()
+    """What the relation says besides its ends, such as a rationale or a stereotype's values."""

@@ -16,7 +16,7 @@ from eltor.links.chain.levels import Levels
 from eltor.links.chain.stated import is_tag
 from eltor.links.ends.catalogue import Catalogue
 from eltor.links.ends.catalogue import Pair as Pair
-from eltor.links.ends.changes import differences, only_adds_links, summary
+from eltor.links.ends.changes import differences, differing_parts, only_adds_links, summary
 from eltor.links.ends.naming import repetition
 
 _WORST_FIRST = (Status.BROKEN, Status.UNCHECKED, Status.SUSPECT)
@@ -77,7 +77,9 @@ class Judge:
         if latest.lower and latest.lower.group == REQUIREMENTS and latest.upper:
             upper, lower = _told_apart(upper, "upper"), _told_apart(lower, "lower")
         dispute = dispute_of(standing.disputed_by) if standing.disputed_by else ""
-        status, changed, detail = _worst(upper, lower, dispute or latest.doubt)
+        is_watched = stated and (decided.origin is Origin.MODEL or latest.relation)
+        restated = self._relation_change(latest, stated) if stated and is_watched else ""
+        status, changed, detail = _worst(upper, lower, dispute or latest.doubt or restated)
         if decided.decision is Decision.REJECT:
             status, changed, detail, stated = (
                 Status.REJECTED,
@@ -145,6 +147,9 @@ class Judge:
 
     def is_as_recorded(self, link: Link, record: Record) -> bool:
         """Whether the ends of a placed link would be clean against those of another of its records."""
+        stated = self.stated.get((link.upper, link.lower))
+        if stated and record.relation and self._relation_change(record, stated):
+            return False
         upper = self._end(record.upper) if record.upper else _ABSENT
         lower = (
             _Verdict(link.lower)
@@ -163,6 +168,12 @@ class Judge:
         return file in self.damaged or any(
             file[: at + 1] in self.damaged for at, c in enumerate(file) if c == "/"
         )
+
+    def _relation_change(self, record: Record, stated: StatedLink) -> str:
+        if record.version == 1 or record.relation == stated.values:
+            return ""
+        changed = differing_parts(record.relation, stated.values, self.artifacts.requirements.unwatched)
+        return f"the relation that states it changed ({summary(changed)})" if changed else ""
 
     def _name(self, ref: Ref | None, end: End | None) -> str:
         return self.artifacts.name_of(ref) if ref else end.listed_name if end else ""
@@ -278,6 +289,6 @@ def _noun(end: End) -> str:
     return _NOUNS.get(end.group) or end.kind
 
 
-def _gist(judge: Judge) -> dict[Pair, tuple[str, str]]:
+def _gist(judge: Judge) -> dict[Pair, object]:
     """An edit moves the lines below it, which changes no verdict."""
-    return {pair: (link.type, link.file) for pair, link in judge.stated.items()}
+    return {pair: (link.type, link.file, link.values) for pair, link in judge.stated.items()}

@@ -182,7 +182,10 @@ class Transaction:
         )
         ends = self._moved(old.upper, link.upper, upper), self._moved(old.lower, link.lower, lower)
         self._write(
-            link.key, Decision.REPAIR, _BLANK._replace(upper=ends[0], lower=ends[1], type=link.type), doubt
+            link.key,
+            Decision.REPAIR,
+            _BLANK._replace(upper=ends[0], lower=ends[1], type=link.type, relation=old.relation),
+            doubt,
         )
 
     def dismiss(self, problem: Problem) -> None:
@@ -341,7 +344,8 @@ class Transaction:
         is_tag = origin is Origin.MODEL and self.state.judge.is_tagged(*pair)
         upper = pair[0] and self.artifacts.describe(pair[0])
         lower = pair[1] and (self._whereabouts if is_tag else self.artifacts.describe)(pair[1])
-        return _BLANK._replace(upper=upper, lower=lower, type=type)
+        stated = self.state.judge.stated.get(pair)
+        return _BLANK._replace(upper=upper, lower=lower, type=type, relation=stated.values if stated else ())
 
     def _whereabouts(self, code: Ref) -> End:
         """Code that carries its tag is not watched, so its text stays out of the link file."""
@@ -385,6 +389,7 @@ class Transaction:
                 doubt,
                 about.finding,
                 levels=about.levels,
+                relation=about.relation,
             )
         )
         return True

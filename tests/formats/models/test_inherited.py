@@ -104,3 +104,21 @@ def test_a_default_of_a_metamodel(given, is_noticed):
     before, after = (load(model, metamodel(default)) for default in (3, 30))
     assert (by_id(before, "m#door") != by_id(after, "m#door")) == is_noticed
     assert (before.parts(0) != after.parts(0)) == is_noticed
+
+
+@pytest.mark.parametrize(
+    ("literals", "is_noticed"), [(("LOCKED", "OPEN"), True), (("OPEN", "LOCKED", "JAMMED"), False)]
+)
+def test_an_enumerations_first_literal_is_a_default(literals, is_noticed):
+    def metamodel(names):
+        members = "".join(f'<eLiterals name="{name}"/>' for name in names)
+        mode = '<eStructuralFeatures xsi:type="ecore:EAttribute" name="onFault" eType="#//Mode"/>'
+        return ecore(
+            eclass("Train", reference("doors", "#//Door", 'upperBound="-1" containment="true"'))
+            + eclass("Door", attribute("name") + mode)
+            + f'<eClassifiers xsi:type="ecore:EEnum" name="Mode">{members}</eClassifiers>'
+        )
+
+    model = instance('<doors xmi:id="door" name="Door"/>')
+    before, after = (load(model, metamodel(names)) for names in (("OPEN", "LOCKED"), literals))
+    assert (by_id(before, "m#door") != by_id(after, "m#door")) == is_noticed

@@ -15,6 +15,7 @@ from eltor.formats.models.describing.annotations import annotate
 from eltor.formats.models.describing.captions import add_captions
 from eltor.formats.models.dialects import ECORE, GENERIC
 from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.pictures import Pictures
 from eltor.formats.models.requirements.reading import ModelRequirements
 from eltor.formats.models.resolving.addresses import Addresses, MetamodelPackage
 from eltor.formats.models.resolving.assembly import Assembly
@@ -79,7 +80,10 @@ class ModelSet:
 
 @paused_collector()
 def build_graph(
-    files: Sequence[ModelFile], metamodels: Sequence[ModelFile] = (), kinds: Collection[str] | None = None
+    files: Sequence[ModelFile],
+    metamodels: Sequence[ModelFile] = (),
+    kinds: Collection[str] | None = None,
+    pictures: Pictures | None = None,
 ) -> ModelSet:
     """`metamodels` help to read `files` and add no elements. Without `kinds`, each dialect has its own."""
     ecores = {model.file: model for model in (*metamodels, *files) if model.dialect is ECORE}
@@ -112,14 +116,14 @@ def build_graph(
         return classes | _classes(others, addresses)
 
     graph = ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen)
-    model_index = ModelIndex(graph, resources, all_classes)
+    model_index = ModelIndex(graph, resources, all_classes, pictures or {})
     unreadable = (problem for model in files for problem in model.problems)
     return ModelSet(
         graph,
         Parts(model_index, requirements.link_elements),
         (*unreadable, *_repeated_ids(resources, chosen), *requirements.problems()),
         requirements.artifacts(model_index),
-        requirements.links,
+        requirements.links(model_index),
         {resource.model.file: resource for resource in resources},
     )
 

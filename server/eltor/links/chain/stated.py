@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
+from eltor.core.artifact import Part
 from eltor.core.end import CODE, REQUIREMENTS, Ref
 from eltor.core.grouping import grouped
 from eltor.core.link import MODELLERS_TYPES, TYPES, Link, Status, realises
@@ -134,7 +136,9 @@ class StatedLinks:
                     not one.is_tentative,
                 ),
             )
-            self.placed[upper, lower] = best._replace(role=f"{first.role} {link.role}".strip())
+            self.placed[upper, lower] = best._replace(
+                role=f"{first.role} {link.role}".strip(), values=_joined(first.values, link.values)
+            )
 
     def _ambiguous(self, link: StatedLink, uppers: Sequence[Ref], lowers: Sequence[Ref]) -> Link:
         mention, holders = (link.upper, uppers) if len(uppers) > 1 else (link.lower, lowers)
@@ -190,6 +194,15 @@ class StatedLinks:
 def is_tag(link: StatedLink, lower: Ref) -> bool:
     """Whether it stands in the code that is its lower end."""
     return lower.group == CODE and link.file == link.lower.file
+
+
+def _joined(*values: Sequence[Part]) -> tuple[Part, ...]:
+    """Of several relations between the same ends, in any order."""
+    by_name = grouped((part.name, part) for part in sorted(set(chain(*values))))
+    return tuple(
+        Part(name, "\n".join(sorted({line for part in same for line in part.text.split("\n")})))
+        for name, same in by_name.items()
+    )
 
 
 def _written(mention: Mention) -> str:

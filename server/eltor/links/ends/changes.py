@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import takewhile
@@ -42,7 +42,13 @@ def differences(end: End, index: ArtifactIndex, at: int) -> tuple[Difference, ..
             new.append(Part("kind", artifact.kind))
     elif end.version > 1:
         old, new = [Part("its title", end.name), *old], [Part("its title", artifact.name), *new]
-    before, after = ({part.name: part for part in without(parts, index.unwatched)} for parts in (old, new))
+    return differing_parts(old, new, index.unwatched)
+
+
+def differing_parts(
+    old: Sequence[Part], new: Sequence[Part], unwatched: Collection[str]
+) -> tuple[Difference, ...]:
+    before, after = ({part.name: part for part in without(parts, unwatched)} for parts in (old, new))
     pairs = ((before.get(name, Part(name, "")), after.get(name, Part(name, ""))) for name in before | after)
     return tuple(
         Difference(was.name, was.text, now.text) for was, now in pairs if part_line(was) != part_line(now)

@@ -14,6 +14,7 @@ from eltor.links.ends.version1 import is_positional
 _Path = tuple[str, ...]
 _SHORT = 8
 _IN_DOUBT = "it has no id, and so much changed around it that this may be a neighbour"
+_SWAPPED = "it has no id, and either it changed places with a neighbour or their values were swapped"
 
 
 class Location(NamedTuple):
@@ -43,6 +44,12 @@ class _Namesakes:
         rank = bisect_left(self.members, at)
         before = self._fingerprints[rank - 1] if rank else ""
         return before[:_SHORT], "".join(self._fingerprints[rank + 1 : rank + 2])[:_SHORT]
+
+    def are_swapped(self, end: End) -> bool:
+        """Whether they are as many as they were, and one with other content stands where the end did."""
+        place = end.place or Place()
+        is_same_count = 0 < place.ordinal <= place.namesakes == len(self.members)
+        return is_same_count and self._fingerprints[place.ordinal - 1] != end.fingerprint
 
     def container(self, at: int) -> str:
         unnamed = None
@@ -79,7 +86,10 @@ class PathLocator:
             return place
         before, after = namesakes.beside(at)
         cohabiting = len(namesakes.housed[end.fingerprint, container]) - 1 if container else 0
-        return place._replace(cohabiting=cohabiting, together=namesakes.together, before=before, after=after)
+        ordinal = bisect_left(members, at) + 1 if is_positional(end.id) else 0
+        return place._replace(
+            cohabiting=cohabiting, together=namesakes.together, before=before, after=after, ordinal=ordinal
+        )
 
     def locate(self, end: End) -> Location:
         """Nothing where that would be a guess."""
@@ -97,15 +107,16 @@ class PathLocator:
         was_alone = not place.cohabiting and (end.version > 1 or len(twins) >= place.twins)
         housed = namesakes.housed.get((end.fingerprint, place.container), []) if place.container else []
         if was_alone and len(housed) == 1:
-            return Location(housed)
+            return Location(housed, _SWAPPED * namesakes.are_swapped(end))
         if not len(twins) == place.twins > place.rank >= 0:
             return Location()
         at = twins[place.rank]
         is_in_place = [at] == at_uri and (place.twins == 1 or namesakes.container(at) == place.container)
-        return Location([at], "" if is_in_place else self._doubt(end, namesakes, at))
+        doubt = "" if is_in_place else self._doubt(end, namesakes, at)
+        return Location([at], doubt or _SWAPPED * namesakes.are_swapped(end))
 
     def _doubt(self, end: End, namesakes: _Namesakes, at: int) -> str:
-        """After `80, 120` became `60, 80`, both may have been edited. Insertions, deletions and a new order
+        """After `80, 120` became `60, 80`, both may have been edited. Insertions and deletions
         leave signs that edits do not."""
         place = end.place
         if place is None or end.version == 1 or (end.name and place.namesakes == len(namesakes.members) == 1):

@@ -5,7 +5,7 @@ import json
 from eltor.cache import Cache
 from eltor.links.ends.index import ArtifactIndex
 
-_FINGERPRINTS = Cache("fingerprints", 3)
+_FINGERPRINTS = Cache("fingerprints", 4)
 _WORTH_IT = 200
 """Fewer are made sooner than the cache is opened."""
 

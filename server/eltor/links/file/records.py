@@ -45,6 +45,8 @@ def to_lines(records: Iterable[Record]) -> Iterator[str]:
                 )
                 spelt_out.update([end.fingerprint] if is_due else [])
                 rest[side] = _end_fields(end, side, is_due)
+        if record.decision in (*_DESCRIBING, Decision.APPROVE):
+            rest["relation"] = {part.name: _part_value(part) for part in record.relation}
         rest["type"] = record.type != DEFAULT_TYPE and record.type
         rest |= {
             name: getattr(record, name)
@@ -107,6 +109,7 @@ def from_line(line: str, known: PartsByFingerprint) -> Record:
         finding,
         version,
         _texts(fields, "levels"),
+        tuple([_part(*entry) for entry in _field(fields, "relation", dict, {}).items()]),
     )
 
 

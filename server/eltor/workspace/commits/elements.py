@@ -15,7 +15,7 @@ from eltor.formats.models import ModelFile, build_graph, read_model
 from eltor.git.repository import blob_sizes, read_blobs
 from eltor.links.ends.version1 import Version1
 
-_CHANGES = Cache("element-changes", 1)
+_CHANGES = Cache("element-changes", 2)
 
 MAX_BYTES = 200 << 20
 """Of one model's versions together, newest first."""

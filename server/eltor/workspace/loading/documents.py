@@ -8,6 +8,8 @@ from unicodedata import normalize
 
 from eltor.core.document import Document
 from eltor.formats.documents import DocumentReader, ReadOptions, names_requirements
+from eltor.formats.models import ModelFile
+from eltor.formats.models.pictures import Pictures, picture_digests
 from eltor.formats.unreadable import UnreadableError
 from eltor.workspace.loading.files import FileCache, UnfetchedError, refuse_lfs_pointer
 from eltor.workspace.loading.settings import Settings
@@ -27,6 +29,7 @@ class DocumentFiles:
         """By whether a file is named, and by the sheets to read."""
         self._siblings: FileCache[bytes | None] = FileCache(root, lambda _, data: data, lambda *_: None)
         self._included: dict[str, bytes | None] = {}
+        self._pictures: dict[ModelFile, dict[str, str]] = {}
 
     @property
     def included(self) -> Sequence[str]:
@@ -44,6 +47,7 @@ class DocumentFiles:
         ):
             self._siblings.keep(set(self._included))
             self._options, self._included, self._caches = options, {}, {}
+            self._pictures = {}
         for cache in self._caches.values():
             cache.keep(set(files))
 
@@ -58,6 +62,15 @@ class DocumentFiles:
             if not document.requirements and has_links(file)
             else document
         )
+
+    def pictures(self, models: Sequence[ModelFile]) -> Pictures:
+        """Models include files as documents do."""
+        known = self._pictures
+        self._pictures = {
+            model: known[model] if model in known else picture_digests(model, self._sibling)
+            for model in models
+        }
+        return {model.file: digests for model, digests in self._pictures.items() if digests}
 
     def _cache(self, is_named: bool, sheets: tuple[str, ...]) -> FileCache[Document]:
         if (is_named, sheets) not in self._caches:

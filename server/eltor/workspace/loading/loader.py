@@ -146,7 +146,8 @@ class Loader:
         sources, settings = snapshot.sources, snapshot.settings
         files = [self._models.get(file, buffers.get(file)) for file in sources.models]
         metamodels = [self._models.get(file, buffers.get(file)) for file in sources.metamodels]
-        inputs = (files, metamodels, settings.kinds)
+        pictures = self._documents.pictures(files)
+        inputs = (files, metamodels, settings.kinds, pictures)
         models = snapshot.models if inputs == self._graph_inputs else build_graph(*inputs)
         self._graph_inputs = inputs
         contents, problems = {}, [*self._unmatched(sources), *sources.problems]
@@ -160,7 +161,7 @@ class Loader:
                 return known
             # Unsaved text would fill the cache with each keystroke.
             is_kept = inputs and buffers.keys().isdisjoint(inputs)
-            digests = [(file, self._models.digest(file)) for file in inputs]
+            digests = [(file, f"{self._models.digest(file)}{pictures.get(file, '')}") for file in inputs]
             cache_key = sha256(ascii((len(files), digests)).encode()).hexdigest() if is_kept else ""
             return Group(ArtifactIndex(key, source, settings.unwatched, None, dict(digests)), cache_key)
 

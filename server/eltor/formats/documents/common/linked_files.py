@@ -28,12 +28,13 @@ class LinkedFiles:
     def resolved(self, extra: Extra) -> Extra:
         """The path counts only where the content cannot be had, so that renaming a picture changes nothing."""
         if extra.file not in self._digests:
-            self._digests[extra.file] = self._digest(extra.file)
+            self._digests[extra.file] = self.digest(extra.file)
         if digest := self._digests[extra.file]:
             return Extra(extra.part, extra.text or "picture", digest)
         return Extra(extra.part, f"{extra.text} ({extra.file})".lstrip())
 
-    def _digest(self, target: str) -> str:
+    def digest(self, target: str) -> str:
+        """Empty where the file cannot be had."""
         if target.startswith("data:"):
             return text_digest("".join(target.split()))
         if self._read_embedded and (data := self._read_embedded(target)) is not None:

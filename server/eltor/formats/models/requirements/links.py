@@ -55,9 +55,9 @@ def ends(assembly: Assembly, relation: int, feature: str) -> list[RelationEnd]:
 
 def stated_links(
     assembly: Assembly, relations: Iterable[ModelRelation], ids: Mapping[int, str]
-) -> Iterator[tuple[int, StatedLink | None]]:
-    """Each relation that is a link, with None where it repeats one. `ids` are those of the requirements."""
-    seen = set()
+) -> Iterator[tuple[int, StatedLink]]:
+    """Each relation that is a link, with the first that it repeats. `ids` are those of the requirements."""
+    first: dict[object, StatedLink] = {}
     for relation in relations:
         stating = assembly.elements[relation.element]
         for upper, lower in product(relation.uppers, relation.lowers):
@@ -72,8 +72,7 @@ def stated_links(
             key = upper, lower, relation.type in _REALISING.values() or relation.type
             mentions = [_mention(assembly, end, stating.file, ids) for end in (upper, lower)]
             link = StatedLink(mentions[0], mentions[1], relation.type, stating.file, stating.span)
-            yield relation.element, None if key in seen else link
-            seen.add(key)
+            yield relation.element, first.setdefault(key, link)
 
 
 def _mention(assembly: Assembly, end: RelationEnd, file: str, ids: Mapping[int, str]) -> Mention:

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from eltor.core.artifact import REQUIREMENT, Artifact, Part
 from eltor.core.grouping import grouped
 from eltor.core.source import Problem
+from eltor.core.stated import StatedLink
 from eltor.core.strings.wording import canonical
-from eltor.formats.documents.common.attributes import placeholder_status
+from eltor.formats.documents.common.attributes import judged, placeholder_status
 from eltor.formats.documents.common.draft import attributes_and_parts
 from eltor.formats.documents.common.strays import is_binding, passed_over, stray_text
 from eltor.formats.documents.common.vocabulary import reads_like_title
 from eltor.formats.extras import OTHER_TEXT
+from eltor.formats.models.describing.annotations import STEREOTYPE
 from eltor.formats.models.dialects import GENERIC
 from eltor.formats.models.parsing.extensions import MEMO
 from eltor.formats.models.requirements import capella, sysml
@@ -23,11 +25,13 @@ from eltor.formats.models.watching.extensions import EXTENSION
 from eltor.formats.models.watching.facts import CONTENTS, Fact, Facts
 from eltor.formats.models.watching.index import ModelIndex
 from eltor.formats.models.watching.parts import as_parts
-from eltor.formats.models.watching.values import DOCUMENTATION
+from eltor.formats.models.watching.values import DOCUMENTATION, on_one_line
 
 _ID_IN_NAME = re.compile(r"([^\W\d][\w.-]*\d|[A-Z]+-[\w.-]*\w)(?:$|\s*[:–—-]?\s+)")
 _IDS = {"id", "requirementid", "reqifidentifier", "reqifforeignid", "reqifprefix"}
 _IDS |= set(map(str.lower, capella.ID_ATTRIBUTES))
+_ENDS = ("client", "supplier", "source", "target", "sourceElement", "targetElement", STEREOTYPE)
+"""With the stereotype, which is the link's type."""
 _TEXTS = ("text", "reqiftext", DOCUMENTATION)
 
 
@@ -54,8 +58,12 @@ class ModelRequirements:
             (self._notes if is_note else self._statements).append(statement)
         self._ids = self._unique_ids()
         found = list(stated_links(assembly, relations, self._ids))
-        self.links = tuple(link for _, link in found if link)
+        self._relations = grouped((link, relation) for relation, link in found)
         self.link_elements = {relation for relation, _ in found}
+
+    def links(self, index: ModelIndex) -> tuple[StatedLink, ...]:
+        facts = Facts(index, frozenset(), self._ids.keys())
+        return tuple(link._replace(values=_values(own, facts)) for link, own in self._relations.items())
 
     def artifacts(self, index: ModelIndex) -> tuple[Artifact, ...]:
         if not self._statements:
@@ -126,6 +134,17 @@ class ModelRequirements:
             parts=parts,
             retired=retired or ("Deleted" if statement.is_deleted else placeholder_status(text or title)),
         )
+
+
+def _values(relations: Sequence[int], facts: Facts) -> tuple[Part, ...]:
+    """Without their ends, which are watched as such, and without book-keeping."""
+    values = {("name", on_one_line(facts.index.graph.elements[relation].name)) for relation in relations}
+    for relation in relations:
+        for name, text, digest in facts.of(relation):
+            if name not in _ENDS and name.lower() not in _IDS and (digest or judged(name, text)[0]):
+                values.add((name, f"{text} {digest}".rstrip()))
+    by_name = grouped((name, text) for name, text in sorted(values) if text)
+    return tuple(Part(name, "\n".join(texts)) for name, texts in by_name.items())
 
 
 def _watched(

@@ -40,7 +40,7 @@ class MetaClass:
     """With the inherited ones."""
     id_feature: str = ""
     defaults: dict[str, str] = field(default_factory=dict)
-    """Those that the metamodel spells out."""
+    """Those that the metamodel spells out, and the first literals of enumerations."""
 
 
 UNKNOWN = MetaClass()
@@ -111,7 +111,10 @@ class Metamodels:
                     None if is_always_written else default,
                 ),
             )
-            if literal := settings.get("defaultValueLiteral"):
+            implied = (
+                default if type is not None and elements[type].kind == "EEnum" and not feature.many else None
+            )
+            if literal := settings.get("defaultValueLiteral") or implied:
                 found.defaults.setdefault(feature.name, literal)
             if feature.is_attribute and feature.iD:
                 found.id_feature = found.id_feature or feature.name

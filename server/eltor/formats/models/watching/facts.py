@@ -10,6 +10,7 @@ from eltor.core.model import Reference
 from eltor.core.strings.wording import canonical, digest
 from eltor.formats.models.describing.annotations import STEREOTYPE, is_documentation_entry
 from eltor.formats.models.dialects import BPMN, CAPELLA, ECORE, UML
+from eltor.formats.models.pictures import picture_addresses
 from eltor.formats.models.prose import marked_text
 from eltor.formats.models.watching.extensions import EXTENSION, STATUS
 from eltor.formats.models.watching.index import ModelIndex
@@ -114,6 +115,8 @@ class Facts:
         """With paths for the ids in a text, such as the links in Capella's expressions and descriptions."""
         has_markup = "<" in value or "&" in value
         text = on_one_line(marked_text(value, is_prose=name in _PROSE) if has_markup else value)
+        if self.index.pictures and (pictures := self.index.pictures.get(self._elements[index].file)):
+            text += "".join(f" (picture {pictures[a]})" for a in picture_addresses(value) if a in pictures)
         if len(text) < 16:
             return text
         file = self.index.file_of(index)

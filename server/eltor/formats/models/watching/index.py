@@ -8,6 +8,7 @@ from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.formats.models.describing.annotations import STEREOTYPE
 from eltor.formats.models.dialects import BPMN, CAPELLA, GENERIC, UML
 from eltor.formats.models.parsing.file import ModelFile
+from eltor.formats.models.pictures import Pictures
 from eltor.formats.models.resolving.metamodel import MetaClass
 from eltor.formats.models.resolving.resource import Resource
 from eltor.formats.models.watching.containment import Containment
@@ -28,7 +29,9 @@ class ModelIndex:
         graph: ModelGraph,
         resources: Sequence[Resource],
         classes: Callable[[], Mapping[ModelFile, list[MetaClass]]],
+        pictures: Pictures,
     ) -> None:
+        self.pictures = pictures
         self.graph = graph
         self.resources = resources
         self._classes = classes
@@ -55,7 +58,7 @@ class ModelIndex:
     def without_metamodels(self) -> "ModelIndex":
         if not any(file.classes for file in self._files.values()):
             return self
-        return ModelIndex(self.graph, self.resources, dict)
+        return ModelIndex(self.graph, self.resources, dict, self.pictures)
 
     def file_of(self, index: int) -> FileValues:
         return self._files[self.graph.elements[index].file]
