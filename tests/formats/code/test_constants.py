@@ -80,10 +80,62 @@ RANGE = (
         ({"a.c": ENUM.replace("B", "SHUT"), "a.h": "enum {OPEN, SHUT};"}, "OPEN,", "", True),
         ({"a.c": "typedef unsigned char u; int f(u a) { return a; }"}, "char", "long", True),
         ({"a.c": "int f(speed_t a) { return a; }", "a.h": "typedef char speed_t;"}, "char", "long", True),
-        ({"a.c": "struct s { char a; }; int f(struct s x) { return 1; }"}, "char a;", "char a, b;", False),
+        ({"a.c": "struct s { char a; }; int f(struct s x) { return 1; }"}, "char a;", "char a, b;", True),
         ({"a.adb": RANGE}, "31", "32", True),
         ({"a.rs": "type Speed = u8;\nfn f(a: Speed) {}"}, "u8", "u16", True),
     ],
 )
 def test_enumerators_and_plain_types_count_as_constants(files, old, new, is_noticed):
     assert (watched(files, "f") != watched(files, "f", old, new)) == is_noticed
+
+
+STRUCT = "struct door { char speed; };"
+CLASS = "class Door { char speed; short lamp; int f(); };"
+RECORD = "package A is\ntype Door is record Speed, Load : char; end record;\nend A;"
+PYTHON = "class Door:\n def __init__(self):\n  self.speed = char\n  self.lamp = short\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.c": STRUCT + "struct door d; int f() { return d.speed; }"},
+        {"a.c": "int f(struct door *d) { return sizeof *d; }", "b.h": STRUCT},
+        {"a.c": '#include "types.h"\nint f() { return get()->speed; }', "types.h": STRUCT},
+        {"a.c": "int f(t d) { return d.speed; }", "b.h": "typedef char u; typedef struct { u speed; } t;"},
+        {"a.cpp": CLASS + "int Door::f() { return speed; }"},
+        {"a.cpp": "int Door::f() { return speed; }", "b.hpp": CLASS.replace("f()", "g()")},
+        {"A.java": "class A { char speed; short lamp; int f() { return speed; } }"},
+        {"A.java": "class A { int f(B b) { return b.speed(); } }", "B.java": "record B(char speed) {}"},
+        {"a.rs": "struct D { speed: char, lamp: short }\nimpl D { fn f(&self) { self.speed; } }"},
+        {"a.ads": RECORD, "a.adb": "package body A is\nprocedure f is begin D.load := 1; end;\nend A;"},
+        {"a.py": PYTHON + " def f(self): return self.speed"},
+        {"a.py": "from door import get\ndef f(): return get().speed", "door.py": PYTHON},
+        {"a.py": "class Door:\n speed: char\ndef f(): return Door(1)"},
+    ],
+)
+def test_a_field_that_a_function_names_or_whose_record_it_names(files):
+    before = watched(files, "f")
+    assert watched(files, "f", "char", "long") != before
+    assert watched(files, "f", "short", "long") == before
+
+
+def test_a_field_of_the_same_name_in_an_unrelated_file_does_not_count():
+    files = {"a.c": "int f(struct lamp l) { return l.speed; }", "other.h": STRUCT}
+    assert watched(files, "f") == watched(files, "f", "char", "long")
+
+
+IMPORTS = "import math as m\nfrom x import other, limit\n"
+
+
+@pytest.mark.parametrize(
+    ("imports", "is_noticed"),
+    [
+        ("import cmath as m\nfrom x import other, limit\n", True),
+        ("import math as m\nfrom x import other as limit\n", True),
+        ("import math as m\nfrom y import other, limit\n", True),
+        ("from x import (\n  limit,\n  more,\n)\nfrom y import other\nimport os, math as m\n", False),
+    ],
+)
+def test_what_an_imported_name_stands_for(imports, is_noticed):
+    files = {"a.py": IMPORTS + "def f(): return m.sqrt(limit)"}
+    assert (watched(files, "f") != watched(files, "f", IMPORTS, imports)) == is_noticed

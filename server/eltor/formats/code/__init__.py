@@ -14,7 +14,7 @@ def read_source(file: str, data: bytes) -> SourceFile:
     return reading.read_source(file, data)
 
 
-READER = Reader(CODE, SUFFIXES, read_source, join_sources, dump=dump, load=load, version=4)
+READER = Reader(CODE, SUFFIXES, read_source, join_sources, dump=dump, load=load, version=5)
 """It also reads a text file of any other suffix, as a whole."""
 
 __all__ = [

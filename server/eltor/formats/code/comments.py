@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import takewhile
 
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, IMPORT, VALUE, Definition, Language
 from eltor.formats.code.tokens import Comment, Extent, Tokens
 
 _BLOCK_MARKS = re.compile(
@@ -52,7 +52,9 @@ class Attachment:
         self._tokens = tokens
         self._language = language
         self._starts = [comment.start for comment in tokens.comments]
-        self._ends = {one.extent: self._end_with_comments(one) for one in definitions}
+        self._ends = {
+            one.extent: self._end_with_comments(one) for one in definitions if one.kind not in (FIELD, IMPORT)
+        }
         self._taken: dict[int, int] = {}
         for (_, end), extended in self._ends.items():
             self._taken[end] = max(extended, self._taken.get(end, 0))

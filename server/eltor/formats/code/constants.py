@@ -13,6 +13,7 @@ from eltor.formats.code.languages import family_of
 from eltor.formats.positions import excerpt
 
 _WORD = re.compile(r"\w+")
+_SELECTED = re.compile(r"(?:\.|->)\s*(\w+)")
 _MAX_SHOWN = 50
 
 
@@ -22,17 +23,23 @@ class ImportedConstants:
     def __init__(self, files: Sequence[SourceFile]) -> None:
         self._files = files
         self._words_of_files: dict[SourceFile, set[str]] = {}
+        self._modules: dict[SourceFile, list[str]] = {}
 
     def part(self, source: SourceFile, index: int) -> Part | None:
         """Also those that its own file's constants name, and those that these name in turn."""
         parts = source.details.parts[index]
         pending = [(source, extents) for name, _, extents in parts if name in ("code", "constants")]
         found: dict[Constant, SourceFile] = {}
-        for user, extents in pending:
-            for definer, constant in self._named(user, extents):
+
+        def add(named: Iterable[tuple[SourceFile, Constant]]) -> None:
+            for definer, constant in named:
                 if definer is not source and constant not in found:
                     found[constant] = definer
-                    pending.append((definer, [constant.extent]))
+                    pending.extend([] if constant.is_record else [(definer, [constant.extent])])
+
+        add(self._fields(source, index))
+        for user, extents in pending:
+            add(self._named(user, extents))
         if not found:
             return None
         shown = sorted(excerpt(definer.details.text, *one.extent) for one, definer in found.items())
@@ -52,12 +59,31 @@ class ImportedConstants:
             for definer in definers:
                 yield from ((definer, constant) for constant in definer.shared_constants[name])
 
+    def _fields(self, user: SourceFile, index: int) -> Iterator[tuple[SourceFile, Constant]]:
+        """Their names are common, so a file counts only if it is mentioned, or has a type that the code names."""
+        family, text, artifact = family_of(user.file), user.details.text, user.artifacts[index]
+        code = " ".join(text[start:end] for start, end in user.details.parts[index][0][2])
+        words = _words(user, code)
+        typed = {one for word in words for one in self._definers.get((family, f"{word}."), ())}
+        # A method that is defined apart from its class names its fields without a dot.
+        owners = _words(user, artifact.id.partition("(")[0].rpartition(".")[0])
+        homes = {one for word in owners for one in self._definers.get((family, f"{word}."), ())}
+        selected = _words(user, " ".join(_SELECTED.findall(code)))
+        for name in words:
+            for definer in self._definers.get((family, f".{name}"), ()):
+                is_meant = name in selected and (definer in typed or self._mentions(user, definer))
+                if is_meant or (definer in homes and user not in homes):
+                    yield from ((definer, field) for field in definer.shared_constants[f".{name}"])
+
     def _mentions(self, user: SourceFile, other: SourceFile) -> bool:
         if user not in self._words_of_files:
             self._words_of_files[user] = set(_WORD.findall(user.details.text.lower()))
-        path = PurePosixPath(other.file.lower())
-        module = path.parent.name if path.stem in ("__init__", "mod") else path.stem
-        return self._words_of_files[user].issuperset(_WORD.findall(module))
+        if other not in self._modules:
+            path = PurePosixPath(other.file.lower())
+            self._modules[other] = _WORD.findall(
+                path.parent.name if path.stem in ("__init__", "mod") else path.stem
+            )
+        return self._words_of_files[user].issuperset(self._modules[other])
 
     @cached_property
     def _definers(self) -> Mapping[tuple[str, str], Sequence[SourceFile]]:

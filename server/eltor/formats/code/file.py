@@ -30,8 +30,11 @@ class Constant(NamedTuple):
     """One that other files can name."""
 
     name: str
+    """A field's starts with a dot. That of a type with fields ends with one, and stands for nothing else."""
     digest: str
     extent: tuple[int, int]
+    is_record: bool = False
+    """What a record names counts only through a field that is named."""
 
 
 class Details(NamedTuple):
@@ -75,7 +78,10 @@ class SourceFile:
     @cached_property
     def shared_constants(self) -> Mapping[str, list[Constant]]:
         rows = self.details.constants
-        return grouped((name, Constant(name, digest, (start, end))) for name, digest, (start, end) in rows)
+        return grouped(
+            (name, Constant(name, digest, (start, end), is_record))
+            for name, digest, (start, end), is_record in rows
+        )
 
     @property
     def tokens_digest(self) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import VALUE, Definition
+from eltor.formats.code.languages.definition import NO_ARTIFACTS, Definition
 from eltor.formats.code.tokens import Extent
 
 FILE = 0
@@ -32,7 +32,11 @@ def units_of(definitions: Sequence[Definition], length: int, ignores_case: bool)
     units = [Unit("", NO_PARENT, [Definition(kinds.FILE, ("",), (0, length), (0, 0))])]
     spell = str.lower if ignores_case else str
     holders: dict[str, list[int]] = {}
-    named = ((spell(".".join(one.path)), one) for one in definitions if one.kind != VALUE and all(one.path))
+    named = (
+        (spell(".".join(one.path)), one)
+        for one in definitions
+        if one.kind not in NO_ARTIFACTS and all(one.path)
+    )
     for name, namesakes in grouped(named).items():
         overloads = grouped(
             (None if one.kind in _CONTAINERS else spell(one.signature), one) for one in namesakes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from posixpath import splitext
 
 from eltor.core.grouping import grouped
@@ -10,7 +10,7 @@ from eltor.core.strings.identifiers import is_compound
 from eltor.formats.code import kinds
 from eltor.formats.code.comments import CODE
 from eltor.formats.code.file import Constant, Watched
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, NO_ARTIFACTS, VALUE, Definition, Language
 from eltor.formats.code.tokens import Extent, Tokens, digest, is_string
 from eltor.formats.code.units import FILE, Unit
 
@@ -30,15 +30,19 @@ class CodeWatcher:
     """Works out what is watched of each artifact of one file."""
 
     def __init__(
-        self, tokens: Tokens, language: Language, remarks: str, definitions: Iterable[Definition]
+        self, tokens: Tokens, language: Language, remarks: str, definitions: Sequence[Definition]
     ) -> None:
         self._tokens = tokens
         self._language = language
         self._remarks = remarks
         self._spell = str.lower if language.ignores_case else str
         self._names = tokens.keys if language.ignores_case else tokens.values
+        self._types = {one.path for one in definitions if one.kind == kinds.TYPE}
+        self._records = _records(definitions)
         values = grouped(
-            (one.path, one) for one in definitions if one.kind == VALUE or self._is_plain_type(one)
+            (one.path, one)
+            for one in definitions
+            if one.kind in NO_ARTIFACTS or one in self._records or self._is_plain_type(one)
         ).values()
         self._constants = grouped(
             (self._spell(one.path[-1]), one)
@@ -70,16 +74,24 @@ class CodeWatcher:
 
     def shared_constants(self, file: str) -> list[Constant]:
         """Those of Ada's specifications. Elsewhere types and names like `MAX_SPEED`, as a local may have any name."""
-        suffix = splitext(file)[1].lower()
-        return [
-            Constant(name, self._constant(one), one.extent)
-            for name, same in (self._constants.items() if suffix not in _PRIVATE_SUFFIXES else ())
-            for one in same
-            if self._language.ignores_case or one.kind == kinds.TYPE or _CONSTANT_NAME.fullmatch(name)
-        ]
+        shared, owners = [], set()
+        for name, same in (
+            self._constants.items() if splitext(file)[1].lower() not in _PRIVATE_SUFFIXES else ()
+        ):
+            is_telling = self._language.ignores_case or _CONSTANT_NAME.fullmatch(name)
+            for one in same:
+                if one.kind == kinds.TYPE or (one.kind == VALUE and is_telling):
+                    shared.append(Constant(name, self._constant(one), one.extent, one in self._records))
+                elif self._is_member(one):
+                    shared.append(Constant(f".{name}", self._constant(one), one.extent))
+                    owners.add(self._spell(one.path[-2]))
+        return shared + [Constant(f"{owner}.", "", (0, 0)) for owner in sorted(owners)]
+
+    def _is_member(self, definition: Definition) -> bool:
+        return definition.kind in (FIELD, VALUE) and definition.path[:-1] in self._types
 
     def _is_plain_type(self, definition: Definition) -> bool:
-        """An alias, a range or an enumeration. Nearly all code would depend on some record or class."""
+        """An alias, a range or an enumeration."""
         if definition.kind != kinds.TYPE:
             return False
         keys = self._tokens.keys[self._tokens.within(definition.extent)]
@@ -138,17 +150,23 @@ class CodeWatcher:
         used: set[Definition] = set()
         pending = list(extents) if self._constants else []
         for _ in range(_MAX_STEPS):
-            named = {name for extent in pending for name in self._names[self._tokens.within(extent)]}
+            stretches = [self._names[self._tokens.within(extent)] for extent in pending]
+            named = {name for names in stretches for name in names}
+            selected = {name for names in stretches for sign, name in pairwise(names) if sign in (".", "->")}
             found = {
                 one
                 for name in self._constants.keys() & named
                 for one in self._constants[name]
-                if one.path[:-1] == path[: len(one.path) - 1] or self._spell(one.path[-2]) in named
+                if one.path[:-1] == path[: len(one.path) - 1]
+                or self._spell(one.path[-2]) in named
+                or (name in selected and self._is_member(one))
                 if one.path != path[: len(one.path)]
             }
-            if not (pending := [one.extent for one in found - used]):
-                break
+            # Through the types of all its fields, nearly all code would depend on every record.
+            pending = [one.extent for one in found - used if one not in self._records]
             used |= found
+            if not pending:
+                break
         return {one for one in used if not any(start <= one.extent[0] < end for start, end in extents)}
 
     def _constant(self, constant: Definition) -> str:
@@ -157,6 +175,18 @@ class CodeWatcher:
                 [*map(self._code, (*constant.context, constant.extent)), *filter(None, [constant.signature])]
             )
         return self._constant_digests[constant.extent]
+
+
+def _records(definitions: Sequence[Definition]) -> set[Definition]:
+    """The types that have fields and no methods."""
+    members = grouped((one.path[:-1], one) for one in definitions)
+    found = set()
+    for one in definitions:
+        inside = members.get(one.path, ()) if one.kind == kinds.TYPE else ()
+        held = {member.kind for member in inside if one.extent[0] <= member.extent[0] < one.extent[1]}
+        if FIELD in held and held.isdisjoint((kinds.FUNCTION, kinds.TEST)):
+            found.add(one)
+    return found
 
 
 def _nested_lines(text: str) -> Iterable[str]:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import tree_sitter_ada
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, VALUE, Definition, Language
 from eltor.formats.code.languages.skeleton import Skeleton, extent, parse
 from eltor.formats.code.tokens import Tokens, is_string, is_word, lexicon, spelled, tokenize
 
@@ -123,6 +123,8 @@ class _AdaOutline:
                 if last < within.stop:
                     unit = self._unit(kind, node, scope, first, last)
                     yield unit
+                    if kind == kinds.TYPE:
+                        yield from self._components(node, unit.path)
                     inner = start if start.type.endswith("declaration") else node
                     yield from self._units(_unwrapped(inner), unit.path)
             elif scope and ":=" in tokens.values[within]:
@@ -131,6 +133,17 @@ class _AdaOutline:
                     yield Definition(VALUE, (*scope, tokens.values[name]), extent(node), at)
                     if tokens.values[name + 1] != ",":
                         break
+
+    def _components(self, node: Node, path: tuple[str, ...]) -> Iterator[Definition]:
+        for child in node.named_children:
+            if child.type in ("component_declaration", "discriminant_specification"):
+                for name in takewhile(lambda one: one.type != ":", child.children):
+                    if name.type == "identifier":
+                        yield Definition(
+                            FIELD, (*path, self._skeleton.text(name)), extent(child), extent(name)
+                        )
+            else:
+                yield from self._components(child, path)
 
     def _after(self, index: int, words: set[str]) -> int:
         while self._tokens.value(index).lower() in words:

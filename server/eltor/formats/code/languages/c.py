@@ -13,7 +13,7 @@ from eltor.core.grouping import grouped
 from eltor.formats.code import kinds
 from eltor.formats.code.languages.c_macros import MacroSkeleton
 from eltor.formats.code.languages.c_preprocessor import Branches, directives, scan
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, VALUE, Definition, Language
 from eltor.formats.code.languages.parameters import parameter_types, split_at_commas
 from eltor.formats.code.languages.skeleton import extent
 from eltor.formats.code.tokens import Extent, Tokens, is_string, is_word, spelled
@@ -104,6 +104,8 @@ class _COutline:
                 or node.child_by_field_name("default_value")
             ):
                 yield from self._named(VALUE, name, scope, whole)
+            elif node.type == "field_declaration":
+                yield from self._named(FIELD, name, scope, whole)
 
     def _named(
         self, kind: str, name: Node | None, scope: _Scope, whole: Node

@@ -7,6 +7,11 @@ from eltor.formats.code.tokens import Extent, Tokens
 
 VALUE = "value"
 """A constant, macro or initialised variable. It is no artifact, but is watched with those that name it."""
+FIELD = "field"
+"""Of a record, struct or class. Likewise."""
+IMPORT = "import"
+"""A name that stands for something in another module. Likewise."""
+NO_ARTIFACTS = (VALUE, FIELD, IMPORT)
 
 
 class Definition(NamedTuple):
@@ -18,7 +23,7 @@ class Definition(NamedTuple):
     extent: Extent
     name_extent: Extent
     signature: str = ""
-    """What tells it from its overloads. Of an enumerator, how far it counts on."""
+    """What tells it from its overloads. Of an enumerator, how far it counts on. Of an import, its module."""
     context: tuple[Extent, ...] = ()
     """The heads of what encloses it and is no artifact, such as a namespace or an `#if`."""
     attributes: tuple[tuple[str, str], ...] = ()

@@ -9,7 +9,7 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, VALUE, Definition, Language
 from eltor.formats.code.languages.parameters import parameter_types, split_at_commas
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import (
@@ -82,6 +82,10 @@ class _JavaOutline:
                 bases = " ".join(self._bases(node))
                 attributes = kinds.attributes({kinds.PACKAGE: self._package, kinds.BASES: bases})
                 yield Definition(kinds.TYPE, path, extent(node), extent(name), attributes=attributes)
+                components = node.child_by_field_name("parameters")
+                for component in components.named_children if components else ():
+                    if own := component.child_by_field_name("name"):
+                        yield Definition(FIELD, (*path, text(own)), extent(component), extent(own))
                 if members := node.child_by_field_name("body"):
                     yield from self._members(members, path, "TestCase" in bases)
             elif node.type in _METHODS and name:
@@ -90,9 +94,11 @@ class _JavaOutline:
                 self._package = "".join(self._skeleton.values(node.named_children[-1]))
             elif node.type in ("field_declaration", "constant_declaration"):
                 for declarator in node.children_by_field_name("declarator"):
-                    if declarator.child_by_field_name("value"):
-                        name = declarator.children[0]
-                        yield Definition(VALUE, (*scope, text(name)), extent(node), extent(name))
+                    kind, name = (
+                        VALUE if declarator.child_by_field_name("value") else FIELD,
+                        declarator.children[0],
+                    )
+                    yield Definition(kind, (*scope, text(name)), extent(node), extent(name))
             elif node.type in ("enum_body_declarations", "ERROR"):
                 yield from self._members(node, scope, is_test_case)
 

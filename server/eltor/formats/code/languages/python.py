@@ -1,13 +1,14 @@
 """Python, with the tests that pytest and unittest collect by default."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import tree_sitter_python
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, IMPORT, NO_ARTIFACTS, VALUE, Definition, Language
 from eltor.formats.code.languages.python_layout import PythonStatement, PythonTokens, scan
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import Extent, Tokens
@@ -77,7 +78,9 @@ class _PythonOutline:
                 yield found
                 if found.kind != kinds.TEST:
                     inside = self._members(node.children[-1], found.path, context, False)
-                    yield from (one for one in inside if one.kind != VALUE)
+                    yield from (one for one in inside if one.kind not in NO_ARTIFACTS)
+                if scope and text(name) in ("__init__", "__post_init__"):
+                    yield from self._fields(found)
             elif node.type == "class_definition" and name:
                 path = (*scope, text(name))
                 written = node.child_by_field_name("superclasses")
@@ -92,12 +95,39 @@ class _PythonOutline:
             elif node.type == "expression_statement":
                 target = node.children[0].child_by_field_name("left")
                 if node.children[0].type.endswith("assignment") and target:
+                    kind = FIELD if scope and node.children[0].child_by_field_name("type") else VALUE
                     for name in target.named_children or [target]:
-                        yield Definition(VALUE, (*scope, text(name)), extent(node), extent(name), "", context)
+                        yield Definition(kind, (*scope, text(name)), extent(node), extent(name), "", context)
+            elif node.type in ("import_statement", "import_from_statement"):
+                yield from self._imports(node, scope, context)
             elif node.type.endswith(_BRANCHES):
                 colon = next((child for child in node.children if child.type == ":"), None)
                 inner = (*context, (node.start_byte, colon.end_byte)) if colon else context
                 yield from self._members(node, scope, inner, holds_tests)
+
+    def _fields(self, constructor: Definition) -> Iterator[Definition]:
+        tokens, within = self._tokens, self._tokens.within(constructor.extent)
+        start, stop = (
+            bisect_left(tokens.statements, at, key=lambda one: one.first)
+            for at in (within.start, within.stop)
+        )
+        for statement in tokens.statements[start:stop]:
+            first = statement.first
+            if tokens.values[first : first + 2] == ["self", "."] and tokens.value(first + 3) in ("=", ":"):
+                whole = tokens.starts[first], tokens.end(statement.stop - 1)
+                name = tokens.starts[first + 2], tokens.end(first + 2)
+                yield Definition(FIELD, (*constructor.path[:-1], tokens.values[first + 2]), whole, name)
+
+    def _imports(
+        self, node: Node, scope: tuple[str, ...], context: tuple[Extent, ...]
+    ) -> Iterator[Definition]:
+        """Each name by itself, so that sorting and regrouping change nothing. `import a` can only mean `a`."""
+        module = node.child_by_field_name("module_name")
+        source = "".join(self._skeleton.values(module)) if module else ""
+        for imported in node.children_by_field_name("name"):
+            if name := imported.child_by_field_name("alias") or (imported if module else None):
+                path = (*scope, self._skeleton.text(name))
+                yield Definition(IMPORT, path, extent(imported), extent(name), source, context)
 
 
 def _outline(file: str, tokens: Tokens) -> list[Definition]:

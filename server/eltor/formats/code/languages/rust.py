@@ -7,7 +7,7 @@ import tree_sitter_rust
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, VALUE, Definition, Language
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import LINE_COMMENT, Extent, Tokens, is_word, lexicon, spelled, tokenize
 
@@ -19,6 +19,7 @@ _KINDS = {
     **dict.fromkeys(("function_item", "function_signature_item", "macro_definition"), kinds.FUNCTION),
     **dict.fromkeys(("struct_item", "enum_item", "union_item", "trait_item", "type_item"), kinds.TYPE),
     **dict.fromkeys(("const_item", "static_item"), VALUE),
+    "field_declaration": FIELD,
     "mod_item": kinds.MODULE,
 }
 _TEST_ATTRIBUTE = re.compile(r"#\[(?:\w+::)*(?:test|rstest|test_case|proptest|quickcheck|\w+_test)[(\]]")
@@ -113,6 +114,8 @@ class _RustOutline:
                     yield from self._items(
                         members, path, (*context, (whole[0], members.start_byte)), signature
                     )
+                elif members and members.type == "field_declaration_list":
+                    yield from self._items(members, path, context, "")
             elif node.type in ("foreign_mod_item", "ERROR"):
                 yield from self._items(members or node, scope, context, trait)
             attributes = []
