@@ -3,6 +3,7 @@
 from hashlib import sha256
 from typing import NamedTuple
 
+from eltor.core.strings.wording import canonical
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.unreadable import lfs_object
 
@@ -15,6 +16,8 @@ CODE = "code"
 FOOTNOTES = "footnotes"
 LINK_TARGETS = "link targets"
 INDENTATION = "indentation"
+CONDITION = "shown only if"
+HIDDEN_ROW = "hidden row"
 
 _SCRIPT_SIGNS = "0123456789+-−–=()"
 _RAISED = str.maketrans(_SCRIPT_SIGNS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
@@ -53,6 +56,17 @@ def scripted(text: str, is_raised: bool) -> str:
     else:
         written = core.translate(_RAISED if is_raised else _LOWERED)
     return text.replace(core, written)
+
+
+def spanning(columns: int) -> Extra:
+    return Extra(TABLES, f"spans {columns} columns")
+
+
+def code_spacing(code: str) -> list[Extra]:
+    """For a code span or a string in code, where the spaces that fingerprints leave out do count."""
+    if "\t" not in code and canonical(code).count(" ") == code.count(" "):
+        return []
+    return [Extra(CODE, code.replace(" ", "␣").replace("\t", "⇥"))]
 
 
 def indentation(levels: list[int]) -> tuple[Extra, ...]:

@@ -37,7 +37,7 @@ class SourceRow(NamedTuple):
     merged: Collection[int] = ()
     """The columns whose cell continues the one above."""
     extras: Sequence[tuple[int, Extra]] = ()
-    """Each with its column."""
+    """Each with its column, or -1 if it is about the whole row."""
 
     def cell(self, column: int | None) -> str:
         """Empty where the column is missing or the row too short."""

@@ -11,7 +11,7 @@ from eltor.core.grouping import grouped
 from eltor.formats.excel.number_formats import general
 from eltor.formats.excel.styles import StyledCell
 from eltor.formats.excel.xlsx import Place, XlsxFormatting
-from eltor.formats.extras import LINK_TARGETS, OTHER_TEXT, Extra
+from eltor.formats.extras import HIDDEN_ROW, LINK_TARGETS, OTHER_TEXT, Extra, spanning
 from eltor.formats.office import Package
 from eltor.formats.tables import SourceRow, SourceSheet
 from eltor.formats.text import unify_line_ends
@@ -21,6 +21,7 @@ from eltor.formats.unreadable import UnreadableError, refuse_lfs_pointer
 class _Formatting(Protocol):
     def cells(self, sheet: str) -> Mapping[Place, StyledCell]: ...
     def extras(self, sheet: str) -> Iterable[tuple[Place, Extra]]: ...
+    def hidden_rows(self, sheet: str) -> Iterable[int]: ...
     def has_links(self, sheet: str) -> bool: ...
 
 
@@ -65,8 +66,16 @@ def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Ite
             rows[row][column] = shown = cell.displayed(value)
             if isinstance(value, float) and shown and _hides_digits(value, str(shown)):
                 rounded.append(((row, column), Extra(OTHER_TEXT, f"{shown} is {value:.12g}")))
+    hidden = [
+        ((row, -1), Extra(HIDDEN_ROW, "yes")) for row in formatting.hidden_rows(name) if _filled(rows, row)
+    ]
+    spans = [
+        ((top, left), spanning(right - left + 1))
+        for (top, left), (_, right) in sheet.merged_cell_ranges or ()
+        if right > left and _filled(rows, top) > 1 and rows[top][left : left + 1] not in ([], [""])
+    ]
     placed = sorted(
-        [*formatting.extras(name), *rounded, *(_links(sheet) if has_links else ())],
+        [*formatting.extras(name), *rounded, *hidden, *spans, *(_links(sheet) if has_links else ())],
         key=lambda found: found[0],
     )
     extras = grouped((row, (column, extra)) for (row, column), extra in placed)
@@ -81,6 +90,10 @@ def _rows(workbook: CalamineWorkbook, name: str, formatting: _Formatting) -> Ite
             yield SourceRow(cells, number, number, merged.get(number, ()), extras.pop(number, ()))
     for number, below in extras.items():
         yield SourceRow([], number, number, (), below)
+
+
+def _filled(rows: list[list[object]], row: int) -> int:
+    return len(rows[row]) - rows[row].count("") if 0 <= row < len(rows) else 0
 
 
 def _hides_digits(value: float, shown: str) -> bool:

@@ -51,5 +51,9 @@ class XlsFormatting:
     def extras(self, sheet: str) -> Iterator[tuple[Place, Extra]]:
         return iter(())
 
+    def hidden_rows(self, sheet: str) -> Iterator[int]:
+        """The library does not say whether a filter hid them."""
+        return iter(())
+
     def has_links(self, sheet: str) -> bool:
         return False

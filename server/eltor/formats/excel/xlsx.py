@@ -32,6 +32,8 @@ _SHARED_STRING = re.compile(rb"<(?:\w+:)?si(?=[\s/>])")
 _TELLING_FONT = re.compile(rb"strike(?:/|>|\s+/|\s+val=.[1t])|vertAlign\s+val=.su")
 _UNCALCULATED = re.compile(rb"f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>")
 _FORMULA = re.compile(rb"<(?:\w+:)?f(?:\s[^<>]*)?>([^<]+)")
+_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row(?=[^<>]*\shidden=["'][1t])[^<>]*""")
+_OUTLINED = re.compile(rb"""outlineLevel=["'][1-9]""")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PLAIN = CellStyle()
 
@@ -92,6 +94,19 @@ class XlsxFormatting:
         if pictures := package.targets("/xl/richData/richValueRel.xml").values():
             for place, _ in _cells_at(xml, [match.end() for match in re.finditer(rb" vm=", xml)]):
                 yield from ((place, Extra(FIGURES, "picture", file=picture)) for picture in pictures)
+
+    def hidden_rows(self, sheet: str) -> Iterator[int]:
+        """Not those that a filter or a folded outline may hide, which is only a view."""
+        xml = self._xml(sheet)
+        if b" hidden=" in xml and b"filterColumn" not in xml and not self._has_filtered_table(sheet):
+            for row in _HIDDEN_ROW.findall(xml):
+                if (address := _ADDRESS.search(row)) and not _OUTLINED.search(row):
+                    yield int(address[2]) - 1
+
+    def _has_filtered_table(self, sheet: str) -> bool:
+        targets = self._package.targets(self._parts.get(sheet, "")).values()
+        tables = (self._package.tree(target) for target in targets if target.startswith("/xl/tables/"))
+        return any(table.find(".//filterColumn") is not None for table in tables)
 
     def has_links(self, sheet: str) -> bool:
         return b"hyperlinks>" in self._xml(sheet)

@@ -27,6 +27,8 @@ def strays(document):
         ("a.rst", f".. req:: A\n   :id: R_1\n\n   {LOCK}\n\n.. sys_req::\n\n   {HORN}"),
         ("a.csv", f"ID;Text;Type\nR-1;{LOCK};Requirement\nR-2;{HORN};Information\n"),
         ("a.csv", f"{HORN};\nID;Text\nR-1;{LOCK}\n"),
+        ("a.md", f"## R-1\n\n{LOCK}\n\n## Licenses\n\n{HORN}"),
+        ("a.md", f"## R-1\n\n{LOCK}\n\n## Horns\n\n    {HORN}"),
         ("a.sdoc", f"[TEXT]\nSTATEMENT: {HORN}\n"),
         ("a.reqif", reqif({"_a": {"Text": LOCK}, "_b": {"Text": HORN, "Type": "Information"}})),
         ("a.reqif", reqif({"_a": {"Text": LOCK}, "_b": {"Wortlaut": HORN}})),
@@ -147,3 +149,8 @@ def test_a_directive_that_makes_or_changes_needs_unseen(read, directive, is_foun
             document.requirements[0].parts
             != read("a.rst", source.replace(": D", ": A")).requirements[0].parts
         )
+
+
+def test_the_legal_text_of_a_licence_is_none(read):
+    licence = "Copyright 2020 Example\n\nThis notice shall be included in all copies."
+    assert strays(read("a.md", f"## R-1\n\n{LOCK}\n\n## License\n\n{licence}")) == []

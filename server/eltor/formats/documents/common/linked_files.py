@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -11,6 +12,8 @@ from eltor.formats.patterns import lazy_pattern
 
 _ELSEWHERE = lazy_pattern(r"//|[A-Za-z][\w+.-]*:")
 """An address, a drive or a network share is never opened."""
+_ATTACHMENTS = lazy_pattern(r'"attachmentFolderPath"\s*:\s*"([^"]+)"')
+_USUAL_FOLDERS = ("attachments", "Attachments", "assets", "images", "img", "figures")
 _SPHINX_SUFFIXES = (".svg", ".png", ".jpg", ".pdf")
 
 
@@ -37,6 +40,8 @@ class LinkedFiles:
         """Empty where the file cannot be had."""
         if target.startswith("data:"):
             return text_digest("".join(target.split()))
+        if target.startswith("[[") and target.endswith("]]"):
+            return next(filter(None, map(self.digest, self._in_vault(target[2:-2]))), "")
         if self._read_embedded and (data := self._read_embedded(target)) is not None:
             return content_digest(data)
         path = unquote(re.split("[?#]", target)[0]).replace("\\", "/")
@@ -50,3 +55,13 @@ class LinkedFiles:
             if digests := "".join(content_digest(data) for data in found if data is not None):
                 return digests
         return ""
+
+    def _in_vault(self, name: str) -> Iterator[str]:
+        """Where Obsidian may keep what `![[name]]` embeds."""
+        names = (name, f"{name}.md")
+        yield from (f"/{one}" for one in names)
+        for vault in PurePosixPath(self._file).parents:
+            settings = self._read_sibling(str(vault / ".obsidian/app.json")) or b""
+            if folder := _ATTACHMENTS.search(settings.decode(errors="replace")):
+                yield f"/{folder[1]}/{name}"
+        yield from (f"/{folder}/{name}" for folder in _USUAL_FOLDERS)

@@ -1,6 +1,7 @@
 """The words by which specifications name their columns and fields, and state obligations."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -59,7 +60,12 @@ _SPECIFICATION = lazy_pattern(
 _REQUIREMENTS = lazy_pattern(_REQUIREMENT)
 _RECORD = lazy_pattern(
     r"(?<![a-z])(?:change.?log|(?:change|revision|document|version).?(?:history|record)|release.?notes|"
-    r"licen[cs]es?|copying|copyright|table.of.contents|^history$|^contents$)(?![a-z])(?!.*requirements)"
+    r"table.of.contents|^history$|^contents$)(?![a-z])(?!.*requirements)"
+)
+_LICENCE = lazy_pattern(r"(?<![a-z])(?:licen[cs]es?|copying|copyright)(?![a-z])(?!.*requirements)")
+_LEGAL = lazy_pattern(
+    r"(?i)©|\b(?:copyright|licensor|licensee|hereby|herein|warrant(?:y|ies)|liable|liability|rights reserved"
+    r"|terms and conditions|licen[cs]ed under|redistribut\w+|reproduced)\b"
 )
 _CITING = lazy_pattern(
     r"(?<![a-z])(?:traceability|trace.?matrix|tracing|matrix|coverage|rtm|change.?log|changes|history|news|"
@@ -128,10 +134,13 @@ def says_requirements(name: str) -> bool:
     return _REQUIREMENTS.search(name.lower()) is not None
 
 
-@lru_cache(maxsize=4096)
-def names_record(name: str) -> bool:
-    """Whether a heading announces text whose "shall" is quoted or legal, such as a change history."""
-    return _RECORD.search(name.lower()) is not None
+def names_record(name: str, content: Iterable[str]) -> bool:
+    """Whether a heading announces text whose "shall" is quoted or legal, such as a change history.
+
+    "Licences" may be a chapter on what the product does with them, so there the content has to read as legal too.
+    """
+    name = name.lower()
+    return bool(_RECORD.search(name) or (_LICENCE.search(name) and any(map(_LEGAL.search, content))))
 
 
 def states_obligation(text: str) -> bool:

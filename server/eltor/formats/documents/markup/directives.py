@@ -36,6 +36,7 @@ _NOT_NEEDS = {
     "code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw", "image", "figure",
     "needextend", "needservice", "needimport", "needextract", "needtable", "needflow", "needlist",
 }  # fmt: skip
+_CONDITIONS = ("only", "ifconfig")
 _MAKING_NEEDS = ("needimport", "needservice", "list2need")
 _ONE_ID = lazy_pattern(r"[\w.-]+")
 _OTHER_NEEDS = lazy_pattern(r"doc(?:ument)?|\w*(?:checklist|chklst)\w*")
@@ -86,7 +87,12 @@ class DirectiveScanner(Scanner):
             self._scan_content(body, stop, content_depth)
         elif id or name in _PROSE:
             self.add_caption(directive)
+            self.close_paragraph()
+            first = len(self.blocks)
             self._scan_content(body, stop, max(content_depth - 1, 0))
+            if name in _CONDITIONS:
+                condition = Extra(extras.CONDITION, argument)
+                self.blocks[first:] = [_with(block, condition) for block in self.blocks[first:]]
         elif name == "needextend":
             changes = [
                 Extra(option.lstrip("+-"), f"{option}: {value}") for option, (_, value) in options.items()
@@ -160,6 +166,13 @@ class DirectiveScanner(Scanner):
             self.add_verbatim(
                 start, max(stop, start + 1), column, [*found, *([Extra(part, text)] if text else ())]
             )
+
+
+def _with(block: Block, extra: Extra) -> Block:
+    """Each row of a table may be a requirement."""
+    if block.rows:
+        return block._replace(rows=[row._replace(extras=[*row.extras, (-1, extra)]) for row in block.rows])
+    return block if block.is_aside else block._replace(extras=[*block.extras, extra])
 
 
 def _written(directive: Directive) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from eltor.formats.extras import FIGURES, FORMULAS, LINK_TARGETS, Extra, scripted
+from eltor.formats.extras import FIGURES, FORMULAS, LINK_TARGETS, Extra, code_spacing, scripted
 from eltor.formats.patterns import lazy_pattern
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _TAGS = {
     "small", "details", "summary", "center", "ins", "tt",
 }  # fmt: skip
 _MARKUP_CHARACTER = lazy_pattern(r"[\\`*<&\[~_]")
-_MARKUP = lazy_pattern(r"\\[^-]|[`<]|&#?\w+;|\]\(|~~|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = lazy_pattern(r"\\[^-]|[`<]|&#?\w+;|\]\(|!\[\[|~~|\*(?! )|(?<! )\*|(?<![^\W_])_|_(?![^\W_])")
 _BOLD_START = lazy_pattern(r"\*\*([^\W_](?:[^\W_]|[ .:-]|(?<=[^\W_])_(?=[^\W_]))*)(?<! )\*\*(?=[\s:]|$)")
 _TAG = lazy_pattern(r"<(/?)(\w+)")
 _WELL_FORMED = lazy_pattern(
@@ -36,6 +36,7 @@ _TARGET = lazy_pattern(r"""\s(?:href|src|data)\s*=\s*["']?((?<=["'])[^"']*|[^\s>
 _ALTERNATIVE = lazy_pattern(r"""\salt\s*=\s*["']([^"']*)""", re.IGNORECASE)
 _SCRIPT_ROLE = lazy_pattern(r"\{(su[bp])(?:erscript|script)?\}`([^`]*)`")
 _ROLE = lazy_pattern(r"\{[\w:-]+\}(?=`)")
+_EMBED = lazy_pattern(r"!\[\[([^\[\]|#\\]++)[^\[\]]*+\]\]")
 
 
 class InlineText(NamedTuple):
@@ -65,6 +66,7 @@ def _parsed(source: str) -> InlineText:
     pieces: list[str] = []
     # Markdown takes the asterisks of a product for emphasis.
     extras = [Extra(FORMULAS, product) for product in _PRODUCT.findall(source)] if "*" in source else []
+    extras += [Extra(FIGURES, "", file=f"[[{name.strip()}]]") for name in _EMBED.findall(source)]
     scripts: list[int] = []
     """Where each open superscript or subscript starts among the pieces."""
     spans: list[bool] = []
@@ -94,6 +96,8 @@ def _parsed(source: str) -> InlineText:
         emphasis += nesting if tag in _EMPHASIS_TAGS else 0
         if struck > 0:
             continue
+        if token.type == "code_inline":
+            extras += code_spacing(piece)
         if target:
             alternative = (
                 piece

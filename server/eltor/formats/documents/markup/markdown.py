@@ -62,7 +62,7 @@ class MarkdownScanner(DirectiveScanner):
         if column and self.indentation(number, column) - self.depth >= _CODE_INDENT and not self.is_nested:
             if self.in_paragraph:
                 return None
-            self.add_code([content], self.depth, self.span(number, column, number))
+            self.add_code([content], self.depth, self.span(number, column, number), is_guess=True)
             return number + 1
         if first == "#" and (heading := _HEADING.match(content)):
             title = content[heading.end() :]

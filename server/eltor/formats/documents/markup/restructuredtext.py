@@ -5,7 +5,16 @@ from itertools import pairwise
 
 from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner, holds_prose
 from eltor.formats.documents.markup.inline import InlineText
-from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, TABLES, Extra, scripted
+from eltor.formats.extras import (
+    FIGURES,
+    FOOTNOTES,
+    LINK_TARGETS,
+    OTHER_TEXT,
+    TABLES,
+    Extra,
+    code_spacing,
+    scripted,
+)
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
@@ -16,6 +25,7 @@ _INLINE = lazy_pattern(
     r"``(.+?)``|\*\*(\S.*?)\*\*|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)"
     r"|(?::[\w:-]{1,40}:)?`([^`<]*)(?:<[^`<>]*>)?`_{0,2}|\\(.)|^:([\w -]+:)(?= |$)"
 )
+_LITERAL = lazy_pattern(r"``([^`]+)``")
 _SHOWN_ROLE = lazy_pattern(r"(?:\\ )?:(su[bp]|superscript|subscript|strike|del):`([^`]*)`(?:\\ )?")
 _TARGET = lazy_pattern(r"<([^`<>]*)>`|`([^`<>]+)`_(?!_)")
 _PICTURE = lazy_pattern(r"\b(?:image|figure):: (\S+)")
@@ -29,7 +39,7 @@ class RstScanner(DirectiveScanner):
     """Directives, literal blocks, and grid, simple and list tables."""
 
     def plain(self, source: str) -> InlineText:
-        source = " ".join(source.split())
+        written, source = source, " ".join(source.split())
         if (
             source[:1] != ":"
             and "`" not in source
@@ -40,6 +50,8 @@ class RstScanner(DirectiveScanner):
             return tuple.__new__(InlineText, (source, "", ()))
         extras: list[Extra] = []
         if "`" in source:
+            for literal in _LITERAL.findall(written):
+                extras += code_spacing(" ".join(line.strip() for line in literal.split("\n")))
             source = _SHOWN_ROLE.sub(_role_text, source)
             extras += (Extra(LINK_TARGETS, target or f"[{name}]") for target, name in _TARGET.findall(source))
         if ":: " in source:
@@ -160,7 +172,7 @@ class RstScanner(DirectiveScanner):
             elif rows and line.strip():
                 *cells, last = rows[-1].cells
                 is_new = marker is not None and line.index("-") == cell_column
-                cells += [last, line[marker.end() :]] if marker and is_new else [f"{last} {line}"]
+                cells += [last, line[marker.end() :]] if marker and is_new else [f"{last}\n{line}"]
                 rows[-1] = SourceRow(cells, rows[-1].line, number)
         self.add_table(rows, column)
 
@@ -214,7 +226,7 @@ class RstScanner(DirectiveScanner):
             rows.append(SourceRow(cells, number, number))
         else:
             rows[-1] = SourceRow(
-                [f"{above} {cell}" for above, cell in zip(rows[-1].cells, cells, strict=True)],
+                [f"{above}\n{cell}" for above, cell in zip(rows[-1].cells, cells, strict=True)],
                 rows[-1].line,
                 number,
             )

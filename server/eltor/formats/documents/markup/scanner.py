@@ -14,7 +14,7 @@ from eltor.formats.documents.common.vocabulary import reads_like_title
 from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.documents.prose.blocks import Block, aside, labelled_value
 from eltor.formats.documents.prose.definitions import key
-from eltor.formats.extras import Extra, indentation
+from eltor.formats.extras import Extra, code_spacing, indentation
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
@@ -26,6 +26,7 @@ _CELL_BORDER = lazy_pattern(r"(?<!\\)\|")
 _CLAUSE = lazy_pattern(rf"(?=\S*\d\.\d){CLAUSE_NUMBER}\.?\s+[^\W\d]")
 _ID_OR_FIELD = lazy_pattern(r"\S*[\d_-]|.{0,36}?:(?!//)|\S+ #?\d")
 _SENTENCE_START = lazy_pattern(r"(?:The|An?|When|If|While|Each|Every|All|It) ")
+_STRING = lazy_pattern(r'"[^"\n]*+"')
 _MOST_ASIDES = 30
 _LISTED_RELATION = lazy_pattern(r"\*\*Type\*\*: (?:Parent|Child|File)\b")
 """StrictDoc's, whose next line holds another requirement's id."""
@@ -141,11 +142,13 @@ class Scanner:
         span = self.span(start, column, stop - 1)
         self.add(Block("code", self.indentation(start, column), "", span, extras=extras, is_aside=True))
 
-    def add_code(self, lines: Sequence[str], level: int, span: Span) -> None:
+    def add_code(self, lines: Sequence[str], level: int, span: Span, is_guess: bool = False) -> None:
         filled = [line for line in lines if line.strip()]
         if filled:
             extras = indentation([len(line) - len(line.lstrip()) for line in filled])
-            self.add(Block("code", level, "\n".join(line.strip() for line in filled), span, extras=extras))
+            text = "\n".join(line.strip() for line in filled)
+            extras += tuple(extra for string in _STRING.findall(text) for extra in code_spacing(string))
+            self.add(Block("code", level, text, span, extras=extras, is_guess=is_guess))
 
     def add_table(self, rows: Sequence[SourceRow], column: int) -> None:
         if rows:

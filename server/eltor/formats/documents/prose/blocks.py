@@ -41,7 +41,8 @@ class Block(NamedTuple):
     label: str = ""
     """Of an aside, the field whose value it is."""
     is_guess: bool = False
-    """Of a heading in plain text: it may as well be a line such as "24 V only", so it ends no extent."""
+    """Of a heading in plain text: it may as well be a line such as "24 V only", so it ends no extent.
+    Of code: only its indentation says so, and it may as well be a statement."""
 
     @property
     def bare_number(self) -> str:

@@ -21,6 +21,7 @@ from eltor.formats.documents.prose.definitions import DEFINITION
 from eltor.formats.documents.strictdoc.relations import add_listed_relation
 from eltor.formats.extras import Extra
 from eltor.formats.patterns import lazy_pattern
+from eltor.formats.tables import SourceRow
 
 _FIELD = lazy_pattern(r"([^\W\d][\w./-]*(?: [\w./()-]+){0,3}) ?:(?:\s+|$)")
 _NEXT_FIELD = lazy_pattern(r"(?<![ ,;|·•\\])[ ,;|·•\\]++(?=[A-Z]\w*(?: [a-z]\w*){0,2}: )")
@@ -121,7 +122,7 @@ class Extent:
     def _add_other(self, block: Block, text: str) -> None:
         part = extras.CODE if block.kind == "code" else extras.OTHER_TEXT
         if block.rows:
-            part, text = extras.TABLES, table_text(row.cells for row in block.rows)
+            part, text = extras.TABLES, table_text(map(_with_merges, block.rows))
         elif block.kind == "heading":
             text = without_numbering(text)
         elif text[0] == "[" and DEFINITION.match(text):
@@ -185,6 +186,11 @@ class Extent:
                 meaning = LinkMeaning(VERIFIES)
             for other in linked_ids(value, self._ids):
                 draft.add_link(meaning, Mention(other), span)
+
+
+def _with_merges(row: SourceRow) -> list[str]:
+    """A cell that continues the one above says more than an empty one."""
+    return [f"{cell}↑" if column in row.merged else cell for column, cell in enumerate(row.cells)]
 
 
 def without_numbering(heading: str) -> str:

@@ -5,7 +5,7 @@ depend on what was taken for its statement, so a wrong guess there leaves nothin
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from eltor.formats.documents.common.draft import RequirementDraft
@@ -98,7 +98,7 @@ class Extents:
         else:
             _, owner, is_record = sections[-1] if sections else (0, None, False)
             # A document's title may well hold such a word.
-            is_record = is_record or (index > 0 and names_record(block.text))
+            is_record = is_record or (index > 0 and names_record(block.text, self._texts_below(index)))
             sections.append((block.level, owner, is_record))
             below = self._start_below(index)
             is_nested = below and (below.kind != "heading" or below.level >= min(block.level + 1, _DEEPEST))
@@ -106,6 +106,13 @@ class Extents:
                 self._introducing = block
             else:
                 self._content(index, block)
+
+    def _texts_below(self, heading: int) -> Iterator[str]:
+        for index in range(heading + 1, len(self._blocks)):
+            block = self._blocks[index]
+            if block.kind == "heading" and block.level <= self._blocks[heading].level:
+                return
+            yield block.plain_text
 
     def _is_subsection(self, index: int, heading: Block) -> bool:
         """Whether it goes on with the paragraph above: it is deeper, and holds no requirement."""
@@ -179,7 +186,7 @@ class Extents:
                 is_stated = owner.add(block, takes_fields=False)
         if (
             not is_stated
-            and block.kind != "code"
+            and (block.kind != "code" or block.is_guess)
             and (not owners or block.number or _may_be_numbered(block.text.partition(" ")[0]))
         ):
             self._note_stray(block, bool(owners))

@@ -215,7 +215,7 @@ class _RowReader:
             ]
         self._ordinal += 1
         for column, extra in row.extras:
-            is_attribute = column not in self._wording and bool(row.cell(column))
+            is_attribute = column >= 0 and column not in self._wording and bool(row.cell(column))
             draft.extras.append(extra._replace(part=self._names[column]) if is_attribute else extra)
 
     def _add_links(self, draft: RequirementDraft, column: int, cell: str) -> None:

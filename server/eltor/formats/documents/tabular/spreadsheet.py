@@ -111,7 +111,8 @@ def read_spreadsheet(
         others = {sheet.name for sheet in read if sheet.name not in kept and sheet.is_other_list}
         known = {draft.id for draft in drafts}
         for table in tables:
-            if table.name not in others and (table.name in kept or not names_record(table.name)):
+            cells = (cell for row in table.rows for cell in row.cells)
+            if table.name not in others and (table.name in kept or not names_record(table.name, cells)):
                 strays += _strays(table, kept.get(table.name), known)
     return Reading(drafts, [text for rows in kept.values() for text in rows.prose], why_empty, errors, strays)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 from xml.etree.ElementTree import Element
 
 from eltor.core.source import Span
@@ -16,7 +16,7 @@ from eltor.formats.documents.prose.reader import read_prose
 from eltor.formats.documents.word.numbering import Numbering, number_of, value_of
 from eltor.formats.documents.word.runs import ParagraphContent, RunReader, children
 from eltor.formats.documents.word.styles import ParagraphFormat, Styles
-from eltor.formats.extras import FOOTNOTES, OTHER_TEXT, Extra
+from eltor.formats.extras import FOOTNOTES, HIDDEN_ROW, OTHER_TEXT, Extra, spanning
 from eltor.formats.office import Package
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import SourceRow
@@ -174,15 +174,16 @@ class _Story:
         return statements
 
     def _table(self, table: Element) -> Iterator[Block]:
-        rows = []
+        rows, borders = [], []
         for row in children(table, "tr"):
             if row.find("trPr/del") is not None:
                 continue
             cells = [""] * min(number_of(row.find("trPr"), "gridBefore", 0), _MOST_COLUMNS)
-            merged = []
+            merged, starts = [], []
             extras: list[tuple[int, Extra]] = []
             for cell in children(row, "tc"):
                 properties = cell.find("tcPr")
+                starts.append(len(cells))
                 if value_of(properties, "vMerge", "restart", unset="continue") != "restart":
                     merged.append(len(cells))
                 blocks = list(self.blocks(cell))
@@ -193,17 +194,40 @@ class _Story:
                 cells += [""] * (min(number_of(properties, "gridSpan", 1), _MOST_COLUMNS) - 1)
             if any(cells):
                 line = self._next_span().line
+                if value_of(row.find("trPr"), "hidden", "0", unset="1") in ("1", "true", "on"):
+                    extras.append((-1, Extra(HIDDEN_ROW, "yes")))
                 rows.append(SourceRow(cells, line, line, merged, extras))
+                borders.append([*starts, len(cells)])
             elif extras and rows:
                 rows[-1] = rows[-1]._replace(extras=[*rows[-1].extras, *extras])
             elif extras:
                 yield aside(0, self._next_span(), extras=[extra for _, extra in extras])
         if rows:
-            yield Block("table", 0, "", Span(rows[0].line, 0, rows[-1].line, 0), rows=rows)
+            yield Block(
+                "table", 0, "", Span(rows[0].line, 0, rows[-1].line, 0), rows=_with_spans(rows, borders)
+            )
 
     def _cell_line(self, block: Block) -> str:
         """A list's numbers are left out, so that a new item does not change the wording of the others."""
         return numbered_text(block, self._ids) if block.text else block.plain_text or block.bare_number
+
+
+def _with_spans(rows: Sequence[SourceRow], borders: Sequence[list[int]]) -> list[SourceRow]:
+    """Word splits its grid wherever a border is out of line, so the columns are those of the row with most cells."""
+    finest = max(borders, key=len)
+    middles = [(left + right) / 2 for left, right in pairwise(finest)]
+    found = []
+    for row, own in zip(rows, borders, strict=True):
+        widths = (
+            (left, sum(left < at < right for at in middles))
+            for left, right in pairwise(own)
+            if right - left > 1
+        )
+        spans = [
+            (left, spanning(width)) for left, width in widths if width > 1 and row.cells[left] and own[2:]
+        ]
+        found.append(row._replace(extras=[*row.extras, *spans]) if spans else row)
+    return found
 
 
 def _has_deleted_mark(paragraph: Element) -> bool:
