@@ -131,3 +131,12 @@ def test_the_values_of_the_relation_are_watched_with_its_own_link(bench, old, ne
     assert bench.links() == {("SYS-1", DOOR): status, ("DR-1", DOOR): "accepted"}
     bench.run("links", "confirm", "SYS-1")
     bench.run("check")
+
+
+@pytest.mark.parametrize(("new", "code"), [("doc /* partly */", 1), ("\n doc /* fully\n */", 0)])
+def test_the_body_of_a_satisfy_in_sysml_2(bench, new, code):
+    requirement = "requirement <'X-1'> r { doc /* It shall stop. */ }"
+    bench.write("m.sysml", f"package P {{ {requirement} part d; satisfy r by d {{ doc /* fully */ }} }}")
+    bench.run("links", "adopt")
+    bench.edit("m.sysml", "doc /* fully */", new)
+    bench.run("check", expect=code)

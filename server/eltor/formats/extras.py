@@ -1,5 +1,6 @@
 """What plain text leaves out of a paragraph or a cell, and the names under which it is watched."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ HIDDEN_ROW = "hidden row"
 _SCRIPT_SIGNS = "0123456789+-−–=()"
 _RAISED = str.maketrans(_SCRIPT_SIGNS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_SCRIPT_SIGNS, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+_MOST_COLUMNS = 100
+_WIDE_GAP = lazy_pattern(r"(?<=\S) {3,}+(?=\S)")
 _RAISED_FOR_LOOKS = lazy_pattern(r"st|nd|rd|th|[eè]re?|[eè]me|TM|[®™°*†]+")
 
 
@@ -67,6 +70,18 @@ def code_spacing(code: str) -> list[Extra]:
     if "\t" not in code and canonical(code).count(" ") == code.count(" "):
         return []
     return [Extra(CODE, code.replace(" ", "␣").replace("\t", "⇥"))]
+
+
+def alignment(lines: Sequence[str]) -> tuple[Extra, ...]:
+    """Which column each cell of a table of spaces is in, if some row leaves one empty."""
+    rows = [[gap.end() for gap in _WIDE_GAP.finditer(line.expandtabs())] for line in lines]
+    rows = [starts for starts in rows if starts]
+    columns = max(rows, key=len)[:_MOST_COLUMNS] if len(rows) > 1 else []
+    short = (starts for starts in rows if len(starts) < len(columns))
+    # The nearest, as numbers are aligned to the right.
+    places = [[min(range(len(columns)), key=lambda n: abs(columns[n] - at)) for at in row] for row in short]
+    written = "; ".join(" ".join(str(place + 2) for place in row) for row in places)
+    return (Extra(INDENTATION, f"columns {written}"),) if written else ()
 
 
 def indentation(levels: list[int]) -> tuple[Extra, ...]:

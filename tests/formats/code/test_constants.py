@@ -139,3 +139,34 @@ IMPORTS = "import math as m\nfrom x import other, limit\n"
 def test_what_an_imported_name_stands_for(imports, is_noticed):
     files = {"a.py": IMPORTS + "def f(): return m.sqrt(limit)"}
     assert (watched(files, "f") != watched(files, "f", IMPORTS, imports)) == is_noticed
+
+
+ADA = (
+    "package body A is\nC : Integer;\ntype R is (On);\nfor R'Size use 8;\n"
+    "procedure f (V : R) is begin C := 1; end;\nend A;"
+)
+RUST = "use x::{a, y::{b as c}};\nfn f() { c() }"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "old", "new", "is_noticed"),
+    [
+        ("a.c", "char n; int f() { return n++; }", "char", "long", True),
+        ("a.c", "char n; int f() { return 1; }", "char", "long", False),
+        ("a.adb", ADA, "Integer", "Natural", True),
+        ("a.adb", ADA, "8", "16", True),
+        ("A.java", "import x.Limit; class A { int f() { return Limit.get(); } }", "x.", "y.", True),
+        ("A.java", "import x.Other; class A { int f() { return Limit.get(); } }", "x.", "y.", False),
+        ("a.rs", RUST, "b as", "d as", True),
+        ("a.rs", RUST, "x::", "z::", True),
+        ("a.rs", RUST, "x::{a, y::{b as c}}", "x::y::b as c", False),
+        ("a.py", "class A(B):\n def f(self): pass", "(B)", "(C)", True),
+        ("a.py", "class A(B):\n def f(self): pass", "A(B)", "Z(\n B,\n)", False),
+        ("a.py", "class A:\n def f(self): pass", "class", "@frozen\nclass", True),
+        ("a.py", "class A:\n def f(self): pass", "A:", "A():", False),
+        ("A.java", "class A extends B { void f() {} }", "B", "C", True),
+        ("a.cpp", "class A : public B { void f() {} };", "B", "C", True),
+    ],
+)
+def test_variables_imports_and_the_head_of_its_class(file, text, old, new, is_noticed):
+    assert (watched({file: text}, "f") != watched({file: text}, "f", old, new)) == is_noticed

@@ -161,6 +161,7 @@ def test_parts_show_the_code_as_written():
     source = read("Door.java", SOURCES["Door.java"])
     index = [one.id for one in source.artifacts].index("Door.open()")
     assert {part.name: part.text for part in source.parts(index)} == {
+        "context": "public class Door extends Part<Door> implements Closeable",
         "code": "/** Opens it. */\npublic void open() {\n    wait(TIMEOUT); // in seconds\n}",
         "comments": "/** Opens it. */\n// in seconds",
         "constants": "private static final int TIMEOUT = 3;",

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from eltor.formats.documents import read_document
-from tests.formats.documents.test_reqif import archive, reqif
+from tests.formats.documents.test_reqif import archive, reqif, values
 from tests.formats.documents.watching.own_files import own_files
 
 LOCK = "The door shall lock."
@@ -195,3 +195,13 @@ def test_samples_agree_with_a_plain_search(shared):
         document = read_document(path.name, path.read_bytes())
         read = [link.upper.id if link.lower.file == path.name else link.lower.file for link in document.links]
         assert sorted(read) == sorted(found) != [], path
+
+
+@pytest.mark.parametrize(("name", "is_noticed"), [("Text", True), ("Author", False)])
+def test_the_values_of_a_reqif_relation_are_watched(read, name, is_noticed):
+    def parts(value):
+        source = with_relations(reqif(OBJECTS | {"_c": {name: "Kim"}}), ("_a", "satisfies", "_b"))
+        source = source.replace("<SPEC-RELATION>", f"<SPEC-RELATION>{values({name: value})}")
+        return read("a.reqif", source).requirements[0].parts
+
+    assert (parts("Ann") != parts("Bob")) == is_noticed

@@ -37,7 +37,7 @@ class CodeWatcher:
         self._remarks = remarks
         self._spell = str.lower if language.ignores_case else str
         self._names = tokens.keys if language.ignores_case else tokens.values
-        self._types = {one.path for one in definitions if one.kind == kinds.TYPE}
+        self._types = {one.path: one for one in definitions if one.kind == kinds.TYPE}
         self._records = _records(definitions)
         values = grouped(
             (one.path, one)
@@ -60,7 +60,8 @@ class CodeWatcher:
         parts = [Watched("code", digest([self._code(extent, main) for extent in extents]), extents)]
         if said := self._comments(extents, main):
             parts.append(Watched("comments", digest(said), extents))
-        if context := sorted({extent for one in unit.definitions for extent in one.context}):
+        heads = {extent for one in unit.definitions for extent in (*one.context, *self._class_head(one))}
+        if context := sorted(heads):
             parts.append(Watched("context", digest([self._code(one, main) for one in context]), context))
         if unit.parent >= FILE and (constants := self._used_constants(extents, main.path)):
             parts.append(
@@ -86,6 +87,21 @@ class CodeWatcher:
                     shared.append(Constant(f".{name}", self._constant(one), one.extent))
                     owners.add(self._spell(one.path[-2]))
         return shared + [Constant(f"{owner}.", "", (0, 0)) for owner in sorted(owners)]
+
+    def _class_head(self, member: Definition) -> list[Extent]:
+        """Of the class that it stands in, if that has a base or a decorator."""
+        owner = self._types.get(member.path[:-1])
+        # Rust's `impl` is context already, and Ada has no classes.
+        if not owner or owner.is_declaration or self._language.ignores_case:
+            return []
+        if not owner.extent[0] <= member.extent[0] < owner.extent[1]:
+            return []
+        tokens, opener = self._tokens, ":" if self._language.is_indented else "{"
+        name, stop = tokens.index_at(owner.name_extent[1]), tokens.index_at(member.extent[0])
+        if (end := next(tokens.find(opener, name, stop), None)) is None:
+            return []
+        is_plain = not any(tokens.keys[name:end]) and tokens.text[owner.extent[0]] != "@"
+        return [] if is_plain else [(owner.extent[0], tokens.end(end - 1))]
 
     def _is_member(self, definition: Definition) -> bool:
         return definition.kind in (FIELD, VALUE) and definition.path[:-1] in self._types

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from eltor.core.artifact import Part
 from eltor.core.source import Span
 from eltor.core.stated import Mention, StatedLink
+from eltor.core.strings.wording import digest
+from eltor.formats.positions import excerpt
 from eltor.formats.sysml.file import BY, REDEFINES, REFERENCES, SOURCE, SPECIALISES, TARGET, TYPE, Name
 from eltor.formats.sysml.naming import Naming
 from eltor.formats.sysml.resolving import Resolver, SysmlNode, Unresolved
@@ -35,8 +38,17 @@ class SysmlLinks:
         for node in self._resolver.nodes:
             for upper, lower, type in self.relations(node):
                 for link in self._links(upper, lower, type):
-                    links.setdefault((link.upper, link.lower, type), link)
+                    links.setdefault((link.upper, link.lower, type), link._replace(values=self._values(node)))
         return list(links.values())
+
+    def _values(self, relation: SysmlNode) -> tuple[Part, ...]:
+        """Its body without its ends. That of a requirement is watched with the requirement."""
+        body = [] if relation in self._naming.requirements else relation.children
+        members = [one for one in body if "end" not in one.statement.prefixes]
+        texts = (excerpt(one.file.text, one.statement.start, one.statement.end) for one in members)
+        inside = (inner.statement for one in members for inner in one.downwards())
+        whole = digest(sorted(f"{one.name} {one.head_digest}" for one in inside))
+        return (Part("contents", "\n".join(texts), whole, is_source=True),) if members else ()
 
     def relations(self, node: SysmlNode) -> Iterator[tuple[WrittenEnd, WrittenEnd, str]]:
         """The upper end, the lower end and the type of each that it states."""

@@ -24,13 +24,13 @@ def saved(document):
 
 def word(header, edit=None):
     document = docx.Document()
+    body = [["R-1", "It shall stop.", "x"], ["R-2", "It shall go."]]
     if header[0] != "ID":
+        body = [["Run", "fast", "x"], ["Halt", "slow"]]
         document.add_heading("R-1 Stop", 2)
         document.add_paragraph("The unit shall stop.")
     table = document.add_table(3, 4)
-    for row, values in zip(
-        table.rows, [header, ["R-1", "It shall stop.", "x"], ["R-2", "It shall go."]], strict=True
-    ):
+    for row, values in zip(table.rows, [header, *body], strict=True):
         for cell, value in zip(row.cells, values, strict=False):
             cell.text = value
     if edit:
@@ -79,6 +79,9 @@ def test_in_excel_a_filter_or_an_outline_is_only_a_view():
 
 
 NEED = ".. only:: metro\n\n   .. req:: Stop\n      :id: R-1\n\n      It shall stop.\n"
+FRONT = "---\nasil: D\nstatus: draft\ntitle: A\n---\n\nR-1: It shall stop.\n"
+SPACED = "Mode   A   B\nRun    x\n"
+HTML = "<table><tr><td>a</td><td>x</td></tr><tr><td>b</td></tr></table>"
 TABLE = "```{only} metro\n| ID | Text |\n|-|-|\n| R-1 | It shall stop. |\n```\n"
 
 
@@ -88,6 +91,13 @@ TABLE = "```{only} metro\n| ID | Text |\n|-|-|\n| R-1 | It shall stop. |\n```\n"
         ("a.rst", NEED, "metro", "tram", True),
         ("a.rst", NEED, ".. only:: metro", ".. container::", True),
         ("a.rst", NEED, "It shall", "It\n      shall", False),
+        ("a.txt", f"R-1 It shall stop.\n\n{SPACED}", "Run    x", "Run        x", True),
+        ("a.txt", f"R-1 It shall stop.\n\n{SPACED}", "   ", "      ", False),
+        ("a.md", f"## R-1\n\nIt shall stop.\n\n```\n{SPACED}```", "Run    x", "Run        x", True),
+        ("a.md", f"## R-1\n\nIt shall stop.\n\n{HTML}", "<td>x", '<td rowspan="2">x', True),
+        ("a.md", FRONT, "draft", "obsolete", True),
+        ("a.md", FRONT, "asil: D", "asil: B", True),
+        ("a.md", FRONT, "draft\ntitle: A", "approved\ntitle: B", False),
         ("a.md", TABLE, "metro", "tram", True),
         ("a.md", "R-1: It shall send `a  b`.", "a  b", "a b", True),
         ("a.md", "R-1: It shall send `a, b`.", "a, b", "a,b", True),

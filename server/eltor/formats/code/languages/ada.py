@@ -110,6 +110,9 @@ class _AdaOutline:
             if node.type in _WRAPPERS:
                 yield from self._units(node, scope)
                 continue
+            if scope and node.type.endswith(("_representation_clause", "attribute_definition_clause")):
+                name = tokens.index_at(node.start_byte) + 1
+                yield Definition(FIELD, (*scope, tokens.value(name)), extent(node), extent(node))
             if not _UNITS.fullmatch(node.type):
                 continue
             # The formal parameters of a generic unit come before the word that says what it is.
@@ -127,8 +130,8 @@ class _AdaOutline:
                         yield from self._components(node, unit.path)
                     inner = start if start.type.endswith("declaration") else node
                     yield from self._units(_unwrapped(inner), unit.path)
-            elif scope and ":=" in tokens.values[within]:
-                for name in range(within.start, tokens.values.index(":=", within.start), 2):
+            elif scope and (":=" in tokens.values[within] or node.type == "object_declaration"):
+                for name in range(within.start, within.stop - 1, 2):
                     at = (tokens.starts[name], tokens.end(name))
                     yield Definition(VALUE, (*scope, tokens.values[name]), extent(node), at)
                     if tokens.values[name + 1] != ",":

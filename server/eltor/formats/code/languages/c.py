@@ -104,7 +104,7 @@ class _COutline:
                 or node.child_by_field_name("default_value")
             ):
                 yield from self._named(VALUE, name, scope, whole)
-            elif node.type == "field_declaration":
+            else:
                 yield from self._named(FIELD, name, scope, whole)
 
     def _named(

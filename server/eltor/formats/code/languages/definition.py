@@ -8,7 +8,7 @@ from eltor.formats.code.tokens import Extent, Tokens
 VALUE = "value"
 """A constant, macro or initialised variable. It is no artifact, but is watched with those that name it."""
 FIELD = "field"
-"""Of a record, struct or class. Likewise."""
+"""Of a record, struct or class, or a variable of a file that has no initial value. Likewise."""
 IMPORT = "import"
 """A name that stands for something in another module. Likewise."""
 NO_ARTIFACTS = (VALUE, FIELD, IMPORT)

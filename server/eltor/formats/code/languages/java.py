@@ -9,7 +9,7 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import FIELD, VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, IMPORT, VALUE, Definition, Language
 from eltor.formats.code.languages.parameters import parameter_types, split_at_commas
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import (
@@ -90,6 +90,8 @@ class _JavaOutline:
                     yield from self._members(members, path, "TestCase" in bases)
             elif node.type in _METHODS and name:
                 yield self._method(node, name, scope, is_test_case)
+            elif node.type == "import_declaration" and len(values := self._skeleton.values(node)) > 2:
+                yield Definition(IMPORT, (values[-2],), extent(node), extent(node))
             elif node.type == "package_declaration":
                 self._package = "".join(self._skeleton.values(node.named_children[-1]))
             elif node.type in ("field_declaration", "constant_declaration"):

@@ -7,7 +7,7 @@ import tree_sitter_rust
 from tree_sitter import Node
 
 from eltor.formats.code import kinds
-from eltor.formats.code.languages.definition import FIELD, VALUE, Definition, Language
+from eltor.formats.code.languages.definition import FIELD, IMPORT, VALUE, Definition, Language
 from eltor.formats.code.languages.skeleton import Skeleton, extent
 from eltor.formats.code.tokens import LINE_COMMENT, Extent, Tokens, is_word, lexicon, spelled, tokenize
 
@@ -116,9 +116,23 @@ class _RustOutline:
                     )
                 elif members and members.type == "field_declaration_list":
                     yield from self._items(members, path, context, "")
+            elif node.type == "use_declaration" and (used := node.child_by_field_name("argument")):
+                for alias, written, origin in self._imports(used, ""):
+                    yield Definition(IMPORT, (*scope, alias), written, written, origin, context)
             elif node.type in ("foreign_mod_item", "ERROR"):
                 yield from self._items(members or node, scope, context, trait)
             attributes = []
+
+    def _imports(self, node: Node, prefix: str) -> Iterator[tuple[str, Extent, str]]:
+        """Each name, where it stands, and its whole path, so that sorting and regrouping change nothing."""
+        values, tokens = self._skeleton.values(node), self._skeleton.tokens
+        if node.type == "use_list":
+            yield from (found for item in node.named_children for found in self._imports(item, prefix))
+        elif items := node.child_by_field_name("list"):
+            yield from self._imports(items, prefix + "".join(values[: values.index("{")]))
+        elif values and values[-1] not in ("self", "*"):
+            last = tokens.index_at(node.end_byte) - 1
+            yield values[-1], (tokens.starts[last], tokens.end(last)), prefix + "".join(values)
 
     def _type_name(self, impl: Node) -> Node | None:
         """`Door` in `impl Open for &crate::Door<T>`."""

@@ -36,7 +36,7 @@ _NOT_NEEDS = {
     "code", "code-block", "code-cell", "sourcecode", "literalinclude", "raw", "image", "figure",
     "needextend", "needservice", "needimport", "needextract", "needtable", "needflow", "needlist",
 }  # fmt: skip
-_CONDITIONS = ("only", "ifconfig")
+_CONDITIONS = ("only", "ifconfig", "tab", "tab-item")
 _MAKING_NEEDS = ("needimport", "needservice", "list2need")
 _ONE_ID = lazy_pattern(r"[\w.-]+")
 _OTHER_NEEDS = lazy_pattern(r"doc(?:ument)?|\w*(?:checklist|chklst)\w*")

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from eltor.formats.documents.common.attributes import judged
 from eltor.formats.documents.markup.directives import OFT_SWITCH, Directive, DirectiveScanner
 from eltor.formats.documents.markup.inline import plain_markdown
 from eltor.formats.documents.markup.restructuredtext import RstScanner
 from eltor.formats.documents.prose.blocks import Block, aside
-from eltor.formats.documents.prose.definitions import DEFINITION
-from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, Extra
+from eltor.formats.documents.prose.definitions import DEFINITION, EVERY_REQUIREMENT
+from eltor.formats.extras import FIGURES, FOOTNOTES, LINK_TARGETS, OTHER_TEXT, TABLES, Extra
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
@@ -22,8 +23,11 @@ _ADMONITION = lazy_pattern(r'(?:!!!|\?\?\?\+?) [\w -]+(?:"(.*)")?')
 _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot", "graphviz")
 _HTML_ROW = lazy_pattern(r"<tr\b", re.IGNORECASE)
 _HTML_CELL = lazy_pattern(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
+_HTML_SPAN = lazy_pattern(r"""\b(rowspan|colspan)\s*=\s*["']?(\d+)""", re.IGNORECASE)
 _HTML_STRUCTURE = lazy_pattern(r"</?(?:thead|tbody|tfoot|caption|colgroup|col)\b[^<>]*>", re.IGNORECASE)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp")
+_OF_ALL = lazy_pattern(r"(?i)status|[as]?sil|dal|safety.*|security|variants?|applicab.*|applies.to")
+"""Keys of front matter that say something about each requirement. Most others steer a site generator."""
 _CODE_INDENT = 4
 
 
@@ -130,6 +134,9 @@ class MarkdownScanner(DirectiveScanner):
         for source in sources:
             outside, *cells = _HTML_CELL.split(source)
             extras = [(0, Extra(OTHER_TEXT, text))] if (text := outside.partition(">")[2].strip()) else []
+            for column_number, tag in enumerate(_HTML_CELL.findall(source)):
+                spans = (f"{way.lower()} {size}" for way, size in _HTML_SPAN.findall(tag) if size != "1")
+                extras += [(column_number, Extra(TABLES, span)) for span in sorted(spans) if cells[1:]]
             rows.append(SourceRow(cells, line, line + source.rstrip().count("\n"), (), extras))
             line += source.count("\n")
         self.add_table([row for row in rows if row.cells], column)
@@ -199,6 +206,13 @@ class MarkdownScanner(DirectiveScanner):
         options = self._options(1, end)[0]
         line, id = options.pop("id" if "id" in options else "uid", (0, ""))
         if not self.ids.is_id(id):
+            values = (
+                (name, judged(name, value)[0])
+                for name, (_, value) in options.items()
+                if _OF_ALL.fullmatch(name)
+            )
+            if of_all := [Extra(f"{name} of the document", value) for name, value in values if value]:
+                self.definitions.setdefault(EVERY_REQUIREMENT, []).extend(of_all)
             return
         title = options.pop("title", (0, ""))[1]
         below, self.blocks = self.blocks, []

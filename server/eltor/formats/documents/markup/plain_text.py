@@ -2,9 +2,10 @@
 
 import re
 
-from eltor.formats.documents.common.vocabulary import states_obligation
+from eltor.formats.documents.common.vocabulary import says_shall, states_obligation
 from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.documents.markup.scanner import Scanner
+from eltor.formats.extras import alignment
 from eltor.formats.patterns import lazy_pattern
 
 _HASHED = lazy_pattern(r"(#{1,6}) +(.+)")
@@ -22,7 +23,9 @@ class PlainTextScanner(Scanner):
         # A tab or a wide gap parts an id from its text, as a colon does elsewhere.
         text = " ".join(source.split())
         gap = re.match(r"(\S+)(?:\t| {2}|\n)", source)
-        return tuple.__new__(InlineText, (text, gap[1] if gap else "", ()))
+        is_spaced = "\n" in source and ("   " in source or "\t" in source)
+        columns = alignment(source.split("\n")) if is_spaced and not says_shall(text) else ()
+        return tuple.__new__(InlineText, (text, gap[1] if gap else "", columns))
 
     def construct(self, number: int, end: int, content: str, column: int) -> int | None:
         is_guess = False

@@ -14,7 +14,7 @@ from eltor.formats.documents.common.vocabulary import reads_like_title
 from eltor.formats.documents.markup.inline import InlineText
 from eltor.formats.documents.prose.blocks import Block, aside, labelled_value
 from eltor.formats.documents.prose.definitions import key
-from eltor.formats.extras import Extra, code_spacing, indentation
+from eltor.formats.extras import Extra, alignment, code_spacing, indentation
 from eltor.formats.patterns import lazy_pattern
 from eltor.formats.tables import SourceRow
 from eltor.formats.unreadable import UnreadableError
@@ -147,6 +147,7 @@ class Scanner:
         if filled:
             extras = indentation([len(line) - len(line.lstrip()) for line in filled])
             text = "\n".join(line.strip() for line in filled)
+            extras += alignment(filled)
             extras += tuple(extra for string in _STRING.findall(text) for extra in code_spacing(string))
             self.add(Block("code", level, text, span, extras=extras, is_guess=is_guess))
 

@@ -1,6 +1,6 @@
 """The blocks of one requirement: each is its statement, an attribute, or another part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from eltor.core.source import Span
@@ -103,7 +103,7 @@ class Extent:
             self._add_item(block.level)
         draft.extras += block.extras
         if block.rows:
-            draft.extras += [extra for row in block.rows for _, extra in row.extras]
+            draft.extras += _table_extras(block.rows)
         return bool(is_stated)
 
     def _add_opening(self, block: Block) -> None:
@@ -122,7 +122,7 @@ class Extent:
     def _add_other(self, block: Block, text: str) -> None:
         part = extras.CODE if block.kind == "code" else extras.OTHER_TEXT
         if block.rows:
-            part, text = extras.TABLES, table_text(map(_with_merges, block.rows))
+            part, text = extras.TABLES, table_text(row.cells for row in block.rows)
         elif block.kind == "heading":
             text = without_numbering(text)
         elif text[0] == "[" and DEFINITION.match(text):
@@ -188,9 +188,15 @@ class Extent:
                 draft.add_link(meaning, Mention(other), span)
 
 
-def _with_merges(row: SourceRow) -> list[str]:
-    """A cell that continues the one above says more than an empty one."""
-    return [f"{cell}↑" if column in row.merged else cell for column, cell in enumerate(row.cells)]
+def _table_extras(rows: Sequence[SourceRow]) -> Iterator[Extra]:
+    """With its row, since the text of a table does not show which cell is merged or which row is hidden."""
+    for number, row in enumerate(rows, 1):
+        for column, extra in row.extras:
+            place = f"row {number}" + f", cell {column + 1}" * (column >= 0)
+            is_layout = extra.part in (extras.TABLES, extras.HIDDEN_ROW)
+            yield extra._replace(text=f"{place}: {extra.text}") if is_layout else extra
+        for column in row.merged:
+            yield Extra(extras.TABLES, f"row {number}, cell {column + 1}: continues the cell above")
 
 
 def without_numbering(heading: str) -> str:

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from eltor.core.source import FILE_START, Span
 from eltor.core.stated import Mention
 from eltor.formats.archive import Archive
+from eltor.formats.documents.common.attributes import judged
 from eltor.formats.documents.common.draft import Reading, RequirementDraft
 from eltor.formats.documents.common.ids import ids_for
 from eltor.formats.documents.common.options import ReadOptions
@@ -46,7 +47,7 @@ class _Content:
     by_identifier: dict[str, RequirementDraft] = field(default_factory=dict)
     others: dict[str, SpecObject] = field(default_factory=dict)
     """The objects that are no requirements, by identifier."""
-    relations: list[tuple[str, str, str, Span]] = field(default_factory=list)
+    relations: list[tuple[str, str, str, str, Span]] = field(default_factory=list)
     """The source, the word and the target of each."""
     prose: list[str] = field(default_factory=list)
     strays: list[Stray] = field(default_factory=list)
@@ -108,18 +109,19 @@ def _reading(content: _Content) -> Reading:
     """A relation's source is the lower end, unless its word says "refined by" or the like."""
     drafts, others = content.by_identifier, content.others
     links = []
-    for source, word, target, span in content.relations:
+    for source, word, target, values, span in content.relations:
         meaning = link_meaning(word)
         ends = [drafts.get(end) or others.get(end) for end in (source, target)]
         lower, upper = (end.id if end else key for end, key in zip(ends, (source, target), strict=True))
         if source in drafts:
-            drafts[source].extras.append(Extra(_RELATIONS, f"{word} {upper}"))
+            drafts[source].extras.append(Extra(_RELATIONS, f"{word} {upper}{values}"))
         # A cross-reference to a heading or a figure is no link. A trace to one points nowhere.
         if meaning.type not in TRACE_TYPES and any(isinstance(end, SpecObject) for end in ends):
             continue
         if source in drafts:
             drafts[source].add_link(meaning, Mention(upper), span)
         elif target in drafts:
+            drafts[target].extras += [Extra(_RELATIONS, f"{lower} {word}{values}")] if values else []
             drafts[target].add_link(meaning._replace(is_upward=not meaning.is_upward), Mention(lower), span)
         elif ends == [None, None]:
             links.append((Mention(lower), OwnLink(meaning, Mention(upper), span)))
@@ -170,12 +172,12 @@ def _content(source: XmlReader, options: ReadOptions) -> _Content:
             content.strays.append(stray_text(text, spans[item.element], cause))
     content.drafts = list(drafts.values())
     relations = ((_relation(found, types), spans[found]) for found in root.iter("SPEC-RELATION"))
-    content.relations = sorted((*relation, span) for relation, span in relations if all(relation))
+    content.relations = sorted((*relation, span) for relation, span in relations if all(relation[:3]))
     return content
 
 
-def _relation(relation: Element, types: Types) -> tuple[str, str, str]:
-    """Polarion and DOORS may give the word as a value or a name of the relation itself."""
+def _relation(relation: Element, types: Types) -> tuple[str, str, str, str]:
+    """Its source, word, target and other values. Polarion and DOORS may give the word as a value or a name."""
     type = reference(relation, "TYPE")
     words = [
         types.names.get(type, ""),
@@ -184,7 +186,9 @@ def _relation(relation: Element, types: Types) -> tuple[str, str, str]:
     ]
     meaningful = (word for word in words if link_meaning(word).type in TRACE_TYPES and reads_like_title(word))
     word = next(meaningful, "relates" if _UNNAMED.search(words[0]) else words[0])
-    return reference(relation, "SOURCE"), word, reference(relation, "TARGET")
+    watched = ((value.name, judged(value.name, value.text)[0]) for value in types.values(relation))
+    values = "".join(sorted(f"; {name}: {text}" for name, text in watched if text and text != word))
+    return reference(relation, "SOURCE"), word, reference(relation, "TARGET"), values
 
 
 def _draft(
