@@ -92,12 +92,13 @@ class Snapshot:
     @cached_property
     def verification(self) -> Verification:
         results = Results(self.contents[CODE].graph, self.reports) if self.settings.results else None
-        ages = self.report_ages
+        # A reference to the snapshot itself would make a cycle, which keeps it in memory.
+        ages, unsaved = self.report_ages, self.unsaved
         return Verification(
             self.link_state,
             self.chain,
             results,
-            lambda runs: ages.outdated(runs, self.unsaved) if ages else (),
+            lambda runs: ages.outdated(runs, unsaved) if ages else (),
         )
 
     @cached_property
