@@ -7,6 +7,9 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
+# Set before numpy is imported. Beside other work its threads spin, and tests take five times as long.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
