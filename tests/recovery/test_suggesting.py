@@ -106,6 +106,15 @@ def test_a_level_that_has_nothing_on_the_subject_offers_nothing(example):
     assert not found & {"HV-1", "HV-2", "HV-7", "BR-1"}
 
 
+def test_long_shots_alone_are_no_suggestion(example):
+    found = rows(example, "suggest")
+    for name in {(row["requirement"], row["level"]) for row in found}:
+        assert (
+            max(float(row["confidence"]) for row in found if (row["requirement"], row["level"]) == name)
+            >= 0.1
+        )
+
+
 def test_a_rejected_link_is_not_suggested_again(example):
     element = rows(example, "suggest", "HV-7")[0]["element"]
     run(example, "links", "reject", "HV-7", element)

@@ -17,6 +17,8 @@ REVIEW_COST = 0.01
 """What a wrong element costs the person who must read and reject it."""
 
 LEAST_CONFIDENCE = 0.05
+LEAST_BEST = 0.1
+"""Where no element reaches this, all are only candidates."""
 
 _GROUNDS = {
     "similarity.subtree_text": 0.15,
@@ -83,6 +85,7 @@ class Fragments:
         self.all_confidences[places] = remaining * self.linked
         self.is_padding = ~is_grounded[genes] | (self.confidences < LEAST_CONFIDENCE)
         """For each gene: whether it is only a candidate, and never part of a suggestion."""
+        self.is_padding |= self.confidences[~self.is_padding].max(initial=0) < LEAST_BEST
         self._described = case.index.described_share**2
 
         # In a large model, some links lie where no candidate was looked for.
