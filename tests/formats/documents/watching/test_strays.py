@@ -29,6 +29,8 @@ def strays(document):
         ("a.csv", f"{HORN};\nID;Text\nR-1;{LOCK}\n"),
         ("a.md", f"## R-1\n\n{LOCK}\n\n## Licenses\n\n{HORN}"),
         ("a.md", f"## R-1\n\n{LOCK}\n\n## Horns\n\n    {HORN}"),
+        ("a.md", f"## R-1\n\n{LOCK}\n\n## History\n\n{HORN}"),
+        ("a.md", f"## R-1\n\n{LOCK}\n\n## Contents\n\n{HORN}"),
         ("a.sdoc", f"[TEXT]\nSTATEMENT: {HORN}\n"),
         ("a.reqif", reqif({"_a": {"Text": LOCK}, "_b": {"Text": HORN, "Type": "Information"}})),
         ("a.reqif", reqif({"_a": {"Text": LOCK}, "_b": {"Wortlaut": HORN}})),

@@ -59,8 +59,13 @@ _SPECIFICATION = lazy_pattern(
 )
 _REQUIREMENTS = lazy_pattern(_REQUIREMENT)
 _RECORD = lazy_pattern(
-    r"(?<![a-z])(?:change.?log|(?:change|revision|document|version).?(?:history|record)|release.?notes|"
-    r"table.of.contents|^history$|^contents$)(?![a-z])(?!.*requirements)"
+    r"(?<![a-z])(?:change.?log|(?:change|revision|document|version).?history|release.?notes|"
+    r"table.of.contents)(?![a-z])(?!.*requirements)"
+)
+_MAYBE_RECORD = lazy_pattern(r"^history$|^contents$|(?:change|revision|document|version).?record")
+_ENTRY = lazy_pattern(
+    r"(?im)^\W*v?\d|\d{4}-\d\d|\b(?:(?:version|rev|issue)\.? \w\b|added|changed|removed|replaced|reworded|was|now)"
+    r"(?![a-z])|\.{4}"
 )
 _LICENCE = lazy_pattern(r"(?<![a-z])(?:licen[cs]es?|copying|copyright)(?![a-z])(?!.*requirements)")
 _LEGAL = lazy_pattern(
@@ -137,10 +142,13 @@ def says_requirements(name: str) -> bool:
 def names_record(name: str, content: Iterable[str]) -> bool:
     """Whether a heading announces text whose "shall" is quoted or legal, such as a change history.
 
-    "Licences" may be a chapter on what the product does with them, so there the content has to read as legal too.
+    "Licences" or "History" may be a chapter about the product, so there the content has to read that way too.
     """
     name = name.lower()
-    return bool(_RECORD.search(name) or (_LICENCE.search(name) and any(map(_LEGAL.search, content))))
+    if _RECORD.search(name):
+        return True
+    sign = _LEGAL if _LICENCE.search(name) else _ENTRY if _MAYBE_RECORD.search(name) else None
+    return sign is not None and any(map(sign.search, content))
 
 
 def states_obligation(text: str) -> bool:
