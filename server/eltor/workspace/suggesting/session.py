@@ -1,6 +1,7 @@
 """Recovery on a project that changes, with everything kept that a change did not touch."""
 
 from threading import Lock
+from weakref import WeakSet
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class RecoverySession:
         self._embeddings: Embeddings | None = None
         self._prepared: tuple[Encoder | None, Learnt | None] = None, None
         """Set together, because what was learnt with an encoder does not fit the lexical ranker."""
+        self._learnt_from: WeakSet[Project] = WeakSet()
+        """The project of the last `prepare` that finished, while anything else keeps it."""
         self._recoverer: Recoverer | None = None
 
     def recoverer(self, project: Project) -> Recoverer:
@@ -40,6 +43,9 @@ class RecoverySession:
     def prepare(self, project: Project, encoder: Encoder | None, progress: Progress) -> bool:
         """Learns from the decisions. True if suggestions may now differ."""
         before, last = self._prepared
+        if encoder is before and project in self._learnt_from:
+            return False
+        self._learnt_from = WeakSet()
         if encoder is not before:
             self._prepared = encoder, (last := None)
         learnt = up_to_date(
@@ -50,6 +56,7 @@ class RecoverySession:
             progress,
         )
         self._prepared = encoder, learnt
+        self._learnt_from.add(project)
         return encoder is not before or (learnt and learnt.team) is not (last and last.team)
 
     def embed_all(self, project: Project, progress: Progress) -> None:
