@@ -31,11 +31,11 @@ print(statistics.median(spent[len(spent) // 2 :]))
 _READING_SECONDS = 1
 _COMMITS = 100_000
 _TYPED = (
-    "The on-board shall apply the emergency brake when the train is tripped.",
-    "The driver shall be asked to acknowledge the level transition.",
-    "The position report shall name the last relevant balise group.",
-    "The communication session shall be terminated on order of the RBC.",
-    "The temporary speed restriction shall be revoked by its identity.",
+    "The on-board shall use StoreBaliseGroupMessage.",
+    "The on-board shall use IsLocationReference.",
+    "The on-board shall use OperatedSystemVersionFromBTM.",
+    "The on-board shall use BGOrientation.",
+    "The on-board shall use StoreBaliseGroupMessage, as before.",
 )
 
 
@@ -128,7 +128,7 @@ def _reviewing(site: Site) -> float:
 
 
 def _typing(site: Site) -> float:
-    """Each text is about something else, so that its suggestion can be told from the one before."""
+    """Each text names another element, so that its suggestion can be told from the one before."""
     with Client(site, {}) as client:
         client.open(file := site.document)
         client.wait_for(lambda: len(client.found(file, "suggestion")) > 50)
