@@ -145,6 +145,8 @@ export const REVIEW = {
   },
 
   async "a broken link moves to its successor"(window) {
+    // The warning of the step before must be gone, or it would be taken for this one's.
+    await window.status(/traced \(\d+%\)\s*$/).waitFor();
     window.edit("tram.xmi", 'id="wiper" name="WindscreenWiper"', 'id="w2" name="FrontWindscreenWiper"');
     await window.status(/traced.*\) +1$/).waitFor();
     await window.keyboard.type("fbroken");
