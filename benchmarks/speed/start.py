@@ -13,10 +13,10 @@ def measure(stage: Stage) -> None:
     ]
     empty, *own = map(min, zip(*rounds, strict=True))
     rows = [
-        (work, duration(seconds), duration(empty), times(seconds, empty), "at most 1.5×")
+        (work, duration(seconds), duration(empty), times(seconds, empty))
         for work, seconds in zip(("Reply to `initialize`", "`eltor --help`"), own, strict=True)
     ]
-    print_table("Start", ("Work", "eltor", "Empty pygls server", "As long", "Target"), rows)
+    print_table("Start", ("Work", "eltor", "Empty pygls server", "As long"), rows)
 
 
 def _initialize(site: Site, command: tuple[object, ...]) -> float:
