@@ -170,6 +170,11 @@ class TargetIndex:
         found: Ints = places[is_inside][self._pairs[places[is_inside]] == wanted[is_inside]]
         return found
 
+    @property
+    def described_weight(self) -> float:
+        """From 0 to 1: how far what was learnt on described models counts for this one."""
+        return self.described_share**2
+
     def traits_of(self, targets: Ints, general: bool) -> Features:
         """The traits that mean the same in most projects, or the others."""
         return {

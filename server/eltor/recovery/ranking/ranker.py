@@ -209,7 +209,7 @@ def blend_table(case: Case, logits: Floats, network: Floats) -> Table:
         "reference": 6 * table["naming.reference"],
         "sure_reference": 6 * sigmoid(12 * table["naming.reference"] - 7),
     }
-    weights = {name: (categories == name) * case.index.described_share**2 for name in DESCRIBED}
+    weights = {name: (categories == name) * case.index.described_weight for name in DESCRIBED}
     # A component with a comment can be meant without being named.
     weights["component"] *= 1 - table["traits.is_documented"]
     # Too few documents describe components for the network to have learnt them.
@@ -223,12 +223,12 @@ def blend_table(case: Case, logits: Floats, network: Floats) -> Table:
 def gate_table(case: Case, if_linked: Floats) -> Table:
     best = float(if_linked.max())
     facts = {name: case.context(name) for name in _GATE_FEATURES}
-    facts |= {"reference": 3 * float(case.table["naming.reference"].max()) * case.index.described_share**2}
+    facts |= {"reference": 3 * float(case.table["naming.reference"].max()) * case.index.described_weight}
     facts |= {"one": 1, "best": best, "total": float(np.log(if_linked.sum() + 0.05))}
-    described = {f"{name}.described": value * case.index.described_share**2 for name, value in facts.items()}
+    described = {f"{name}.described": value * case.index.described_weight for name, value in facts.items()}
     # Right after a linked requirement, one may well go on about the same element in other words.
     unrelated = case.context("requirement.unrelated") * (1 - case.context("team.nearest"))
-    unrelated *= 1 - case.index.described_share**2
+    unrelated *= 1 - case.index.described_weight
     return Table.of(
         facts | described | {"cites": case.table["similarity.cites"].max(), "unrelated": unrelated}, 1
     )

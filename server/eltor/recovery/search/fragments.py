@@ -86,7 +86,7 @@ class Fragments:
         self.is_padding = ~is_grounded[genes] | (self.confidences < LEAST_CONFIDENCE)
         """For each gene: whether it is only a candidate, and never part of a suggestion."""
         self.is_padding |= self.confidences[~self.is_padding].max(initial=0) < LEAST_BEST
-        self._described = case.index.described_share**2
+        self._described = case.index.described_weight
 
         # In a large model, some links lie where no candidate was looked for.
         self._size = max(1.0, float(remaining.sum())) + _UNSEEN * np.log(case.index.size / len(case.targets))

@@ -72,8 +72,8 @@ def example_weights(reviews: Sequence[SimulatedReview]) -> Floats:
 
 def _general_weights(reviews: Sequence[SimulatedReview]) -> Floats:
     """For the steps that serve all models. Described ones are many, easy, and have the network besides."""
-    shares = [review.project.index.targets.described_share for review in reviews for _ in review.examples]
-    weights = example_weights(reviews) * (1 - _DESCRIBED_DISCOUNT * np.array(shares) ** 2)
+    described = [review.project.index.targets.described_weight for review in reviews for _ in review.examples]
+    weights = example_weights(reviews) * (1 - _DESCRIBED_DISCOUNT * np.array(described))
     return np.asarray(weights / weights.sum())
 
 
