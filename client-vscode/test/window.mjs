@@ -48,9 +48,14 @@ export class Window {
     return row.locator(`.actions [aria-label^='${title}']`);
   }
 
+  /** VS Code drops a request for quick-fixes when diagnostics arrive meanwhile, and an open list is not updated. */
   async quickFix(title) {
-    await this.keyboard.press("Control+.");
-    await this.seen(".action-widget .monaco-list-row", title).waitFor();
+    const isListed = async () => {
+      await this.keyboard.press("Escape");
+      await this.keyboard.press("Control+.");
+      return this.seen(".action-widget .monaco-list-row", title).waitFor({ timeout: 4000 }).then(() => true, () => false);
+    };
+    await until(isListed, `the quick-fix ${title}`);
     while (!(await this.seen(".action-widget .monaco-list-row.focused", title).count())) {
       await this.keyboard.press("ArrowDown");
     }
