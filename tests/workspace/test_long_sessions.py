@@ -83,8 +83,7 @@ def test_edits_leave_nothing_old_in_memory(bench, without_collector):
         suggester.prepare(snapshot)
         suggester.suggest(snapshot, Need(Ref(REQUIREMENTS, 2), "models"))
         made.update([layout, snapshot, snapshot.graph, snapshot.groups["elements"], snapshot.link_state])
-    # One of each, and the link state that the last started from.
-    assert len(made) == 6
+    assert len(made) == 5
 
 
 def test_a_successor_is_found_by_a_wording_that_was_just_typed(bench):

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
+from operator import attrgetter, is_not
 from typing import NamedTuple
 
 from eltor.core.artifact import Artifact
@@ -40,6 +41,31 @@ class ModelGraph:
     def children(self) -> dict[int, list[int]]:
         return grouped(zip(self.parents, count()))
 
+    @cached_property
+    def outgoing(self) -> dict[int, list[Reference]]:
+        return grouped(zip(map(attrgetter("source"), self.references), self.references, strict=True))
+
+    @cached_property
+    def incoming(self) -> dict[int, list[Reference]]:
+        return grouped(zip(map(attrgetter("target"), self.references), self.references, strict=True))
+
+    @cached_property
+    def name_counts(self) -> dict[str, int]:
+        return Counter(map(attrgetter("name"), self.elements))
+
+    def take_over(self, earlier: "ModelGraph") -> None:
+        """What an edit has left of the work on an earlier graph."""
+        known, own = vars(earlier), vars(self)
+        for source, derived in (("parents", ["children"]), ("references", ["outgoing", "incoming"])):
+            if known[source] == own[source]:
+                own.update({name: known[name] for name in derived if name in known})
+        if "name_counts" in known and len(self.elements) == len(earlier.elements):
+            counts = own["name_counts"] = dict.copy(earlier.name_counts)
+            for at in compress(count(), map(is_not, earlier.elements, self.elements)):
+                if (old := earlier.elements[at].name) != (new := self.elements[at].name):
+                    counts[new] = counts.get(new, 0) + 1
+                    counts[old] -= 1
+
     def ancestors(self, element: int) -> list[int]:
         """Nearest first."""
         found = []
@@ -50,15 +76,10 @@ class ModelGraph:
     def label(self, element: int) -> str:
         """After the name of its container where others have the same: `Door.open`, `Valve.open`."""
         own = self.elements[element]
-        if own.caption or (own.name and own.name not in self.shared_names):
+        if own.caption or (own.name and self.name_counts[own.name] == 1):
             return own.label
         container = next(filter(None, (self.elements[outer].name for outer in self.ancestors(element))), "")
         return " ".join(".".join(filter(None, [container, own.name or own.kind])).split())
-
-    @cached_property
-    def shared_names(self) -> set[str]:
-        uses = Counter(element.name for element in self.elements)
-        return {name for name, times in uses.items() if times > 1}
 
     def qualified_name(self, element: int) -> str:
         names = [self.elements[container].name for container in reversed(self.ancestors(element))]

@@ -14,7 +14,7 @@ from eltor.core.record import Decision, Origin, Record, Standing
 from eltor.core.stated import StatedLink
 from eltor.links.chain.levels import Levels
 from eltor.links.chain.stated import is_tag
-from eltor.links.ends.catalogue import Catalogue
+from eltor.links.ends.catalogue import Catalogue, Edits
 from eltor.links.ends.catalogue import Pair as Pair
 from eltor.links.ends.changes import differences, differing_parts, only_adds_links, summary
 from eltor.links.ends.naming import repetition
@@ -46,12 +46,25 @@ class Judge:
     """The files and folders that could not be read whole, in Unicode form NFC. A folder ends in a slash."""
     watches: Mapping[str, Sequence[Record]]
 
-    def edited_since(self, earlier: "Judge") -> set[Ref] | None:
-        """None if more changed than the content of a few artifacts."""
+    def edited_since(self, earlier: "Judge") -> Edits | None:
+        """None if more changed than the content of some artifacts."""
         is_same = self.damaged == earlier.damaged and (
             self.stated == earlier.stated or _gist(self) == _gist(earlier)
         )
         return self.artifacts.edited_since(earlier.artifacts) if is_same else None
+
+    def is_affected(self, link: Link, edits: Edits) -> bool:
+        """Whether an earlier verdict must be made again. An element that left its file may now be in any."""
+        upper, lower = link.upper, link.lower
+        if (upper and upper.number in edits.get(upper.group, ())) or (
+            lower and lower.number in edits.get(lower.group, ())
+        ):
+            return True
+        latest = link.standing.latest if link.standing and ELEMENTS in edits else None
+        return bool(latest and (self._has_left(latest.upper, upper) or self._has_left(latest.lower, lower)))
+
+    def _has_left(self, end: End | None, ref: Ref | None) -> bool:
+        return bool(end and end.group == ELEMENTS and (ref is None or self.artifacts[ref].file != end.file))
 
     def rests_on_own_ends(self, link: Link) -> bool:
         """Whether the content of other requirements had no say in the verdict."""

@@ -1,13 +1,13 @@
 """All the standing decisions as links of today."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from eltor.core.end import End, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import CLEAN, Difference, Link, Status, Successor
 from eltor.core.record import Decision, Origin, Record, Standing, person
-from eltor.links.ends.catalogue import Pair
+from eltor.links.ends.catalogue import Edits, Pair
 from eltor.links.ends.changes import differences
 from eltor.links.ends.successors import Match
 from eltor.links.file.log import Log
@@ -34,7 +34,7 @@ class LinkState:
             return
         self._lasting = {}
         known = earlier._lasting if earlier and edited is not None else {}
-        unplaced = self._place(self._judged(log.in_files, known, edited or ()))
+        unplaced = self._place(self._judged(log.in_files, known, edited or {}))
         recorded = {(link.upper_name, link.lower) for link in unplaced}
         unplaced += [link for link in ambiguous if (link.upper_name, link.lower) not in recorded]
         self.links = sorted([*self._placed.values(), *unplaced], key=_position)
@@ -109,12 +109,12 @@ class LinkState:
             ]
         return found
 
-    def _patch(self, earlier: "LinkState", edited: Container[object]) -> bool:
+    def _patch(self, earlier: "LinkState", edited: Edits) -> bool:
         """Judge again only what a keystroke can have touched. False if a link moved, or is more than one record's."""
         links, placed = list(earlier.links), earlier._placed.copy()
         self._lasting = earlier._lasting.copy()
         for at, link in enumerate(links):
-            is_edited = link.upper in edited or link.lower in edited
+            is_edited = self.judge.is_affected(link, edited)
             if (
                 is_edited
                 or link.outvoted
@@ -123,7 +123,7 @@ class LinkState:
                 if link.outvoted or link.standing is None:
                     return False
                 self._lasting.pop(link.key, None)
-                [links[at]] = self._judged([link.standing], {}, ())
+                [links[at]] = self._judged([link.standing], {}, {})
                 if (links[at].upper, links[at].lower) != (link.upper, link.lower):
                     return False
                 if link.is_placed:
@@ -132,12 +132,12 @@ class LinkState:
         return True
 
     def _judged(
-        self, standings: Iterable[Standing], known: Mapping[str, Link], edited: Container[object]
+        self, standings: Iterable[Standing], known: Mapping[str, Link], edited: Edits
     ) -> Iterator[Link]:
         for standing in standings:
             key = standing.decided.link
             link = known.get(key)
-            if link is None or link.standing != standing or link.upper in edited or link.lower in edited:
+            if link is None or link.standing != standing or self.judge.is_affected(link, edited):
                 link = self.judge.link(standing)
                 if not self.judge.rests_on_own_ends(link):
                     yield link

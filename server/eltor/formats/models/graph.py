@@ -18,9 +18,9 @@ from eltor.formats.models.parsing.file import ModelFile
 from eltor.formats.models.pictures import Pictures
 from eltor.formats.models.requirements.reading import ModelRequirements
 from eltor.formats.models.resolving.addresses import Addresses, MetamodelPackage
-from eltor.formats.models.resolving.assembly import Assembly
+from eltor.formats.models.resolving.assembly import Assembly, ResolvedFile
 from eltor.formats.models.resolving.metamodel import MetaClass, Metamodels
-from eltor.formats.models.resolving.resource import Resource
+from eltor.formats.models.resolving.resource import Resource, resource_of
 from eltor.formats.models.watching.facts import hashed
 from eltor.formats.models.watching.index import ModelIndex
 from eltor.formats.models.watching.parts import Parts
@@ -36,6 +36,8 @@ class ModelSet:
     stated_links: tuple[StatedLink, ...] = ()
     resources: Mapping[str, Resource] = field(default_factory=dict)
     """By file."""
+    _resolved: Mapping[ModelFile, ResolvedFile] = field(default_factory=dict)
+    _ecores: Sequence[ModelFile] = ()
 
     @cached_property
     def written_types(self) -> Sequence[str]:
@@ -46,17 +48,25 @@ class ModelSet:
     def connected_files(self) -> Mapping[str, set[str]]:
         """For each file, all that can say something about its elements: those joined to it, Ecore and profiles."""
         found = {file: {file} for file in self.resources}
-        files = [element.file for element in self.graph.elements] if len(found) > 1 else []
-        for source, _, target in self.graph.references if files else ():
-            if (one := found[files[source]]) is not (other := found[files[target]]):
-                one |= other
-                found.update(dict.fromkeys(other, one))
-        languages = [
-            file
+        resources = list(self.resources.values())
+        for file in self._resolved.values():
+            own = file.resource.indexes
+            targets = (
+                ()
+                if file.is_self_contained
+                else (t for _, _, t in file.references if not own[0] <= t <= own[-1])
+            )
+            for target in {resource_of(resources, target) for target in targets}:
+                if (one := found[file.resource.model.file]) is not (other := found[target.model.file]):
+                    one |= other
+                    found.update(dict.fromkeys(other, one))
+        languages = {
+            joined
             for file, resource in self.resources.items()
             if resource.model.dialect is ECORE
-            or any(t.endswith("Stereotype") for t in set(resource.model.types))
-        ]
+            or any(kind.endswith("Stereotype") for kind in resource.all_kinds)
+            for joined in found[file]
+        }
         for joined in {id(joined): joined for joined in found.values()}.values():
             joined.update(languages)
         return found
@@ -84,16 +94,27 @@ def build_graph(
     metamodels: Sequence[ModelFile] = (),
     kinds: Collection[str] | None = None,
     pictures: Pictures | None = None,
+    earlier: ModelSet | None = None,
 ) -> ModelSet:
-    """`metamodels` help to read `files` and add no elements. Without `kinds`, each dialect has its own."""
+    """`metamodels` help to read `files` and add no elements. Without `kinds`, each dialect has its own.
+
+    `earlier` only saves time, and is not kept.
+    """
     ecores = {model.file: model for model in (*metamodels, *files) if model.dialect is ECORE}
     addresses = Addresses(ecores.values())
     packages = {model: addresses.packages(model) for model in files if model.dialect is not ECORE}
+    known = earlier._resolved if earlier and earlier._ecores == list(ecores.values()) else {}
     classes = _classes(
-        {model: used for model, used in packages.items() if _needs_metamodel(model)}, addresses
+        {model: used for model, used in packages.items() if model not in known and _needs_metamodel(model)},
+        addresses,
     )
-    resources = [Resource(model, offset, classes.get(model, ())) for model, offset in _with_offsets(files)]
-    assembly = Assembly(resources)
+    resources = [
+        known[model].resource.at(offset)
+        if model in known
+        else Resource(model, offset, classes.get(model, ()))
+        for model, offset in _with_offsets(files)
+    ]
+    assembly = Assembly(resources, known)
     annotate(assembly)
     add_captions(assembly)
     requirements = ModelRequirements(assembly)
@@ -110,12 +131,16 @@ def build_graph(
     if requirements.elements:
         chosen = [index for index in chosen if index not in requirements.elements]
 
-    def all_classes() -> dict[ModelFile, list[MetaClass]]:
+    def all_classes() -> Mapping[ModelFile, Sequence[MetaClass]]:
         """Watching needs the defaults of a metamodel even where reading needs nothing of it."""
-        others = {model: used for model, used in packages.items() if model not in classes}
-        return classes | _classes(others, addresses)
+        read = {resource.model: resource.classes for resource in resources if resource.classes}
+        return read | _classes(
+            {model: used for model, used in packages.items() if model not in read}, addresses
+        )
 
     graph = ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen)
+    if earlier:
+        graph.take_over(earlier.graph)
     model_index = ModelIndex(graph, resources, all_classes, pictures or {})
     unreadable = (problem for model in files for problem in model.problems)
     return ModelSet(
@@ -125,6 +150,8 @@ def build_graph(
         requirements.artifacts(model_index),
         requirements.links(model_index),
         {resource.model.file: resource for resource in resources},
+        assembly.files,
+        list(ecores.values()),
     )
 
 

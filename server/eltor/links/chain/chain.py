@@ -29,6 +29,10 @@ class Chain:
     def __init__(self, state: LinkState) -> None:
         self._state, self._levels, self._artifacts = state, state.judge.levels, state.artifacts
 
+    def prepare(self) -> None:
+        """Makes the first `unmet` as quick as any other."""
+        _ = self._needing
+
     def meeting(self, ref: Ref, level: str) -> list[Link]:
         """The links that count towards an artifact's need for a level."""
         return [

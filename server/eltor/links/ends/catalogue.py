@@ -15,6 +15,9 @@ from eltor.links.ends.successors import Successors
 Pair = tuple[Ref | None, Ref | None]
 """An upper and a lower end. A mark of needing no link has only one."""
 
+Edits = Mapping[str, set[int]]
+"""By each group that changed, the artifacts that may differ."""
+
 _NAMES_IN_A_MESSAGE = 5
 
 
@@ -72,12 +75,15 @@ class Catalogue:
         found = group.locator.locate(end).found if group else ()
         return Ref(end.group, group.locator.among(end, found)) if group and found else None
 
-    def edited_since(self, earlier: "Catalogue") -> set[Ref] | None:
-        """None if more changed than the content of a few requirements."""
-        edited = (
-            self.requirements.edited_since(earlier.requirements) if self.others == earlier.others else None
-        )
-        return None if edited is None else {Ref(REQUIREMENTS, at) for at in edited}
+    def edited_since(self, earlier: "Catalogue") -> Edits | None:
+        """None if more changed than the content of a few requirements, and of models."""
+        found = {REQUIREMENTS: self.requirements.edited_since(earlier.requirements)}
+        for key, group in self.others.items():
+            if group is not earlier.others[key]:
+                affected = group.index.affected_since(earlier.index(key))
+                found[key] = None if affected is None else set(affected)
+        edits = {key: numbers for key, numbers in found.items() if numbers is not None}
+        return edits if len(edits) == len(found) else None
 
     def find(self, name: str, side: Side, group: str = "") -> Ref:
         """Raises `EltorError` unless exactly one artifact that may be at that side has the name."""

@@ -45,7 +45,6 @@ class ArtifactIndex:
     ) -> None:
         """`unwatched` has case-folded names of parts. `file_digests` are those of the models and metamodels."""
         self._file_digests = file_digests or {}
-        self._of_connected: dict[int, str] = {}
         self.group = group
         self.graph = source.graph
         self.artifacts = source.graph.elements
@@ -83,6 +82,18 @@ class ArtifactIndex:
             return None
         found = self.names.in_file(end.file, end.id)
         return found[0] if found and self._bytes_fingerprint(found[0]) in end.equivalents else None
+
+    def affected_since(self, earlier: "ArtifactIndex") -> list[int] | None:
+        """The elements about which a changed file can say something. None if all may differ, or be numbered anew."""
+        if not (isinstance(self.source, ModelSet) and isinstance(earlier.source, ModelSet) and self._inputs):
+            return None
+        now, before = (
+            {file: resource.indexes for file, resource in source.resources.items()}
+            for source in (self.source, earlier.source)
+        )
+        if now != before or self.unwatched != earlier.unwatched:
+            return None
+        return [at for file, own in now.items() if self._inputs[file] != earlier._inputs[file] for at in own]
 
     def has_content(self, at: int, end: End) -> bool:
         """Whether nothing differs but its name and its container."""
@@ -157,14 +168,21 @@ class ArtifactIndex:
         return found - {""}
 
     def _bytes_fingerprint(self, at: int) -> str:
-        if not (self._file_digests and isinstance(self.source, ModelSet)):
-            return ""
         artifact = self.artifacts[at]
-        files = self.source.connected_files[artifact.file]
-        if id(files) not in self._of_connected:
-            inputs = files | (self._file_digests.keys() - self.source.resources)
-            self._of_connected[id(files)] = digest(sorted(f"{f}\t{self._file_digests[f]}" for f in inputs))
-        return digest([self._of_connected[id(files)], artifact.uri])
+        return digest([self._inputs[artifact.file], artifact.uri]) if self._inputs else ""
+
+    @cached_property
+    def _inputs(self) -> Mapping[str, str]:
+        """For each model, a digest of the files that can say something about its elements."""
+        if not (self._file_digests and isinstance(self.source, ModelSet)):
+            return {}
+        connected = self.source.connected_files
+        metamodels = self._file_digests.keys() - connected
+        digests = {
+            key: digest(sorted(f"{file}\t{self._file_digests[file]}" for file in files | metamodels))
+            for key, files in {id(files): files for files in connected.values()}.items()
+        }
+        return {file: digests[id(files)] for file, files in connected.items()}
 
     @cached_property
     def _version1(self) -> Version1:

@@ -1,12 +1,12 @@
 """A snapshot with what requests need worked out beforehand, above all what stands where in each file."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
 
+from eltor.core.artifact import Artifact
 from eltor.core.end import ELEMENTS, REQUIREMENTS, Ref, Side
 from eltor.core.grouping import grouped
 from eltor.core.link import Link, Status
@@ -70,7 +70,7 @@ class Layout:
                 Ref(REQUIREMENTS, at)
                 for at in (sorted(numbers, key=spans.__getitem__) if self.is_text(file) else numbers)
             ]
-            for file, numbers in _runs([requirement.file for requirement in requirements]).items()
+            for file, numbers in _runs(requirements).items()
         }
         for level in dict.fromkeys(hop.upper for hop in self.levels.hops):
             if not self.levels.members(level, REQUIREMENTS):
@@ -102,7 +102,7 @@ class Layout:
         self._broken = [link for link in troubled if link.status is Status.BROKEN]
 
         self._pages: dict[str, Page] = {}
-        snapshot.chain.unmet_needs()
+        snapshot.chain.prepare()
 
     @cached_property
     def states(self) -> Mapping[Ref, State]:
@@ -259,20 +259,22 @@ class _GraphLayout:
     def __init__(self, graph: ModelGraph) -> None:
         self.graph = graph
         self.stamp = _new_stamp()
-        self.shared_names = graph.shared_names
+        self.name_counts = graph.name_counts
         """Counted here, off the event loop."""
-        self.in_file = _runs([element.file for element in graph.elements])
+        self.in_file = _runs(graph.elements)
 
 
 def _new_stamp() -> str:
     return uuid4().hex[:8]
 
 
-def _runs(files: Sequence[str]) -> dict[str, range]:
-    """Where each file's entries are. They follow one another."""
+def _runs(artifacts: Sequence[Artifact]) -> dict[str, range]:
+    """Where each file's artifacts are. They follow one another."""
     runs, start = {}, 0
-    for file, count in Counter(files).items():
-        runs[file] = range(start, start := start + count)
+    while start < len(artifacts):
+        file = artifacts[start].file
+        end = bisect_left(artifacts, True, start, key=lambda artifact: artifact.file != file)
+        runs[file], start = range(start, end), end
     return runs
 
 

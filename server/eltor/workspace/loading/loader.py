@@ -135,9 +135,7 @@ class Loader:
         if any(getattr(snapshot, name) != getattr(last, name) for name in _WATCHED) or not all(
             new is old for new, old in zip(snapshot.documents, last.documents, strict=True)
         ):
-            is_alike = all(
-                getattr(snapshot, name) == getattr(last, name) for name in ("groups", "settings", "sources")
-            )
+            is_alike = (snapshot.settings, snapshot.sources) == (last.settings, last.sources)
             earlier = last.latest_link_state if is_alike else None
             self._last = replace(snapshot, earlier=earlier, included=self._documents.included)
         return self._last
@@ -148,7 +146,7 @@ class Loader:
         metamodels = [self._models.get(file, buffers.get(file)) for file in sources.metamodels]
         pictures = self._documents.pictures(files)
         inputs = (files, metamodels, settings.kinds, pictures)
-        models = snapshot.models if inputs == self._graph_inputs else build_graph(*inputs)
+        models = snapshot.models if inputs == self._graph_inputs else build_graph(*inputs, snapshot.models)
         self._graph_inputs = inputs
         contents, problems = {}, [*self._unmatched(sources), *sources.problems]
         for group, reader in self._readers.items():

@@ -25,7 +25,7 @@ def empty_files(snapshot: Snapshot, discovered_too: bool) -> list[str]:
 def unknown_kinds(snapshot: Snapshot) -> list[str]:
     """Each of the `kinds` that no element has and that looks like a slip for one that some have."""
     wanted = snapshot.settings.kinds or frozenset()
-    present = {element.kind for element in snapshot.graph.elements} if wanted else set()
+    present = {kind for resource in snapshot.models.resources.values() for kind in resource.all_kinds}
     spare = {kind.casefold(): kind for kind in sorted(present - wanted)}
     # A list may hold kinds that the models do not use yet, unless nothing at all is linkable.
     cutoff = 0.9 if snapshot.graph.linkable else 0

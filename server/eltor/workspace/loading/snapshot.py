@@ -65,7 +65,7 @@ class Snapshot:
     unsaved: frozenset[str] = frozenset()
     """The files that were read from an editor's buffer."""
     earlier: LinkState | None = None
-    """Of an earlier snapshot of the same groups. It only saves time."""
+    """Of an earlier snapshot of the same files. It only saves time, and goes once `link_state` is made."""
 
     def with_valid_settings(self) -> "Snapshot":
         """Itself, for callers that cannot go on with earlier settings. Raises `EltorError`."""
@@ -113,7 +113,7 @@ class Snapshot:
 
     @cached_property
     def artifacts(self) -> Catalogue:
-        earlier = self.earlier.artifacts if self.earlier else None
+        earlier = state.artifacts if (state := self.earlier) else None
         requirements = RequirementsIndex(
             self.requirements,
             self.settings.unwatched,
@@ -160,6 +160,7 @@ class Snapshot:
         remembered.recall(len(self.log.in_files))
         state = LinkState(self.log, judge, self.stated.ambiguous, self.earlier)
         remembered.keep()
+        vars(self)["earlier"] = None
         return state
 
     @property

@@ -39,7 +39,7 @@ def add_captions(assembly: Assembly) -> None:
     for resource in assembly.resources:
         if resource.model.dialect is ECORE:
             continue
-        forms = {kind: form for kind in set(resource.kinds) if (form := _form_of(kind))}
+        forms = {kind: form for kind in resource.all_kinds if (form := _form_of(kind))}
         for index in compress(resource.indexes, map(forms.__contains__, resource.kinds)) if forms else ():
             element = assembly.elements[index]
             if not captions.name(index) and (caption := forms[element.kind](captions, index)):

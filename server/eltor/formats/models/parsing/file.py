@@ -20,6 +20,9 @@ class FeatureColumn:
     def __iter__(self) -> Iterator[tuple[int, str]]:
         return zip(self.owners, self.values, strict=True)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FeatureColumn) and (self.owners, self.values) == (other.owners, other.values)
+
     def add(self, owner: int, value: str) -> None:
         self.owners.append(owner)
         self.values.append(value)

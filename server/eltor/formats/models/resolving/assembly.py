@@ -1,14 +1,15 @@
 """Elements and references from the columns of their files."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, repeat
+from typing import NamedTuple
 
 from eltor.core.artifact import Artifact
 from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, Reference
 from eltor.formats.models.dialects import UML, Dialect
-from eltor.formats.models.parsing.file import FeatureColumn
+from eltor.formats.models.parsing.file import FeatureColumn, ModelFile
 from eltor.formats.models.prose import plain_text
 from eltor.formats.models.resolving.references import ReferenceResolver
 from eltor.formats.models.resolving.resource import Resource, resource_of
@@ -16,11 +17,27 @@ from eltor.formats.models.resolving.resource import Resource, resource_of
 _LATER_DEFAULTS = Artifact("", "", "")[Artifact._fields.index("id_span") + 1 :]
 
 
+class ResolvedFile(NamedTuple):
+    """One file's share of the graph, before annotations and captions."""
+
+    resource: Resource
+    references: list[Reference]
+    values: dict[str, FeatureColumn]
+    """What is left of each feature without its references."""
+    elements: list[Artifact]
+    is_self_contained: bool
+    """Whether no other file had a say in it."""
+
+
 class Assembly:
     """The graph while it can still be changed."""
 
-    def __init__(self, resources: Sequence[Resource]) -> None:
+    def __init__(
+        self, resources: Sequence[Resource], earlier: Mapping[ModelFile, ResolvedFile] | None = None
+    ) -> None:
+        """`earlier` has files that were resolved with the same metamodels, and only saves time."""
         self.resources = resources
+        self.files: dict[ModelFile, ResolvedFile] = {}
         self.elements: list[Artifact] = []
         self.parents: list[int] = []
         self.references: list[Reference] = []
@@ -28,13 +45,19 @@ class Assembly:
         self._written: dict[tuple[Resource, str], dict[int, str]] = {}
         resolver = ReferenceResolver(resources)
         for resource in resources:
-            self._add(resource, resolver)
+            file = (earlier or {}).get(resource.model)
+            if not (file and file.is_self_contained and file.resource.offset == resource.offset):
+                file = _resolved(resource, resolver, file)
+            self.files[resource.model] = file
+            self.elements += file.elements
+            self.parents += resource.parents
+            self.references += file.references
 
     def of_kinds(
         self, dialect: Dialect, is_wanted: Callable[[str], object]
     ) -> Iterator[tuple[int, Artifact]]:
         for resource in self.resources:
-            if resource.model.dialect is dialect and (kinds := set(filter(is_wanted, set(resource.kinds)))):
+            if resource.model.dialect is dialect and (kinds := set(filter(is_wanted, resource.all_kinds))):
                 for index in compress(resource.indexes, map(kinds.__contains__, resource.kinds)):
                     yield index, self.elements[index]
 
@@ -109,40 +132,43 @@ class Assembly:
     def resource_of(self, index: int) -> Resource:
         return resource_of(self.resources, index)
 
-    def _add(self, resource: Resource, resolver: ReferenceResolver) -> None:
-        model, offset = resource.model, resource.offset
-        documentation = [""] * len(model.ids)
-        for feature in model.dialect.documentation_features:
-            for owner, value in model.features.get(feature, ()):
-                text = plain_text(value)
-                documentation[owner] = f"{earlier}\n{text}" if (earlier := documentation[owner]) else text
-        # By name of feature, so that the order in which a tool writes them changes nothing.
-        attributes: list[tuple[tuple[str, str], ...]] = [()] * len(model.ids)
-        for feature in sorted(model.features.keys() - {"name", *model.dialect.documentation_features}):
-            references, data = resolver.split(resource, feature)
-            self.references += references
-            if feature in resource.name_features:
-                data = _without_names(data, resource.names)
-            for owner, pair in zip(data.owners, _pairs(feature, data), strict=True):
-                attributes[owner] += pair
-        rows = zip(
-            repeat(model.file),
-            resource.fragments,
-            resource.kinds,
-            resource.names,
-            documentation,
-            attributes,
-            model.roles,
-            model.spans,
-            model.spans,
-            *map(repeat, _LATER_DEFAULTS),
-        )
-        # Without the keyword handling of `Artifact(...)`, this takes a quarter of the time.
-        self.elements += map(tuple.__new__, repeat(Artifact), rows)
-        if offset:
-            self.parents += [parent if parent == NO_PARENT else parent + offset for parent in model.parents]
-        else:
-            self.parents += model.parents
+
+def _resolved(resource: Resource, resolver: ReferenceResolver, earlier: ResolvedFile | None) -> ResolvedFile:
+    model, references, values = resource.model, [], {}
+    # By name of feature, so that the order in which a tool writes them changes nothing.
+    for feature in sorted(model.features.keys() - {"name", *model.dialect.documentation_features}):
+        found, values[feature] = resolver.split(resource, feature)
+        references += found
+    elements = earlier.elements if earlier and earlier.values == values else _elements(resource, values)
+    return ResolvedFile(resource, references, values, elements, resource not in resolver.looked_elsewhere)
+
+
+def _elements(resource: Resource, values: Mapping[str, FeatureColumn]) -> list[Artifact]:
+    model = resource.model
+    documentation = [""] * len(model.ids)
+    for feature in model.dialect.documentation_features:
+        for owner, value in model.features.get(feature, ()):
+            text = plain_text(value)
+            documentation[owner] = f"{earlier}\n{text}" if (earlier := documentation[owner]) else text
+    attributes: list[tuple[tuple[str, str], ...]] = [()] * len(model.ids)
+    for feature, column in values.items():
+        data = _without_names(column, resource.names) if feature in resource.name_features else column
+        for owner, pair in zip(data.owners, _pairs(feature, data), strict=True):
+            attributes[owner] += pair
+    rows = zip(
+        repeat(model.file),
+        resource.fragments,
+        resource.kinds,
+        resource.names,
+        documentation,
+        attributes,
+        model.roles,
+        model.spans,
+        model.spans,
+        *map(repeat, _LATER_DEFAULTS),
+    )
+    # Without the keyword handling of `Artifact(...)`, this takes a quarter of the time.
+    return list(map(tuple.__new__, repeat(Artifact), rows))
 
 
 def _without_names(column: FeatureColumn, names: Sequence[str]) -> FeatureColumn:

@@ -22,6 +22,8 @@ class ReferenceResolver:
     def __init__(self, resources: Sequence[Resource]) -> None:
         self._resources = {resource.model: resource for resource in resources}
         self._addresses = Addresses(self._resources)
+        self.looked_elsewhere: set[Resource] = set()
+        """Those with a value that may mean an element of another file."""
 
     def split(self, resource: Resource, feature: str) -> tuple[list[Reference], FeatureColumn]:
         """The references of a feature that resolve, and its other values."""
@@ -82,6 +84,7 @@ class ReferenceResolver:
         return found, outside, " ".join(map(_last_name, outside))
 
     def _target(self, resource: Resource, token: str) -> int | None:
+        self.looked_elsewhere.add(resource)
         address, _, fragment = token.rpartition("#")
         holder: Resource | None = resource
         if address:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from operator import attrgetter
 from urllib.parse import unquote_plus
@@ -23,10 +24,6 @@ class Resource:
 
     def __init__(self, model: ModelFile, offset: int, classes: Sequence[MetaClass] = ()) -> None:
         self.model = model
-        self.offset = offset
-        """The index in the graph of the file's first element."""
-        self.indexes = list(range(offset, offset + len(model.ids)))
-        """Each element's index in the graph. A list, so that all who keep one share the same object."""
         self.classes = classes
         """Empty without a metamodel."""
         self._walker = PathWalker(model)
@@ -36,9 +33,27 @@ class Resource:
         """The addresses that lead to nothing in the workspace, by feature and index in the graph."""
         self.ids = self._ids()
         self.fragments = self._fragments()
-        self.index_of = dict(zip(self.fragments, self.indexes, strict=True))
+        self._place(offset)
         if len(self.index_of) < len(self.fragments):
             self._rename_repeated()
+
+    def at(self, offset: int) -> "Resource":
+        """For another graph, with all that was worked out within the file."""
+        moved = copy(self)
+        moved.outside = {}
+        if offset != self.offset:
+            moved._place(offset)
+        return moved
+
+    def _place(self, offset: int) -> None:
+        model = self.model
+        self.offset = offset
+        """The index in the graph of the file's first element."""
+        self.indexes = list(range(offset, offset + len(model.ids)))
+        """Each element's index in the graph. A list, so that all who keep one share the same object."""
+        self.index_of = dict(zip(self.fragments, self.indexes, strict=True))
+        self.parents = list(map([*self.indexes, NO_PARENT].__getitem__, model.parents))
+        """As indexes in the graph."""
 
     def written_types(self) -> list[str]:
         unprefixed = {name: local_name(name) for name in set(self.model.types)}
@@ -53,6 +68,10 @@ class Resource:
             kinds = [kind or metaclass.name for kind, metaclass in zip(kinds, self.classes, strict=True)]
         implied = model.dialect.kinds
         return [kind or implied.get(role, role) for kind, role in zip(kinds, model.roles, strict=True)]
+
+    @cached_property
+    def all_kinds(self) -> set[str]:
+        return set(self.kinds)
 
     @cached_property
     def name_features(self) -> Sequence[str]:

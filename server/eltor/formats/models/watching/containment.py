@@ -45,10 +45,13 @@ class Containment:
 
     def _join_files(self, resources: Sequence[Resource]) -> None:
         elements, parents = self._graph.elements, self._graph.parents
-        roles = {role for resource in resources for role in set(resource.model.roles)}
-        for source, feature, target in self._graph.references:
-            if parents[target] != NO_PARENT or elements[source].file == elements[target].file:
-                continue
+        to_roots = [
+            (source, feature, target)
+            for source, feature, target in self._graph.references
+            if parents[target] == NO_PARENT and elements[source].file != elements[target].file
+        ]
+        roles = {role for resource in resources for role in set(resource.model.roles)} if to_roots else ()
+        for source, feature, target in to_roots:
             is_generic = resource_of(resources, source).model.dialect is GENERIC
             is_containment = feature in roles if is_generic else _CONTAINMENT.fullmatch(feature)
             if is_containment and target not in self._holders and self.line(source)[0] != target:

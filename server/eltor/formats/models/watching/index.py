@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from eltor.core.grouping import grouped
 from eltor.core.model import NO_PARENT, ModelGraph, Reference
 from eltor.formats.models.describing.annotations import STEREOTYPE
 from eltor.formats.models.dialects import BPMN, CAPELLA, GENERIC, UML
@@ -28,7 +27,7 @@ class ModelIndex:
         self,
         graph: ModelGraph,
         resources: Sequence[Resource],
-        classes: Callable[[], Mapping[ModelFile, list[MetaClass]]],
+        classes: Callable[[], Mapping[ModelFile, Sequence[MetaClass]]],
         pictures: Pictures,
     ) -> None:
         self.pictures = pictures
@@ -44,11 +43,11 @@ class ModelIndex:
 
     @cached_property
     def outgoing(self) -> dict[int, list[Reference]]:
-        return grouped((reference.source, reference) for reference in self.graph.references)
+        return self.graph.outgoing
 
     @cached_property
     def incoming(self) -> dict[int, list[Reference]]:
-        return grouped((reference.target, reference) for reference in self.graph.references)
+        return self.graph.incoming
 
     @cached_property
     def _files(self) -> dict[str, FileValues]:

@@ -1,6 +1,7 @@
 """An element's own data, in one spelling however a tool saved it."""
 
 import re
+from collections.abc import Sequence
 from decimal import MAX_PREC, Context, Decimal
 from functools import cached_property, partial
 from unicodedata import normalize
@@ -41,7 +42,7 @@ def abridged(text: str, most: int) -> str:
 class FileValues:
     """For the elements of one file. Methods take indexes into the graph."""
 
-    def __init__(self, resource: Resource, classes: list[MetaClass]) -> None:
+    def __init__(self, resource: Resource, classes: Sequence[MetaClass]) -> None:
         self.resource = resource
         self.dialect = resource.model.dialect
         self.rule = partial(rule_for, LANGUAGES[self.dialect])
