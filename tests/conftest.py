@@ -27,7 +27,8 @@ if os.name == "nt":
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path_factory):
     """A cache of the test's own. The variables that a command sets for its children do not reach the next test."""
-    with patch.dict(os.environ, ELTOR_CACHE=str(tmp_path_factory.mktemp("cache"))):
+    folders = {f"ELTOR_{name.upper()}": str(tmp_path_factory.mktemp(name)) for name in ("cache", "state")}
+    with patch.dict(os.environ, folders):
         yield
 
 

@@ -37,7 +37,7 @@ class Site:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"ELTOR_CACHE": str(self.cache), **self.variables}
+        return {"ELTOR_CACHE": str(self.cache), "ELTOR_STATE": str(self.cache), **self.variables}
 
     def run(self, *arguments: object) -> Cost:
         return run([*self.eltor, *arguments], self.root, self.environment)

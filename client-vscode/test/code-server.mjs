@@ -52,7 +52,7 @@ export async function startVsCode({ env = {}, trusted = true } = {}) {
     `--extensions-dir=${home}/extensions`,
   ];
   // VSCODE_CLI keeps VS Code from taking PATH from a login shell.
-  const own = { VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, ELTOR_CACHE: path.join(home, "cache") };
+  const own = { VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, ELTOR_CACHE: path.join(home, "cache"), ELTOR_STATE: home };
   const options = { env: { ...process.env, ...own, ELTOR_USER: "Tester", ...env } };
   execFileSync(node, [...args, "--install-extension", path.join(REPOSITORY, "client-vscode/dist/eltor.vsix")], options);
   args.push("--disable-telemetry", "--disable-update-check", ...(trusted ? ["--disable-workspace-trust"] : []));

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from eltor.cache import cache_folder
 from tests.chain.conftest import ChainBench
 
 REPORT = '<testsuite time="1"><testcase classname="tests.test_door" name="test_locks"/></testsuite>'
@@ -57,6 +58,7 @@ def test_comments_layout_and_unlinked_code_outdate_nothing(tested, is_committed)
     tested.run("check")
     tested.edit("src/door.c", "{ return speed", "{\n  /* km/h */ return speed")
     tested.edit("src/other.c", "1", "2")
+    shutil.rmtree(cache_folder())
     tested.run("check")
 
 

@@ -26,7 +26,7 @@ end
 local root = vim.fn.tempname() .. " train é"
 assert(vim.system({ "cp", "-r", "examples/train", root }):wait().code == 0)
 vim.fn.writefile({ 'encoder = "none"', unpack(vim.fn.readfile(root .. "/eltor.toml")) }, root .. "/eltor.toml")
-vim.env.ELTOR_CACHE = vim.fn.tempname()
+vim.env.ELTOR_CACHE, vim.env.ELTOR_STATE = vim.fn.tempname(), vim.fn.tempname()
 local links = root .. "/trace-links.jsonl"
 local known = vim.fn.readfile(links)
 

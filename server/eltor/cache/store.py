@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_state_path
 
 _KEYS_PER_QUERY = 500
 _CHECKSUM_BYTES = 4
@@ -29,6 +29,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ELTOR_CACHE") or user_cache_path("eltor", appauthor=False))
 
 
+def state_folder() -> Path:
+    """For what eltor has observed on this machine, and cannot make again. It may not exist yet."""
+    return Path(os.environ.get("ELTOR_STATE") or user_state_path("eltor", appauthor=False))
+
+
 @dataclass(frozen=True)
 class Cache:
     """Safe for any number of threads and processes. When it is full, the entries unused for longest go."""
@@ -37,10 +42,11 @@ class Cache:
     version: int
     """Raise it when the same key would now give another value."""
     max_bytes: int = 64 << 20
+    folder: Callable[[], Path] = cache_folder
 
     @property
     def path(self) -> Path:
-        return cache_folder() / f"{self.name}.sqlite"
+        return self.folder() / f"{self.name}.sqlite"
 
     def get(self, key: str) -> bytes | None:
         """None for an entry that is missing or damaged."""
@@ -57,8 +63,7 @@ class Cache:
     def get_many(self, keys: Sequence[str]) -> dict[str, bytes]:
         values: dict[str, bytes] = {}
         with self._recovering(), closing(self._connect()) as database:
-            first, last = _row_range(database)
-            ageing = (first + last) // 2 if 2 * _used_bytes(database) > self.max_bytes else 0
+            ageing = sum(_row_range(database)) // 2 if 2 * self.path.stat().st_size > self.max_bytes else 0
             renewed = []
             for start in range(0, len(keys), _KEYS_PER_QUERY):
                 some = keys[start : start + _KEYS_PER_QUERY]
@@ -70,10 +75,12 @@ class Cache:
                         values[key] = value
                         renewed += [(key,)] if row <= ageing else []
             # Rows are evicted in the order of their numbers.
-            with database:
-                database.executemany(
-                    "UPDATE entries SET rowid = (SELECT max(rowid) + 1 FROM entries) WHERE key = ?", renewed
-                )
+            if renewed:
+                with database:
+                    database.executemany(
+                        "UPDATE entries SET rowid = (SELECT max(rowid) + 1 FROM entries) WHERE key = ?",
+                        renewed,
+                    )
         return values
 
     def put_many(self, values: Mapping[str, bytes]) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from eltor.cache import Cache, cache_key
+from eltor.cache import Cache, cache_key, state_folder
 from eltor.core.source import EltorError
 from eltor.formats.code import READER, SourceFile, read_source
 from eltor.formats.unreadable import UnreadableError
@@ -15,7 +15,8 @@ from eltor.git.repository import is_content_of, read_blobs, repository_of
 from eltor.workspace.loading.files import read_bytes
 from eltor.workspace.loading.settings import SETTINGS_FILE
 
-_TESTED = Cache("tested-code", READER.version)
+_TESTED = Cache("tested-code", READER.version, folder=state_folder)
+"""Not in the cache folder, as clearing that must change no verdict."""
 _TOLERANCE = 2
 """In seconds. FAT's times are no finer."""
 
