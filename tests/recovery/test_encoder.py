@@ -6,6 +6,7 @@ import pytest
 
 from eltor.cache import cache_folder
 from eltor.core.progress import CancelledError
+from eltor.core.project import Evidence
 from eltor.core.source import EltorError
 from eltor.text import default_encoder
 from eltor.workspace.suggesting.encoders import DEFAULT, Choice, open_encoder
@@ -60,6 +61,17 @@ def test_the_encoder_knows_a_short_form_that_spelling_leaves_in_doubt(encoder):
     lexical, semantic = (recoverer(case, own).suggest(0).candidates[0] for own in (None, encoder))
     assert best_names(case, encoder=encoder) == {"DB"}
     assert semantic.confidence > lexical.confidence + 0.1
+
+
+def test_embedding_in_advance_teaches_the_same_weights(encoder, monkeypatch):
+    texts = [f"The {name} shall {verb}." for verb in ("start", "stop", "report") for name in BYSTANDERS]
+    links = {row: frozenset({row % len(BYSTANDERS) + 1}) for row in range(len(texts))}
+    case = project(texts, BYSTANDERS, evidence=Evidence(links))
+    in_turn = recoverer(case, encoder).team.scores.mean
+    monkeypatch.setattr("eltor.recovery.team._FEW", 0)
+    store().unlink()
+    assert in_turn.any()
+    assert np.allclose(recoverer(case, encoder).team.scores.mean, in_turn, atol=1e-6)
 
 
 def test_a_folder_serves_without_the_hub(encoder, tmp_path, monkeypatch):

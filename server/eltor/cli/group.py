@@ -103,8 +103,8 @@ def main(ctx: click.Context, folder: Path | None) -> None:
     gc.set_threshold(200_000, 20, 100)
     # Freeing them one by one at the exit would take a sixth of a command's time.
     atexit.register(gc.freeze)
-    # Between our many small products, numpy's idle threads would spin and double the processor time.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # Our products are small. Sharing them out costs more than it saves, and takes cores from the encoder.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Libraries start Python workers and system tools, which must not come from the current folder.
     os.environ.update(PYTHONSAFEPATH="1", NoDefaultCurrentDirectoryInExePath="1")
     for stream in (sys.stdout, sys.stderr):

@@ -13,6 +13,8 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Sparse = Any
 """A `scipy.sparse.csr_array`; scipy ships no types."""
+Cells = tuple[Ints, Ints, Floats]
+"""Of some rows of a sparse matrix: the position among those rows, the column and the value."""
 Features = dict[str, Any]
 """Named columns. Each is an array with a value per row, or one number that holds for every row."""
 
@@ -61,19 +63,44 @@ def rarity(holders: Ints, documents: int) -> Floats:
     return rarities
 
 
-def entries(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints, Floats]:
-    """The stored cells of some rows: position in `rows`, column and value. Far quicker than slicing."""
+def entries(matrix: Sparse, rows: Ints) -> Cells:
+    """Far quicker than slicing."""
     starts = matrix.indptr[rows]
     sizes = matrix.indptr[rows + 1] - starts
-    position = np.repeat(np.arange(len(rows)), sizes)
-    cells = np.arange(len(position)) + (starts - (np.cumsum(sizes) - sizes))[position]
-    return position, matrix.indices[cells], matrix.data[cells]
+    position = np.arange(len(rows)).repeat(sizes)
+    cells = np.arange(len(position)) + (starts - sizes.cumsum() + sizes).repeat(sizes)
+    # Indexing with 32 bits would convert them at each use.
+    return position, matrix.indices[cells].astype(int), matrix.data[cells]
 
 
 def weighted_rows(matrix: Sparse, rows: Ints, weights: Floats) -> Floats:
     """The weighted sum of some rows, as a dense vector."""
     position, columns, values = entries(matrix, rows)
     return np.bincount(columns, values * weights[position], matrix.shape[1]).astype(np.float32)
+
+
+def products(cells: Cells, others: Cells, shape: tuple[int, int], width: int) -> Floats:
+    """The dot product of each row of `cells` with each of `others`, over only the columns that both use."""
+    (position, columns, values), (other, other_columns, other_values) = cells, others
+    is_used, slots = np.zeros(width, bool), np.zeros(width, np.int32)
+    is_used[other_columns] = True
+    kept = is_used[columns].nonzero()[0]
+    slots[columns[kept]] = 1
+    shared = slots.nonzero()[0]
+    slots[shared] = np.arange(1, len(shared) + 1)
+    dense = np.zeros((len(shared) + 1, shape[1]), np.float32)
+    dense[slots[other_columns], other] = other_values
+    starts = position[kept].searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
+    found: Floats = (
+        sparse.csr_array((values[kept], slots[columns[kept]], starts), (shape[0], len(dense))) @ dense
+    )
+    return found
+
+
+def among(values: Ints, few: Iterable[int]) -> Mask:
+    """As `np.isin`, which takes ten times as long to choose its method."""
+    found: Mask = (values == np.fromiter(few, int)[:, None]).any(axis=0)
+    return found
 
 
 def best(values: Floats, count: int) -> Ints:

@@ -1,11 +1,15 @@
 """Work on many requirements, spread over the workers that the caller's `joblib.parallel_config` allows."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from eltor.core.progress import Progress
 
 _Result = TypeVar("_Result")
+
+_THREADS, _AHEAD = 2, 6
 
 
 def each_requirement(
@@ -20,6 +24,20 @@ def each_requirement(
     for done, result in enumerate(_results(work, requirements, share), 1):
         progress(title, done, len(requirements))
         yield result
+
+
+def in_advance(work: Callable[[int], _Result], requirements: Sequence[int]) -> Iterator[_Result]:
+    """In order, from threads that stay a few requirements ahead of the caller."""
+    from threadpoolctl import threadpool_limits
+
+    # The threads of numpy's own products would only compete with these.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(_THREADS) as threads:
+        pending: deque[Future[_Result]] = deque()
+        for requirement in requirements:
+            pending.append(threads.submit(work, requirement))
+            if len(pending) > _AHEAD:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 def _results(work: Callable[[int], _Result], requirements: Sequence[int], share: int) -> Iterator[_Result]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -31,8 +31,11 @@ class Table:
     def __len__(self) -> int:
         return len(self.values)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._place_of
+
     def __getitem__(self, name: str) -> Floats:
-        return self.values[:, _places(self.names, (name,))[0]]
+        return self.values[:, self._place_of[name]]
 
     def pick(self, names: tuple[str, ...]) -> Floats:
         return self.values if names == self.names else self.values[:, _places(self.names, names)]
@@ -40,7 +43,16 @@ class Table:
     def rows(self, which: Ints | Mask) -> "Table":
         return Table(self.names, self.values[which])
 
+    @cached_property
+    def _place_of(self) -> dict[str, int]:
+        return _numbered(self.names)
+
+
+@lru_cache(maxsize=256)
+def _numbered(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(names)}
+
 
 @lru_cache(maxsize=256)
 def _places(available: tuple[str, ...], wanted: tuple[str, ...]) -> Ints:
-    return np.array([available.index(name) for name in wanted], int)
+    return np.array(list(map(_numbered(available).__getitem__, wanted)), int)

@@ -1,11 +1,12 @@
 """Why an element is suggested, in words."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
+from eltor.core.grouping import grouped
 from eltor.learning.arrays import Ints
 from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.index.structure import Relation
@@ -47,13 +48,27 @@ class Reasons:
             for place, term, strength in reversed(pair.statement.matches)
             if strength > 0.75 and not pair.statement.is_function_word[place]
         }
+        self._terms_at = grouped((place, term) for place, term, _ in pair.statement.matches)
         self._bearing = pair.precedents.weights.mean(axis=1)[pair.precedents.voter_of]
+        self._own_reasons: dict[int, list[str]] = {}
 
     def of(self, row: int, fragment: Ints) -> tuple[str, ...]:
-        found = tuple(islice(self._all(row, fragment), _MAX_REASONS))
+        if row not in self._own_reasons:
+            self._own_reasons[row] = list(islice(self._own(row), _MAX_REASONS + 1))
+        reasons = (reason or self._tie(row, fragment) for reason in self._own_reasons[row])
+        found = tuple(islice(filter(None, reasons), _MAX_REASONS))
         return found or ("it is among the closest elements, though they share no words",)
 
-    def _all(self, row: int, fragment: Ints) -> Iterator[str]:
+    def _tie(self, row: int, fragment: Ints) -> str:
+        pair = self._pair
+        source, related, relation = pair.ties
+        edges = np.flatnonzero((source == row) & (relation < Relation.OPPOSITE))
+        for edge in edges[(related[edges, None] == fragment).any(axis=1)]:
+            return f"it {_RELATIONS[relation[edge]]} {pair.targets.artifacts[pair.candidates[related[edge]]].label}"
+        return ""
+
+    def _own(self, row: int) -> Iterator[str]:
+        """The strongest first. An empty one keeps the place of a tie to another member of the fragment."""
         pair, requirements = self._pair, self._pair.index.requirements
         target, precedents = int(pair.candidates[row]), pair.precedents
         if target in pair.retrieval.citers:
@@ -69,10 +84,7 @@ class Reasons:
             if words := self._quoted(places := self._shared(field, target, told)):
                 yield f"{lead} {words}"
                 told += places
-        source, related, relation = pair.ties
-        edges = np.flatnonzero((source == row) & (relation < Relation.OPPOSITE))
-        for edge in edges[(related[edges, None] == fragment).any(axis=1)][:1]:
-            yield f"it {_RELATIONS[relation[edge]]} {pair.targets.artifacts[pair.candidates[related[edge]]].label}"
+        yield ""
         container = pair.targets.groups["kind_in_container"]
         if not holder and (
             neighbour := self._precedent(container[precedents.voted] == container[target], 0.25)
@@ -94,7 +106,7 @@ class Reasons:
             return ""
         return self._pair.index.requirements[int(precedents.voters[precedents.voter_of[bearing.argmax()]])].id
 
-    def _shared(self, field: str, target: int, told: Sequence[int]) -> list[int]:
+    def _shared(self, field: str, target: int, told: Iterable[int]) -> list[int]:
         """The places of the most telling words that an element's field shares with the requirement."""
         matrix, places = self._pair.targets.fields[field], self._place_of_term
         cells = slice(*matrix.indptr[target : target + 2])
@@ -102,7 +114,7 @@ class Reasons:
         if places.keys().isdisjoint(terms):
             return []
         worth = (matrix.data[cells] * self._pair.index.term_weights[terms]).tolist()
-        said = {term for place, term, _ in self._statement.matches if place in told}
+        said = {term for place in told for term in self._terms_at.get(place, ())}
         shared = [
             (-w, places[term])
             for term, w in zip(terms, worth, strict=True)
@@ -110,8 +122,10 @@ class Reasons:
         ]
         return [place for _, place in sorted(shared)[:_MAX_WORDS]]
 
-    def _quoted(self, places: Iterable[int]) -> str:
+    def _quoted(self, places: list[int]) -> str:
         """As the requirement writes them: identifiers and numbers whole, and adjacent words as one phrase."""
+        if not places:
+            return ""
         text = self._statement.text
         spans: list[list[int]] = []
         for start, end in sorted({self._token_of_word[place] for place in places}):

@@ -9,7 +9,7 @@ import numpy as np
 from eltor.core.progress import Progress, silent
 from eltor.core.project import Evidence
 from eltor.core.suggestion import CANDIDATES_SHOWN, Fragment, Member, Suggestion
-from eltor.learning.arrays import Ints, Mask, best
+from eltor.learning.arrays import Ints, Mask, among, best
 from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.features.precedents import Decisions, Precedents
 from eltor.recovery.index.embeddings import Embeddings
@@ -57,7 +57,7 @@ class Recoverer:
             requirement, frozenset()
         )
         elements, reasons = self._elements(pair.candidates), Reasons(pair)
-        is_new = ~np.isin(elements, list(linked))
+        is_new = ~among(elements, linked)
 
         def members(rows: Ints) -> tuple[Member, ...]:
             confidences = fragments.all_confidences[rows].round(3).tolist()
@@ -68,7 +68,9 @@ class Recoverer:
 
         first, *others = (
             Fragment(members(fragments.rows[mask])) if mask.any() else None
-            for mask in _distinct(ranked, fragments, is_new[fragments.rows])
+            for mask in _distinct(
+                ranked, fragments, is_new[fragments.rows], min(candidates, CANDIDATES_SHOWN)
+            )
         )
         open_rows = np.flatnonzero(is_new & (fragments.all_confidences > 0))
         likeliest = open_rows[best(fragments.all_confidences[open_rows], candidates)]
@@ -88,9 +90,7 @@ class Recoverer:
 
     def fragments(self, pair: Comparison) -> Fragments | None:
         """What the search chooses from; None if every candidate was rejected."""
-        allowed = ~np.isin(
-            self._elements(pair.candidates), list(self.evidence.rejected.get(pair.requirement, ()))
-        )
+        allowed = ~among(self._elements(pair.candidates), self.evidence.rejected.get(pair.requirement, ()))
         case = Case.of(pair)
         return Fragments(case, self.ranker.odds(case, self.team), allowed) if allowed.any() else None
 
@@ -108,13 +108,11 @@ class Recoverer:
         return Decisions(self.evidence, self.index)
 
 
-def _distinct(ranked: Mask, fragments: Fragments, is_new: Mask) -> Iterator[Mask]:
-    """The best fragment, then those that add a new element, until enough are on offer."""
+def _distinct(ranked: Mask, fragments: Fragments, is_new: Mask, wanted: int) -> Iterator[Mask]:
+    """The best fragment, then those that add a new element, until `wanted` are on offer."""
     yield (shown := ranked[0])
     far_fetched = ~shown & (fragments.confidences < _LEAST_ALTERNATIVE)
     rest = ranked[~(ranked & far_fetched).any(axis=1)]
-    while (shown & is_new).sum() < CANDIDATES_SHOWN and len(
-        rest := rest[(rest & is_new & ~shown).any(axis=1)]
-    ):
+    while (shown & is_new).sum() < wanted and len(rest := rest[(rest & is_new & ~shown).any(axis=1)]):
         yield rest[0]
         shown = shown | rest[0]

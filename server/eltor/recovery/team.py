@@ -8,7 +8,9 @@ import numpy as np
 
 from eltor.core.grouping import grouped
 from eltor.core.progress import Progress, silent
-from eltor.learning.arrays import Mask
+from eltor.learning.arrays import Mask, among
+from eltor.learning.batches import in_advance
+from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.ranking.case import Case
 from eltor.recovery.ranking.ranker import TeamWeights
 from eltor.recovery.recoverer import Recoverer
@@ -16,6 +18,7 @@ from eltor.recovery.search.fragments import Fragments
 
 MAX_EXAMPLES = 800
 """By then the weights have settled, and later decisions count only as precedents."""
+_FEW = 20
 
 
 class Accuracy(NamedTuple):
@@ -91,11 +94,17 @@ def _replay(recoverer: Recoverer, start: int, progress: Progress) -> Iterator[tu
     ordered = [row for write in writes for row in sorted(write, key=shuffled)]
     rows = [row for row in ordered if _teaches(recoverer, row)][:MAX_EXAMPLES]
     rows = [row for row in rows if write_of[row] >= start]
-    for done, row in enumerate(rows):
-        progress("Learning from the links", done, len(rows))
+
+    def compared(row: int) -> Comparison:
         # Of an import, a requirement sees the rest but its own clause, which is mostly linked in one go.
         visible = (write_of < write_of[row]) | (
             (write_of == write_of[row]) & (index.clause != index.clause[row])
         )
-        case = Case.of(recoverer.comparison(row, visible))
-        yield row, case, np.isin(index.targets.elements[case.targets], list(evidence.accepted.get(row, ())))
+        return recoverer.comparison(row, visible)
+
+    # The encoder lets other threads run, so later requirements are embedded while this one is learnt from.
+    pairs = in_advance(compared, rows) if recoverer.embeddings and len(rows) > _FEW else map(compared, rows)
+    for done, row in enumerate(rows):
+        progress("Learning from the links", done, len(rows))
+        case = Case.of(next(pairs))
+        yield row, case, among(index.targets.elements[case.targets], evidence.accepted.get(row, ()))

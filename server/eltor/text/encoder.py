@@ -22,7 +22,7 @@ _MAX_THREADS = 8
 
 # Components are multiples of 1/1024. Their dot products are then exact in single precision, so that a
 # similarity does not depend on what else was computed with it.
-_STEPS = 1024
+STEPS = 1024
 _VECTORS = Cache("embeddings", 1, 1 << 30)
 
 
@@ -67,7 +67,7 @@ class Encoder:
             vectors |= fresh
             progress(title, start + len(some), len(missing))
         steps = np.frombuffer(b"".join(vectors[keys[text]] for text in texts), "<i2")
-        unit: Floats = steps.reshape(len(texts), -1) / np.float32(_STEPS)
+        unit: Floats = steps.reshape(len(texts), -1) / np.float32(STEPS)
         return unit
 
     def _compute(self, texts: Sequence[str]) -> list[bytes]:
@@ -79,7 +79,7 @@ class Encoder:
             ids = np.array([tokenizer.encode(text).ids], np.int64)
             feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
             pooled = session.run(None, {name: feed[name] for name in inputs})[0][0].mean(axis=0)
-            return bytes(np.rint(pooled / np.linalg.norm(pooled) * _STEPS).astype("<i2"))
+            return bytes(np.rint(pooled / np.linalg.norm(pooled) * STEPS).astype("<i2"))
 
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads:
             return list(threads.map(vector, texts))

@@ -1,10 +1,10 @@
 """One requirement beside its candidates: what several families of features share."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
-from eltor.learning.arrays import Floats
+from eltor.learning.arrays import Floats, entries, products
 from eltor.recovery.features.mentions import Mentions
 from eltor.recovery.features.precedents import Precedents
 from eltor.recovery.features.retrieval import Retrieval
@@ -35,25 +35,28 @@ class Comparison:
         self.retrieval = Retrieval(requirement, index, embeddings)
         self.candidates = candidates = self.retrieval.candidates(precedents.favour())
         self.count = len(candidates)
+        self.labels = {group: labels[candidates] for group, labels in self.targets.groups.items()}
+        """In each group of targets."""
         self.mentions = Mentions(self.statement, candidates, self.targets, embeddings)
         self.ties = self.targets.structure.ties(candidates, candidates)
         self.vectors = embeddings.of_targets(candidates) if embeddings else None
 
         self.window = window = index.window(requirement, WINDOW)
         self.here = requirement - window.start
-        rows = slice(window.start, window.stop)
-        queries = index.queries[rows].T.tocsr()
-        self.across: dict[str, Floats] = {
-            "own": (self.targets.fields["own"][candidates] @ queries).toarray(),
-            "subtree": (self.targets.fields["subtree"][candidates] @ queries).toarray(),
-            "cover": (self.targets.name_shares[candidates] @ index.strengths[rows].T).toarray(),
+        self.cells = {field: entries(matrix, candidates) for field, matrix in self.targets.fields.items()}
+        """Of each field."""
+        rows, shape = np.arange(window.start, window.stop), (self.count, len(window))
+        queries = entries(index.queries, rows)
+        sides = {
+            "own": (self.cells["own"], queries),
+            "subtree": (self.cells["subtree"], queries),
+            "cover": (entries(self.targets.name_shares, candidates), entries(index.strengths, rows)),
         }
+        self.across = {name: products(*both, shape, self.targets.width) for name, both in sides.items()}
         """Measures of likeness, with a column for each requirement of the window."""
         if embeddings and self.vectors is not None:
-            self.across["meaning"] = (
-                self.vectors @ embeddings.of_texts([index.statement(row).text for row in window]).T
-            )
-        blend = np.sum([_BLEND[name] * values for name, values in self.across.items()], axis=0)
+            self.across["meaning"] = self.vectors @ embeddings.of_texts(index.texts(window)).T
+        blend = reduce(np.add, (_BLEND[name] * values for name, values in self.across.items()))
         self.across["blend"] = blend
         self.likeness: Floats = blend[:, self.here]
         shares = np.exp((blend - blend.max(axis=0)) / _TEMPERATURE)
@@ -90,7 +93,7 @@ class Comparison:
 
     def alike_in(self, group: str) -> np.ndarray:
         """For each pair of candidates, whether they are in one group."""
-        labels = self.targets.groups[group][self.candidates]
+        labels = self.labels[group]
         return np.asarray(labels[:, None] == labels)
 
     def strongest(self, values: Floats) -> Floats:

@@ -46,7 +46,7 @@ def alignment(pair: Comparison) -> Features:
 def neighbours(pair: Comparison) -> Features:
     """What the requirements before and after seem to be about."""
     cover, here = pair.across["cover"], pair.here
-    named = cover**6
+    named = (cover * cover * cover) ** 2
     features: Features = {
         "named_before": named[:, :here].max(axis=1, initial=0),
         "times_named_before": np.log1p(named[:, :here].sum(axis=1)),
@@ -67,7 +67,10 @@ def neighbours(pair: Comparison) -> Features:
 def requirement(pair: Comparison) -> Features:
     index, covers = pair.index, pair.mentions.measures["own_cover"]
     # Against what the best matches of this document reach, as long or foreign texts reach less.
-    attainable = min(float(np.quantile(pair.across["blend"].max(axis=0), 0.95)), _GOOD_MATCH) + TINY
+    peaks = np.sort(pair.across["blend"].max(axis=0))
+    attainable = (
+        min(float(np.interp(0.95 * (len(peaks) - 1), np.arange(len(peaks)), peaks)), _GOOD_MATCH) + TINY
+    )
     return pair.statement.cues | {
         "unrelated": np.clip((0.58 - pair.likeness.max() / attainable) / 0.16, 0, 1),
         "best_likeness": pair.likeness.max(),

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,8 +27,8 @@ class Mentions:
     ):
         self._statement, self._candidates, self._targets = statement, candidates, targets
         longest = max(1, int((targets.name_terms[candidates] > 0).sum(axis=1).max()))
-        self._weights = targets.name_weights[candidates, :longest]
-        self._is_content = targets.is_name_content[candidates, :longest]
+        self._weights = np.asfortranarray(targets.name_weights[candidates, :longest])
+        self._is_content = np.asfortranarray(targets.is_name_content[candidates, :longest])
         terms, slots = np.unique(targets.name_terms[candidates, :longest], return_inverse=True)
         length = len(statement.words)
 
@@ -37,26 +38,27 @@ class Mentions:
             slot = np.minimum(np.searchsorted(terms, matched), len(terms) - 1)
             used = terms[slot] == matched
             np.maximum.at(by_term, (slot[used], places[used]), strengths[used])
-        self._lexical = by_term[slots]
-        self._soft = self._lexical
+        soft = by_term
         if embeddings:
-            alike = embeddings.name_words[terms] @ embeddings.of_texts(statement.content_words).T
+            alike = embeddings.likeness_to_names(statement.content_words)[:, terms].T
             spelt = by_term[:, statement.content]
             # A short form that the encoder knows to mean the same is as good as the word.
             spelt = np.where((spelt > 0) & (alike > _SYNONYMOUS), np.maximum(spelt, AS_GOOD_AS_EXACT), spelt)
             by_term[:, statement.content] = spelt
-            self._lexical = by_term[slots]
-            by_term[:, statement.content] = np.maximum(spelt, 0.9 * (alike - _UNRELATED) / (1 - _UNRELATED))
-            self._soft = by_term[slots]
+            soft = by_term.copy()
+            soft[:, statement.content] = np.maximum(spelt, 0.9 * (alike - _UNRELATED) / (1 - _UNRELATED))
+        # With the candidates adjacent in memory, a maximum over a few words takes a third of the time.
+        self._lexical, self._soft = (matches.T.take(slots.T, axis=1).T for matches in (by_term, soft))
 
         # phrase[c, w]: the share of name c that is found in order when its first word is laid on word w - longest.
         weighted = _spaced_out(self._lexical) * self._weights[:, :, None]
-        padded = np.pad(weighted, ((0, 0), (0, 0), (longest, longest)))
-        shifted = [padded[:, word, word : word + length + longest] for word in range(longest)]
-        self._phrase: Floats = np.sum(shifted, axis=0)
-        self._in_phrase = self._lexical * np.stack(
-            [self._phrase[:, longest - word : longest - word + length] for word in range(longest)], axis=1
-        )
+        self._phrase: Floats = np.zeros((len(candidates), length + longest), np.float32, "F")
+        self._in_phrase = np.empty_like(self._lexical)
+        covered = [self._phrase[:, longest - word : longest - word + length] for word in range(longest)]
+        for word, shares in enumerate(covered):
+            shares += weighted[:, word]
+        for word, shares in enumerate(covered):
+            self._in_phrase[:, word] = self._lexical[:, word] * shares
 
         # A word belongs to the longest name that it completes: "aircraft model" is no mention of Aircraft.
         claims = self._in_phrase**2 * np.sqrt(targets.name_mass[candidates])[:, None, None]
@@ -64,7 +66,8 @@ class Mentions:
         self._own_phrase = (self._own * self._in_phrase * self._is_content[:, :, None]).max(axis=1)
         self.words: Floats = (self._soft * self._is_content[:, :, None]).max(axis=1)
         """How well each candidate's name accounts for each word of the requirement."""
-        by_word = np.maximum.reduceat(self._soft, statement.syntax.clause_starts, axis=2)
+        bounds = pairwise([*statement.syntax.clause_starts, length])
+        by_word = np.array([self._soft[:, :, start:end].max(axis=2).T for start, end in bounds]).T
         self.clauses: Floats = (by_word * self._weights[:, :, None]).sum(axis=1)
         """The share of each candidate's name that each clause holds."""
 
@@ -128,15 +131,12 @@ class Mentions:
         credit = ((own + 0.1 * self._soft) * self._is_content[:, :, None]).max(axis=1)
         is_mentioned = self.words.max(axis=1) > 0.4
         start = (credit >= 0.98 * credit.max(axis=1, keepdims=True)).argmax(axis=1)
-        continues = np.pad(self._lexical.max(axis=1) > 0.4, ((0, 0), (0, 1)))
+        continues = np.zeros((len(rows), length + 1), bool)
+        continues[:, :-1] = self._lexical.max(axis=1) > 0.4
         end = (~continues & (np.arange(length + 1) > start[:, None])).argmax(axis=1) - 1
-        names = [self._targets.artifacts[target].name for target in self._candidates]
-        same_form = np.array(
-            [
-                _PLURAL.sub("", statement.words[w].lower()) in n.lower()
-                for w, n in zip(end, names, strict=True)
-            ]
-        )
+        names = [self._targets.artifacts[target].name for target in self._candidates.tolist()]
+        singular = {place: _PLURAL.sub("", statement.words[place].lower()) for place in set(end.tolist())}
+        same_form = np.array([singular[w] in n.lower() for w, n in zip(end.tolist(), names, strict=True)])
         at = {
             "place": start / length,
             "lead": np.log1p(syntax.lead[start]),
@@ -158,7 +158,9 @@ class Mentions:
 def _spaced_out(matches: Floats) -> Floats:
     """Where one word of the text is two of a name, as "pubsub" in `PubSub`, each also stands one place aside."""
     joined = (matches[:, :-1] == AS_GOOD_AS_EXACT) & (matches[:, 1:] == AS_GOOD_AS_EXACT)
-    spaced = matches.copy()
+    if not joined.any():
+        return matches
+    spaced = matches.copy("K")
     spaced[:, :-1, :-1][joined[:, :, 1:]] = AS_GOOD_AS_EXACT
     spaced[:, 1:, 1:][joined[:, :, :-1]] = AS_GOOD_AS_EXACT
     return spaced

@@ -60,6 +60,7 @@ class Precedents:
         self.is_unlinked = decisions.is_unlinked & visible
         self.sizes = np.bincount(self.rows, minlength=index.size)
         self._link_weights = self.sizes[self.rows] ** -0.5
+        self._links_by_group: dict[str, np.ndarray] = {}
         self.linked = linked = np.flatnonzero(self.sizes)
 
         _, terms, weights = entries(index.own_terms, np.array([requirement]))
@@ -71,7 +72,7 @@ class Precedents:
         self.voters = voters = linked[chosen]
         """The linked requirements that are likest or nearest."""
         if embeddings and len(voters):
-            vectors = embeddings.of_texts([index.statement(row).text for row in (requirement, *voters)])
+            vectors = embeddings.of_texts(index.texts([requirement, *voters.tolist()]))
             likeness[voters] = 0.6 * likeness[voters] + 0.5 * np.maximum(vectors[1:] @ vectors[0] - 0.2, 0)
 
         distance, alike, parent = self.distance[voters], likeness[voters], index.parent[requirement]
@@ -89,7 +90,7 @@ class Precedents:
         )
         self.weights = weightings / (weightings.sum(axis=0) + 0.3)
         """Voters by `WEIGHTINGS`. A column adds up to less than 1 where its precedents are weak."""
-        is_vote = np.isin(self.rows, voters, kind="table")
+        is_vote = np.bincount(voters, minlength=index.size)[self.rows] > 0
         self.voter_of, self.voted = voters.searchsorted(self.rows[is_vote]), self.targets[is_vote]
         """For each link of a voter: its position in `voters`, and its target."""
         self.votes = (self.weights / self.sizes[voters, None])[self.voter_of]
@@ -124,12 +125,12 @@ class Precedents:
 
     def lift(self, group: str, labels: Ints | slice = slice(None)) -> Floats:
         """The logarithm of how much more often than by chance the team links into each of a group's labels."""
-        targets, weights = self._targets, self._link_weights
-        sizes = targets.group_sizes[group]
-        links = np.bincount(targets.groups[group][self.targets], weights, len(sizes))[labels]
-        lift: Floats = np.log(
-            (links * targets.size / sizes[labels] + _PRIOR_LINKS) / (weights.sum() + _PRIOR_LINKS)
-        )
+        sizes = self._targets.group_sizes[group]
+        if group not in self._links_by_group:
+            own = self._targets.groups[group][self.targets]
+            self._links_by_group[group] = np.bincount(own, self._link_weights, len(sizes))
+        links = self._links_by_group[group][labels] * self._targets.size / sizes[labels]
+        lift: Floats = np.log((links + _PRIOR_LINKS) / (self._link_weights.sum() + _PRIOR_LINKS))
         return lift
 
     def favour(self) -> Floats | None:

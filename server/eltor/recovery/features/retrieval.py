@@ -1,5 +1,7 @@
 """A cheap score of every target for one requirement, and the candidates that it picks."""
 
+from functools import reduce
+
 import numpy as np
 
 from eltor.learning.arrays import TINY, Floats, Ints, best, weighted_rows
@@ -13,7 +15,6 @@ _NEARBY = 3
 _PEAKS = 40
 _UNRELATED = 0.45
 """Two words that are less alike to the encoder are no synonyms."""
-_FIELD_WEIGHTS = {"own": 0.6, "subtree": 0.3, "path": 0.1}
 _QUERY_WEIGHTS = {
     "text": 1,
     "synonyms": 0.4,
@@ -49,7 +50,7 @@ class Retrieval:
         }
         """Each a weight for every term of the models."""
         if embeddings:
-            alike = (embeddings.name_words @ embeddings.of_texts(statement.content_words).T).max(axis=1)
+            alike = embeddings.likeness_to_names(statement.content_words).max(axis=0)
             names = slice(len(alike))
             weights = np.maximum(alike - _UNRELATED, 0) / (1 - _UNRELATED) * index.term_weights[names]
             is_unsaid = self.queries["text"][names] == 0
@@ -57,11 +58,9 @@ class Retrieval:
 
         rarity = targets.pair_rarity[statement.pairs] / np.sqrt(len(statement.stems) + 1)
         self.phrases = weighted_rows(targets.pair_postings, statement.pairs, rarity)
-        query = np.sum([weight * self.queries[name] for name, weight in _QUERY_WEIGHTS.items()], axis=0)
-        terms = np.flatnonzero(query)
-        direct = 0.3 * self.phrases
-        for field, weight in _FIELD_WEIGHTS.items():
-            direct += weight * (query[terms] @ targets.postings[field][terms])
+        query = reduce(np.add, (weight * self.queries[name] for name, weight in _QUERY_WEIGHTS.items()))
+        terms = np.flatnonzero(query != 0)
+        direct = 0.3 * self.phrases + query[terms] @ targets.postings[terms]
         direct[self.citers] += 0.5
         direct /= direct.max() + 0.05
         self.support = self._support(direct)
@@ -70,7 +69,9 @@ class Retrieval:
     def candidates(self, favour: Floats | None) -> Ints:
         """Ascending: the most relevant targets, neighbours of the best, and those that decisions favour."""
         top = best(self.relevance, CANDIDATES * 4 // 5)
-        neighbours = np.setdiff1d(self._targets.structure.related(top[:8])[1], top)
+        neighbours = np.array(
+            sorted({*self._targets.structure.related(top[:8])[1].tolist()} - {*top.tolist()}), int
+        )
         scores = self.relevance.copy()
         scores[neighbours[best(self.relevance[neighbours], CANDIDATES // 5)]] += 0.3
         if favour is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.learning.arrays import TINY, Features, Floats, entries, ranks, weighted_rows
+from eltor.learning.arrays import TINY, Features, Floats, among, ranks, weighted_rows
 from eltor.recovery.features.comparison import Comparison
 
 _QUERIES_OF_FIELD = {
@@ -46,7 +46,7 @@ def similarity(pair: Comparison) -> Features:
         "rank": -np.log1p(ranks(pair.likeness)),
         "gap_in_kind": pair.likeness - np.where(same_kind, pair.likeness, -1).max(axis=1),
         "rank_in_kind": -np.log1p((same_kind & (pair.likeness > pair.likeness[:, None])).sum(axis=1)),
-        "cites": np.isin(pair.candidates, retrieval.citers),
+        "cites": among(pair.candidates, retrieval.citers),
     }
 
 
@@ -58,7 +58,7 @@ def _field_measures(pair: Comparison) -> dict[str, Floats]:
     novel = asked / (1 + weighted_rows(index.strengths, near, np.ones(len(near))))
     measures: Features = {}
     for field, queries in _QUERIES_OF_FIELD.items():
-        position, terms, values = entries(pair.targets.fields[field], pair.candidates)
+        position, terms, values = pair.cells[field]
         cells = {query: values * pair.retrieval.queries[query][terms] for query in queries}
         if field in ("text", "own", "subtree"):
             shares = values**2 / (np.bincount(position, values**2, count)[position] + 0.05)
@@ -77,13 +77,15 @@ def competition(pair: Comparison) -> Features:
     features: Features = {}
     for name, values in pair.across.items():
         own = values[:, pair.here]
-        others = np.delete(values, pair.here, axis=1) if len(pair.window) > 1 else 0 * values
-        lift = own - others.mean(axis=1)
+        others = np.delete(values.T, pair.here, axis=0) if len(pair.window) > 1 else 0 * values.T
+        others = np.ascontiguousarray(others)
+        usual = others.sum(axis=0) / len(others)
+        spread = np.sqrt(((others - usual) ** 2).sum(axis=0) / len(others))
         features |= {
-            f"{name}_margin": own - others.max(axis=1),
-            f"{name}_lift": lift,
-            f"{name}_z": lift / (others.std(axis=1) + 0.05),
-            f"{name}_rank": -np.log1p((others > own[:, None] + 1e-4).sum(axis=1)),
+            f"{name}_margin": own - others.max(axis=0),
+            f"{name}_lift": own - usual,
+            f"{name}_z": (own - usual) / (spread + 0.05),
+            f"{name}_rank": -np.log1p((others > own + 1e-4).sum(axis=0)),
         }
     blend, shares, same_kind = pair.across["blend"], pair.shares, pair.alike_in("kind")
     # A soft assignment, in which each requirement and each candidate is used about once.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.learning.arrays import Features, Floats, Ints
+from eltor.learning.arrays import Features, Floats, Ints, entries, products
 from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.features.precedents import WEIGHTINGS
 from eltor.recovery.index.structure import Relation
@@ -24,15 +24,12 @@ def votes(pair: Comparison) -> Features:
     precedents, targets = pair.precedents, pair.targets
     features: Features = {}
     for group, labels in targets.groups.items():
-        own = labels[pair.candidates]
+        own = pair.labels[group]
         shares = (own[:, None] == labels[precedents.voted]) @ precedents.votes
         lifts = np.log1p(shares * min(targets.size, 1000) / targets.group_sizes[group][own][:, None])
-        for column, weighting in enumerate(WEIGHTINGS):
+        for weighting, share, lift in zip(WEIGHTINGS, shares.T, lifts.T, strict=True):
             if group not in _COARSE_GROUPS or weighting == "similar_near":
-                features |= {
-                    f"{group}_{weighting}": shares[:, column],
-                    f"{group}_{weighting}_lift": lifts[:, column],
-                }
+                features[f"{group}_{weighting}"], features[f"{group}_{weighting}_lift"] = share, lift
     return features
 
 
@@ -41,19 +38,26 @@ def related_votes(pair: Comparison) -> Features:
     precedents, targets = pair.precedents, pair.targets
     voted, slot = np.unique(precedents.voted, return_inverse=True)
     ahead = pair.candidates[:, None] - voted
-    kernels = {name: np.zeros(ahead.shape) for name in _TIES}
+    kernels = {name: np.zeros(ahead.shape, np.float32) for name in _TIES}
     source, related, relation = targets.structure.ties(pair.candidates, voted)
     for name, relations in _TIES.items():
         tied = (relation == relations[0]) | (relation == relations[-1])
         kernels[name][source[tied], related[tied]] = targets.structure.damping[voted[related[tied]]] ** 0.5
-    close = np.exp(-np.abs(ahead) / 5)
-    kernels |= {"after": close * (ahead > 0), "before": close * (ahead < 0), "around": close**0.125}
+    distance = np.abs(ahead).astype(np.float32)
+    close = np.exp(distance / -5)
+    kernels |= {"after": close * (ahead > 0), "before": close * (ahead < 0), "around": np.exp(distance / -40)}
     for field in ("own", "used"):
-        rows = targets.fields[field]
-        kernels[f"{field}_words"] = np.minimum((rows[pair.candidates] @ rows[voted].T).toarray(), 1)
+        shared = products(
+            pair.cells[field], entries(targets.fields[field], voted), ahead.shape, targets.width
+        )
+        kernels[f"{field}_words"] = np.minimum(shared, 1)
     if pair.embeddings and pair.vectors is not None:
         kernels["meaning"] = np.maximum(pair.vectors @ pair.embeddings.of_targets(voted).T, 0) ** 2
-    totals = np.sqrt((np.array(list(kernels.values())) * (ahead != 0))[:, :, slot] @ precedents.votes)
+    stacked = np.array(list(kernels.values()), np.float32)
+    stacked[:, ahead == 0] = 0
+    totals = np.sqrt(
+        stacked @ ((np.arange(len(voted))[:, None] == slot) @ precedents.votes).astype(np.float32)
+    )
     return {
         f"{name}_{weighting}": total[:, column]
         for name, total in zip(kernels, totals, strict=True)
@@ -66,18 +70,19 @@ def habits(pair: Comparison) -> Features:
     """What sort of element the team links, whatever the requirement."""
     precedents, targets = pair.precedents, pair.targets
     features: Features = {}
-    for group, labels in targets.groups.items():
-        features[f"{group}_lift"] = np.maximum(precedents.lift(group, labels[pair.candidates]), -4)
-        links = _count(pair, group, precedents.targets, 1 / precedents.sizes[precedents.rows])
+    shares = 1 / precedents.sizes[precedents.rows]
+    for group, labels in pair.labels.items():
+        features[f"{group}_lift"] = np.maximum(precedents.lift(group, labels), -4)
+        links = _count(pair, group, precedents.targets, shares)
         features[f"{group}_share"] = links / (len(precedents.linked) + 1)
     linked = precedents.targets[:: 1 + len(precedents.targets) // _SAMPLE]
     for trait in (*(f"{field}_length" for field in _SIZE_TRAITS), "depth", "namesakes"):
         values = targets.traits[trait]
         usual = values[:: 1 + targets.size // _SAMPLE]
-        among_linked, among_all = (
-            np.exp(-((values[pair.candidates, None] - points) ** 2) / 0.4).sum(axis=1)
-            for points in (values[linked], usual)
+        nearness = np.exp(
+            (values[pair.candidates] - np.concatenate([values[linked], usual])[:, None]) ** 2 / -0.4
         )
+        among_linked, among_all = nearness[: len(linked)].sum(axis=0), nearness[len(linked) :].sum(axis=0)
         features[trait] = np.log((among_linked / (among_all / len(usual) + 0.02) + 2) / (len(linked) + 2))
     return features
 
@@ -109,7 +114,7 @@ def use(pair: Comparison) -> Features:
     links, distinct = _count(pair, "element", pair.precedents.targets), pair.precedents.distinct
     features: Features = {"is_linked": links > 0, "links": np.log1p(links)}
     for group in ("level", "kind_in_container"):
-        sizes = pair.targets.group_sizes[group][pair.targets.groups[group][pair.candidates]]
+        sizes = pair.targets.group_sizes[group][pair.labels[group]]
         features[f"{group}_linked"] = _count(pair, group, distinct) / (sizes + 1)
     return features
 
@@ -140,6 +145,5 @@ def team(pair: Comparison) -> Features:
 
 def _count(pair: Comparison, group: str, ends: Ints, weights: Floats | None = None) -> Floats:
     """How many of `ends` are in the group of each candidate."""
-    labels = pair.targets.groups[group]
-    own = labels[pair.candidates]
-    return np.bincount(labels[ends], weights, own.max() + 1)[own].astype(float)
+    labels, sizes = pair.targets.groups[group], pair.targets.group_sizes[group]
+    return np.bincount(labels[ends], weights, len(sizes))[pair.labels[group]].astype(float)

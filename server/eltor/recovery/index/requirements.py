@@ -1,7 +1,7 @@
 """The requirements of a workspace, indexed against the elements and against each other."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -21,7 +21,7 @@ from eltor.learning.arrays import (
     scale_rows,
     unit_rows,
 )
-from eltor.recovery.index.statement import Statement
+from eltor.recovery.index.statement import MAX_WORDS, Statement
 from eltor.recovery.index.targets import TargetIndex
 from eltor.text.aliases import Aliases, Definition, definitions, glossary_pairs
 
@@ -67,6 +67,11 @@ class StatementIndex:
 
     def statement(self, requirement: int) -> Statement:
         return self._statement(self._wordings[requirement])
+
+    def texts(self, requirements: Iterable[int]) -> list[str]:
+        """As far as they are read. It spares analysing the short ones."""
+        wordings = map(self._wordings.__getitem__, requirements)
+        return [text if len(text) < MAX_WORDS else self._statement(text).text for text in wordings]
 
     def heading(self, requirement: int) -> Statement:
         return self._statement(self._headings[requirement])

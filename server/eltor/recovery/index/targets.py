@@ -40,8 +40,7 @@ _MIXTURES = {
     "path": {"name": 1.0, "place": 0.8},
 }
 """Further fields, each made of the plain ones."""
-
-
+_RETRIEVED = {"own": 0.6, "subtree": 0.3, "path": 0.1}
 _GENERAL_TRAITS = {
     *(f"{field}_length" for field in ("name", "text", "body", "used", "users", "contents")),
     *("kind_contents_length", "kind_name_length", "kind_share", "namesakes", "depth"),
@@ -102,7 +101,9 @@ class TargetIndex:
             field: _normalised(matrix.multiply(self.rarity).tocsr(), 0.4 * (field in ("own", "subtree")))
             for field, matrix in (present | mixed).items()
         }
-        self.postings = {field: self.fields[field].T.tocsr() for field in _MIXTURES}
+        retrieved: Sparse = sum(weight * self.fields[field] for field, weight in _RETRIEVED.items())
+        self.postings = retrieved.T.tocsr()
+        """Terms by targets, for picking candidates."""
 
         weights = np.where(is_function_word, _FUNCTION_WORD_WEIGHT, 0.3 + self.rarity[self.name_terms])
         weights = (weights * (self.name_terms != PADDING)).astype(np.float32)

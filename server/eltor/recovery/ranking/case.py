@@ -1,6 +1,7 @@
 """A requirement's candidates, with all that ranking and search need to know of them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,14 +32,14 @@ class Case:
     @classmethod
     def of(cls, pair: Comparison) -> "Case":
         precedents, mentions = pair.precedents, pair.mentions
-        fragments = np.split(precedents.voted, np.flatnonzero(np.diff(precedents.voter_of)) + 1)
+        bounds = pairwise(precedents.voter_of.searchsorted(np.arange(len(precedents.voters) + 1)).tolist())
         return cls(
             pair.targets,
             pair.candidates,
             describe(pair),
             mentions.words,
             mentions.clauses,
-            fragments[: len(precedents.voters)],
+            [precedents.voted[start:end] for start, end in bounds],
             precedents.weights,
         )
 

@@ -72,7 +72,7 @@ class Fragments:
         remaining = np.minimum(odds.if_linked[places].astype(float) / np.sqrt(left), 0.999)
         table = case.table
         is_grounded = np.any(
-            [table[name] > least for name, least in _GROUNDS.items() if name in table.names], axis=0
+            [table[name] > least for name, least in _GROUNDS.items() if name in table], axis=0
         )
         remaining = np.where(is_grounded[places], remaining, remaining / (1 + remaining / _MOST_UNGROUNDED))
         order = best(remaining, GENES)
@@ -95,7 +95,7 @@ class Fragments:
         self._words, self._word_weights = self._coverable(case.words[genes])
         self._clauses, self._clause_weights = self._coverable(case.clauses[genes])
 
-        pairs = _pair_matrices(case, self.targets)
+        pairs = _pair_matrices(case, self.targets).astype(float)
         self._adjacent = np.maximum(ties := pairs[: len(_TIES)].max(axis=0), ties.T)
         self._owners = pairs[_TIES.index(Relation.OWNER)]
         unit = self._words / (np.linalg.norm(self._words, axis=1, keepdims=True) + TINY)
@@ -108,7 +108,7 @@ class Fragments:
         size = sums[:, :1]
         # One element more or less changes the F-measure of a large fragment little.
         step = 2 / (size + self._size)
-        pairs = ((chosen @ self._pairs) * chosen).sum(axis=2).T / np.maximum(size / 2, 1)
+        pairs = np.einsum("pfg,fg->fp", chosen @ self._pairs, chosen) / np.maximum(size / 2, 1)
         covered, kinds = chosen @ self._words, chosen @ self._kinds
         overlap = 2 * (chosen @ self._precedents) / (size + self._precedent_sizes)
         counted = [
@@ -124,9 +124,9 @@ class Fragments:
             np.minimum(chosen @ self._clauses, 1) @ self._clause_weights,
             (kinds > 0) @ self._team_kinds[0] * step[:, 0],
             (kinds > 1) @ self._team_kinds[1] * step[:, 0],
-            -np.abs(np.log(np.maximum(size, 1)) - np.log(self._precedent_sizes)) @ self._bearing.mean(axis=1),
+            -np.abs(np.log(np.maximum(size, 1)) - np.log(self._precedent_sizes)) @ self._mean_bearing,
             overlap @ self._bearing,
-            overlap**6 @ self._bearing,
+            (overlap * overlap * overlap) ** 2 @ self._bearing,
             size == 1,
         ]
         shape = np.column_stack([np.column_stack(counted) * step, *whole]) * (self.linked * (size > 0))
@@ -164,7 +164,8 @@ class Fragments:
         membership = (owner[:, None] == np.arange(len(sizes))).astype(float)
         self._precedents, self._precedent_sizes = (self.targets[:, None] == linked) @ membership, sizes
         likely = (self.chances @ self._precedents / sizes) ** 2
-        self._bearing = np.c_[case.bearing, likely / (likely.sum() + 0.1)]
+        self._bearing = np.column_stack([case.bearing, likely / (likely.sum() + 0.1)])
+        self._mean_bearing = self._bearing.mean(axis=1)
         weights = self._bearing[:, :-1].mean(axis=1) + 0.5 / (len(sizes) + 2)
 
         kind = case.index.groups["kind"]
@@ -176,16 +177,17 @@ class Fragments:
         # Large fragments say little about pairs, and have many.
         is_small = sizes[owner] <= 6
         together = owner[is_small, None] == owner[is_small]
-        pairs = (_pair_matrices(case, linked[is_small]) * together).sum(axis=2) @ membership[is_small]
+        pairs = (_pair_matrices(case, linked[is_small]) & together).any(axis=2) @ membership[is_small]
         self._team_pairs = ((pairs > 0) - 0.25) @ weights
 
 
-def _pair_matrices(case: Case, targets: Ints) -> Floats:
+def _pair_matrices(case: Case, targets: Ints) -> Mask:
     """For each tie and group, which of the targets it joins. A symmetric pair counts once."""
     count = len(targets)
-    ties = np.zeros((len(Relation), count, count))
+    ties = np.zeros((len(Relation), count, count), bool)
     position, related, relation = case.index.structure.related(targets)
     edge, other = np.nonzero(related[:, None] == targets)
-    ties[relation[edge], position[edge], other] = 1
+    ties[relation[edge], position[edge], other] = True
     labels = np.array([case.index.groups[group][targets] for group in _GROUPS])
-    return np.concatenate([ties[list(_TIES)], np.triu(labels[:, :, None] == labels[:, None], 1)])
+    is_before = np.arange(count)[:, None] < np.arange(count)
+    return np.concatenate([ties[list(_TIES)], (labels[:, :, None] == labels[:, None]) & is_before])

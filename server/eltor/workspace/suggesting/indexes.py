@@ -1,6 +1,9 @@
 """Keeping the indexes of large workspaces, so that opening one again does not read all its words again."""
 
+import marshal
 from collections.abc import Callable
+from hashlib import sha256
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from eltor.cache import Cache, cache_key, shipped_key
@@ -10,7 +13,7 @@ from eltor.recovery.index.requirements import StatementIndex
 from eltor.recovery.index.targets import TargetIndex
 from eltor.recovery.ranking.ranker import shipped_name
 
-_INDEXES = Cache("indexes", 2, 512 << 20)
+_INDEXES = Cache("indexes", 3, 512 << 20)
 _QUICK_TO_INDEX = 1000
 """Elements or requirements."""
 
@@ -20,13 +23,13 @@ _Index = TypeVar("_Index", TargetIndex, StatementIndex)
 def models_key(project: Project) -> str:
     """Of all that `TargetIndex` reads. A change to the features comes with new rankers."""
     graph = project.graph
-    described = [
-        f"{e.kind}\0{e.name}\0{e.text}\0{e.role}\0{e.caption}\0{e.label}\0{project.body(at)}\0{e.attributes or ''}"
-        for at, e in enumerate(graph.elements)
-    ]
-    references = [f"{source} {feature} {target}" for source, feature, target in graph.references]
-    structure = (list(graph.parents), list(graph.linkable), references)
-    return cache_key((shipped_key(shipped_name(with_encoder=False)), project.language, described, structure))
+    described = list(map(attrgetter("kind", "name", "text", "role", "caption", "attributes"), graph.elements))
+    unnamed = [element.id for element in graph.elements if not element.name.strip()]
+    bodies = list(map(project.body, range(len(graph.elements))))
+    structure = (list(graph.parents), list(graph.linkable), list(map(tuple, graph.references)))
+    # Five times as quick as `repr`. Later versions of the format also tell which objects are shared.
+    content = sha256(marshal.dumps((described, unnamed, bodies, structure), 2)).hexdigest()
+    return cache_key((shipped_key(shipped_name(with_encoder=False)), project.language, content))
 
 
 def texts_key(project: Project, models: str) -> str:

@@ -19,8 +19,8 @@ from eltor.workspace.suggesting.encoders import Choice, chosen_encoder, open_enc
 from eltor.workspace.suggesting.hops import HopProjects
 from eltor.workspace.suggesting.session import RecoverySession
 
-_PER_WORKER = 600
-"""Suggestions that repay starting a worker process and sending it the indexes."""
+_PER_WORKER, _TARGETS_PER_SUGGESTION = 150, 250
+"""Starting a worker process takes as long as that many suggestions, and sending it these many targets as one."""
 
 
 class Trained(NamedTuple):
@@ -75,8 +75,10 @@ class Suggester:
         for hop, numbers in grouped((hop, number) for hop, number in places if number is not None).items():
             title = f"Searching {hop.lower}" if snapshot.levels.are_declared else "Searching"
             work = self._method(snapshot, hop, method, seed)
-            results = each_requirement(work, numbers, title, progress, _PER_WORKER)
-            found[hop] = iter(list(map(self._projects.of(snapshot, hop).in_snapshot, results)))
+            own = self._projects.of(snapshot, hop)
+            share = _PER_WORKER + len(own.project.graph.linkable) // _TARGETS_PER_SUGGESTION
+            results = each_requirement(work, numbers, title, progress, share)
+            found[hop] = iter(list(map(own.in_snapshot, results)))
         return (Suggestion() if number is None else next(found[hop]) for hop, number in places)
 
     def prepare(
