@@ -83,6 +83,15 @@ class ArtifactIndex:
         found = self.names.in_file(end.file, end.id)
         return found[0] if found and self._bytes_fingerprint(found[0]) in end.equivalents else None
 
+    def is_same_as(self, at: int, other: "ArtifactIndex", there: int) -> bool:
+        """A quick sign that an artifact is just as one of another snapshot. Without it, it may still be."""
+        own, theirs = self.artifacts[at], other.artifacts[there]
+        if (own.uri, own.name, own.kind, own.retired) != (theirs.uri, theirs.name, theirs.kind, theirs.retired):
+            return False
+        if self._inputs and self._inputs[own.file] == other._inputs.get(own.file):
+            return True
+        return self.fingerprint(at) == other.fingerprint(there)
+
     def affected_since(self, earlier: "ArtifactIndex") -> list[int] | None:
         """The elements about which a changed file can say something. None if all may differ, or be numbered anew."""
         if not (isinstance(self.source, ModelSet) and isinstance(earlier.source, ModelSet) and self._inputs):

@@ -145,7 +145,10 @@ def _change(before: Snapshot, was: Ref | None, now: Snapshot, ref: Ref | None) -
         return ref and ("added", "", ())
     if ref is None:
         return "removed", _GONE, ()
-    old, new, index = before.artifacts.describe(was), now.artifacts[ref], now.artifacts.index(ref.group)
+    index = now.artifacts.index(ref.group)
+    if index.is_same_as(ref.number, before.artifacts.index(was.group), was.number):
+        return None
+    old, new = before.artifacts.describe(was), now.artifacts[ref]
     if new.retired and not before.artifacts[was].retired:
         return "removed", f'retired ("{new.retired}")', ()
     if index.is_unchanged(ref.number, old):
