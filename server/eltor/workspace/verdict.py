@@ -1,13 +1,11 @@
 """All that `eltor check` says, kept for as long as every file that it follows from has the same bytes."""
 
 import json
-import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from eltor.cache import Cache, cache_key
+from eltor.cache import Cache, cache_key, installation_key
 from eltor.core.end import REQUIREMENTS
 from eltor.core.source import Code, Problem, Span
 from eltor.formats.models.collector import leave_to_collector, paused_collector
@@ -67,7 +65,7 @@ def check_folder(root: Path, minimum_coverage: float | None) -> Verdict:
     An earlier verdict serves only after each file has been hashed again, discovery has found the same files, and git
     and the unread files have given the same findings. No file's times are trusted.
     """
-    loader, key = Loader(root), cache_key((ascii(root), minimum_coverage, _installation()))
+    loader, key = Loader(root), cache_key((ascii(root), minimum_coverage, installation_key()))
     if stored := _VERDICTS.get(key):
         digests, linked_files, circumstances, (problems, *rest) = json.loads(stored)
         if all(current_digest(root / file) == digest for file, digest in digests.items()):
@@ -94,16 +92,6 @@ def _circumstances(surroundings: Surroundings, around: list[Problem]) -> str:
     # The same bytes of a report may be those of a later run, or have been committed since.
     ages = (times_of(root, reports), repository_of(root) and head_commit(root)) if reports else ()
     return cache_key(ascii((surroundings.sources, around, ages)))
-
-
-def _installation() -> object:
-    """Changes when eltor's own code does, or a package is installed beside it."""
-    folders = os.walk(Path(__file__).parents[1])
-    paths = sorted(
-        f"{folder}/{name}" for folder, _, names in folders for name in names if name.endswith(".py")
-    )
-    paths += [folder for folder in sys.path if "-packages" in folder and Path(folder).is_dir()]
-    return sys.version, [(status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
 
 
 def _by_level(snapshot: Snapshot) -> list[str]:

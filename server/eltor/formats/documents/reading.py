@@ -90,6 +90,11 @@ class DocumentReader:
             return Document(file, is_text=document.is_text, why_empty=document.why_empty or damage.message)
         return document
 
+    def remember(self, data: bytes, document: Document) -> None:
+        """As if it had just read this, so that the first edit is as quick as any other."""
+        if PurePosixPath(document.file).suffix.lower() in _SCANNERS and document.requirements:
+            self._rereader.remember(unify_line_ends(decode(data)).split("\n"), document)
+
     def _read(self, file: str, suffix: str, data: bytes) -> Document:
         options, read_sibling = self._options, self._read_sibling
         if suffix in _UNSUPPORTED:

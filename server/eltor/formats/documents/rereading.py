@@ -35,15 +35,17 @@ class Rereader:
         self._latest: dict[str, tuple[Sequence[str], Document]] = {}
 
     def read(self, file: str, lines: Sequence[str], read: ReadLines, read_excerpt: ReadLines) -> Document:
-        if len(lines) < _FEWEST_LINES:
-            return read(lines)
         latest = self._latest.pop(file, None)
         document = (latest and _reworded(*latest, lines, read_excerpt)) or read(lines)
-        if document.requirements and all(problem.code is Code.STRAY for problem in document.problems):
-            self._latest[file] = (lines, document)
+        self.remember(lines, document)
+        return document
+
+    def remember(self, lines: Sequence[str], document: Document) -> None:
+        is_sound = document.requirements and all(problem.code is Code.STRAY for problem in document.problems)
+        if is_sound and len(lines) >= _FEWEST_LINES:
+            self._latest[document.file] = (lines, document)
             for oldest in list(self._latest)[:-_MOST_DOCUMENTS]:
                 self._latest.pop(oldest, None)
-        return document
 
 
 def _reworded(old: Sequence[str], document: Document, new: Sequence[str], read: ReadLines) -> Document | None:

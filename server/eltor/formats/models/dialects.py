@@ -186,7 +186,10 @@ LAYOUT = Dialect(
 )
 
 
+DIALECTS = (ECORE, UML, BPMN, CAPELLA, PALLADIO, LAYOUT, GENERIC)
+"""The last fits every namespace."""
+
+
 @lru_cache
 def dialect_of(namespace: str) -> Dialect:
-    known = (ECORE, UML, BPMN, CAPELLA, PALLADIO, LAYOUT)
-    return next((dialect for dialect in known if re.search(dialect.namespace, namespace)), GENERIC)
+    return next(dialect for dialect in DIALECTS if re.search(dialect.namespace, namespace))

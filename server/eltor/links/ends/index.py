@@ -86,7 +86,12 @@ class ArtifactIndex:
     def is_same_as(self, at: int, other: "ArtifactIndex", there: int) -> bool:
         """A quick sign that an artifact is just as one of another snapshot. Without it, it may still be."""
         own, theirs = self.artifacts[at], other.artifacts[there]
-        if (own.uri, own.name, own.kind, own.retired) != (theirs.uri, theirs.name, theirs.kind, theirs.retired):
+        if (own.uri, own.name, own.kind, own.retired) != (
+            theirs.uri,
+            theirs.name,
+            theirs.kind,
+            theirs.retired,
+        ):
             return False
         if self._inputs and self._inputs[own.file] == other._inputs.get(own.file):
             return True

@@ -1,17 +1,25 @@
 """Reading requirement documents, again only when they, or the files that they include, have changed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 from unicodedata import normalize
 
 from eltor.core.document import Document
-from eltor.formats.documents import DocumentReader, ReadOptions, names_requirements
+from eltor.formats.documents import (
+    DocumentReader,
+    ReadOptions,
+    dump_document,
+    load_document,
+    names_requirements,
+)
 from eltor.formats.models import ModelFile
 from eltor.formats.models.pictures import Pictures, picture_digests
 from eltor.formats.unreadable import UnreadableError
-from eltor.workspace.loading.files import FileCache, UnfetchedError, refuse_lfs_pointer
+from eltor.workspace.loading.files import FileCache, UnfetchedError, digest_of, refuse_lfs_pointer
+from eltor.workspace.loading.parsed import ParsedFiles
 from eltor.workspace.loading.settings import Settings
 
 _DATA_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".yml", ".yaml"})
@@ -30,6 +38,9 @@ class DocumentFiles:
         self._siblings: FileCache[bytes | None] = FileCache(root, lambda _, data: data, lambda *_: None)
         self._included: dict[str, bytes | None] = {}
         self._pictures: dict[ModelFile, dict[str, str]] = {}
+        self._parsed = ParsedFiles()
+        self._asked_for: set[str] = set()
+        """The other files that the reading of one document depends on."""
 
     @property
     def included(self) -> Sequence[str]:
@@ -90,9 +101,26 @@ class DocumentFiles:
             return Document(file, problems=(error.problem(file),))
 
         reader = DocumentReader(options, self._sibling)
-        return FileCache(self._root, lambda file, data: reader.read(file, refuse_lfs_pointer(data)), failure)
+        return FileCache(self._root, partial(self._parse, reader, options), failure)
+
+    def _parse(self, reader: DocumentReader, options: ReadOptions, file: str, data: bytes) -> Document:
+        key = self._parsed.key(file, refuse_lfs_pointer(data), options)
+        if (stored := self._parsed.get(key)) and self._digests_of(stored["included"]) == stored["included"]:
+            reader.remember(data, document := load_document(stored))
+            return document
+        self._asked_for = set()
+        document = reader.read(file, data)
+        if key:
+            self._parsed.put(key, dump_document(document) | {"included": self._digests_of(self._asked_for)})
+        return document
+
+    def _digests_of(self, files: Iterable[str]) -> dict[str, str | None]:
+        return {
+            file: None if (data := self._sibling(file)) is None else digest_of(data) for file in sorted(files)
+        }
 
     def _sibling(self, file: str) -> bytes | None:
+        self._asked_for.add(file)
         if file not in self._included:
             self._included[file] = self._siblings.get(file)
         return self._included[file]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
@@ -10,7 +11,8 @@ from eltor.core.document import Document
 from eltor.core.end import CODE, ELEMENTS
 from eltor.core.record import LINK_FILE
 from eltor.core.source import Code, Problem, Span
-from eltor.formats.models import ModelFile, build_graph, read_model
+from eltor.formats.models import ModelFile, build_graph, dump_model, load_model, read_model
+from eltor.formats.models.collector import paused_collector
 from eltor.formats.registry import READERS
 from eltor.formats.results import ResultFile, read_report
 from eltor.formats.text import decode
@@ -29,6 +31,7 @@ from eltor.workspace.loading.files import (
     refuse_lfs_pointer,
     stamp,
 )
+from eltor.workspace.loading.parsed import ParsedFiles
 from eltor.workspace.loading.readers import ReaderFiles
 from eltor.workspace.loading.reports import ReportAges, times_of
 from eltor.workspace.loading.settings import SETTINGS_FILE, Settings, line_of_setting, parse_settings
@@ -60,7 +63,7 @@ class Loader:
         self._documents = DocumentFiles(root)
         self._models = FileCache(
             root,
-            lambda file, data: read_model(file, refuse_lfs_pointer(data)),
+            partial(_parse_model, ParsedFiles()),
             lambda file, error: ModelFile(file, (error.problem(file),)),
         )
         self._readers = {reader.group: ReaderFiles(root, reader) for reader in READERS}
@@ -206,6 +209,17 @@ class Loader:
 
     def _document(self, file: str, buffer: str | None, sources: Sources, log: Log) -> Document:
         return self._documents.read(file, buffer, sources.documents_are_named, log.mentions)
+
+
+@paused_collector()
+def _parse_model(parsed: ParsedFiles, file: str, data: bytes) -> ModelFile:
+    key = parsed.key(file, refuse_lfs_pointer(data))
+    if stored := parsed.get(key):
+        return load_model(file, stored)
+    model = read_model(file, data)
+    if key and not model.problems:
+        parsed.put(key, dump_model(model))
+    return model
 
 
 def _unread_report(file: str, error: UnreadableError) -> ResultFile:
