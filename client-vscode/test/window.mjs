@@ -101,23 +101,28 @@ export async function until(probe, what) {
   }
 }
 
-/** Runs steps in a window of their own. Each step is a subtest, and the first that fails ends them. */
-export async function inWindow(test, opening, steps) {
+/** Runs steps in a window of their own. The first that fails ends them, and the error names it. */
+export async function inWindow(opening, steps) {
   const window = new Window(await opening);
   try {
     for (const [name, step] of Object.entries(steps)) {
-      let isPassed = false;
-      await test.test(name, async () => {
-        await step(window);
-        isPassed = true;
+      await step(window).catch(async (cause) => {
+        await window.shoot(`failure-${path.basename(window.root)}`);
+        throw new Error(`${name}: ${cause.stack}`, { cause });
       });
-      if (!isPassed) {
-        return await window.shoot(`failure-${path.basename(window.root)}`);
-      }
     }
   } finally {
     // A window that is only closed leaves its language server running, in case it comes back.
     await window.page.goto("about:blank");
     await window.page.close();
   }
+}
+
+/** VS Code can drop a key or a click while it redraws. So a first failure is printed, and the test starts afresh. */
+export function withSecondTry(run) {
+  return (test) =>
+    run().catch((error) => {
+      test.diagnostic(`The first try failed at ${error.message}`);
+      return run();
+    });
 }

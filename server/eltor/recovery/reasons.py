@@ -63,9 +63,10 @@ class Reasons:
         pair = self._pair
         source, related, relation = pair.ties
         edges = np.flatnonzero((source == row) & (relation < Relation.OPPOSITE))
-        for edge in edges[(related[edges, None] == fragment).any(axis=1)]:
-            return f"it {_RELATIONS[relation[edge]]} {pair.targets.artifacts[pair.candidates[related[edge]]].label}"
-        return ""
+        if not len(edges := edges[(related[edges, None] == fragment).any(axis=1)]):
+            return ""
+        other = pair.targets.artifacts[pair.candidates[related[edges[0]]]]
+        return f"it {_RELATIONS[relation[edges[0]]]} {other.label}"
 
     def _own(self, row: int) -> Iterator[str]:
         """The strongest first. An empty one keeps the place of a tie to another member of the fragment."""

@@ -49,14 +49,10 @@ class ModelSet:
         """For each file, all that can say something about its elements: those joined to it, Ecore and profiles."""
         found = {file: {file} for file in self.resources}
         resources = list(self.resources.values())
-        for file in self._resolved.values():
+        for file in (file for file in self._resolved.values() if not file.is_self_contained):
             own = file.resource.indexes
-            targets = (
-                ()
-                if file.is_self_contained
-                else (t for _, _, t in file.references if not own[0] <= t <= own[-1])
-            )
-            for target in {resource_of(resources, target) for target in targets}:
+            elsewhere = (target for _, _, target in file.references if not own[0] <= target <= own[-1])
+            for target in {resource_of(resources, target) for target in elsewhere}:
                 if (one := found[file.resource.model.file]) is not (other := found[target.model.file]):
                     one |= other
                     found.update(dict.fromkeys(other, one))
@@ -134,9 +130,8 @@ def build_graph(
     def all_classes() -> Mapping[ModelFile, Sequence[MetaClass]]:
         """Watching needs the defaults of a metamodel even where reading needs nothing of it."""
         read = {resource.model: resource.classes for resource in resources if resource.classes}
-        return read | _classes(
-            {model: used for model, used in packages.items() if model not in read}, addresses
-        )
+        others = {model: used for model, used in packages.items() if model not in read}
+        return read | _classes(others, addresses)
 
     graph = ModelGraph(assembly.elements, assembly.parents, assembly.references, chosen)
     if earlier:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Protocol
 from unicodedata import normalize
 
@@ -17,6 +18,7 @@ from eltor.links.ends.naming import UriNames
 from eltor.links.ends.version1 import Version1
 
 _NOTHING: frozenset[str] = frozenset()
+_outline = attrgetter("uri", "name", "kind", "retired")
 
 
 class Watchable(Protocol):
@@ -85,13 +87,8 @@ class ArtifactIndex:
 
     def is_same_as(self, at: int, other: "ArtifactIndex", there: int) -> bool:
         """A quick sign that an artifact is just as one of another snapshot. Without it, it may still be."""
-        own, theirs = self.artifacts[at], other.artifacts[there]
-        if (own.uri, own.name, own.kind, own.retired) != (
-            theirs.uri,
-            theirs.name,
-            theirs.kind,
-            theirs.retired,
-        ):
+        own = self.artifacts[at]
+        if _outline(own) != _outline(other.artifacts[there]):
             return False
         if self._inputs and self._inputs[own.file] == other._inputs.get(own.file):
             return True

@@ -115,9 +115,8 @@ class DocumentFiles:
         return document
 
     def _digests_of(self, files: Iterable[str]) -> dict[str, str | None]:
-        return {
-            file: None if (data := self._sibling(file)) is None else digest_of(data) for file in sorted(files)
-        }
+        contents = {file: self._sibling(file) for file in sorted(files)}
+        return {file: None if data is None else digest_of(data) for file, data in contents.items()}
 
     def _sibling(self, file: str) -> bytes | None:
         self._asked_for.add(file)
