@@ -79,6 +79,12 @@ def weighted_rows(matrix: Sparse, rows: Ints, weights: Floats) -> Floats:
     return np.bincount(columns, values * weights[position], matrix.shape[1]).astype(np.float32)
 
 
+def dense_row(matrix: Sparse, row: int) -> Floats:
+    cells, found = slice(*matrix.indptr[row : row + 2]), np.zeros(matrix.shape[1], np.float32)
+    found[matrix.indices[cells]] = matrix.data[cells]
+    return found
+
+
 def products(cells: Cells, others: Cells, shape: tuple[int, int], width: int) -> Floats:
     """The dot product of each row of `cells` with each of `others`, over only the columns that both use."""
     (position, columns, values), (other, other_columns, other_values) = cells, others

@@ -1,6 +1,6 @@
 """Rows of named features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -18,10 +18,14 @@ class Table:
 
     @classmethod
     def of(cls, features: Features, rows: int) -> "Table":
-        columns = np.empty((len(features), rows), np.float32)
-        for place, values in enumerate(features.values()):
-            columns[place] = values
-        return cls(tuple(features), columns.T)
+        return cls.of_columns(tuple(features), features.values(), rows)
+
+    @classmethod
+    def of_columns(cls, names: tuple[str, ...], columns: Iterable[object], rows: int) -> "Table":
+        values = np.empty((len(names), rows), np.float32)
+        for place, column in enumerate(columns):
+            values[place] = column
+        return cls(names, values.T)
 
     @classmethod
     def stacked(cls, tables: Sequence["Table"]) -> "Table":

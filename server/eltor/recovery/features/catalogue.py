@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from eltor.learning.arrays import Features
@@ -52,12 +54,14 @@ FAMILIES = {
 
 def describe(pair: Comparison) -> Table:
     """A row for each candidate. A column is named `family.feature`."""
-    columns = {
-        f"{name}.{feature}": values
-        for name, family in FAMILIES.items()
-        for feature, values in family.compute(pair).items()
-    }
-    return Table.of(columns, pair.count)
+    families = [family.compute(pair) for family in FAMILIES.values()]
+    columns = chain.from_iterable(features.values() for features in families)
+    return Table.of_columns(_names(tuple(map(tuple, families))), columns, pair.count)
+
+
+@cache
+def _names(features: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
+    return tuple(f"{family}.{name}" for family, own in zip(FAMILIES, features, strict=True) for name in own)
 
 
 def family_of(feature: str) -> Family:

@@ -68,7 +68,8 @@ class Precedents:
         """Of every requirement to this one."""
         is_here = index.document == index.document[requirement]
         self.distance = np.where(is_here, np.abs(np.arange(index.size) - requirement), _ELSEWHERE)
-        chosen = np.union1d(best(likeness[linked], _LIKEST), best(-self.distance[linked], _NEAREST))
+        likest, nearest = best(likeness[linked], _LIKEST), best(-self.distance[linked], _NEAREST)
+        chosen = np.array(sorted({*likest.tolist(), *nearest.tolist()}), int)
         self.voters = voters = linked[chosen]
         """The linked requirements that are likest or nearest."""
         if embeddings and len(voters):
@@ -103,7 +104,7 @@ class Precedents:
     @cached_property
     def distinct(self) -> Ints:
         """The targets that have a link."""
-        return np.flatnonzero(np.bincount(self.targets))
+        return np.flatnonzero(np.bincount(self.targets) > 0)
 
     @cached_property
     def reuse(self) -> float:

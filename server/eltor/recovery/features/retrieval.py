@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from eltor.learning.arrays import TINY, Floats, Ints, best, weighted_rows
+from eltor.learning.arrays import TINY, Floats, Ints, best, dense_row, weighted_rows
 from eltor.recovery.index.embeddings import Embeddings
 from eltor.recovery.index.requirements import NONE, StatementIndex
 from eltor.recovery.index.structure import Relation
@@ -35,17 +35,19 @@ class Retrieval:
         self.citers = index.citers(requirement)
 
         def mean_query(rows: list[int]) -> Floats:
+            if not rows:
+                return np.zeros(targets.width, np.float32)
             closeness = 0.7 ** np.abs(np.array(rows, int) - requirement)
             return weighted_rows(index.queries, np.array(rows, int), closeness / (closeness.sum() + TINY))
 
         self.queries = {
-            "text": mean_query([requirement]),
+            "text": dense_row(index.queries, requirement),
             "synonyms": np.zeros(targets.width, np.float32),
             "antecedent": mean_query([self.antecedent] * (self.antecedent != NONE)),
             "nearby": mean_query(index.around(requirement, _NEARBY)),
             "children": mean_query(np.flatnonzero(index.parent == requirement).tolist()),
-            "title": weighted_rows(index.title_queries, np.array([requirement]), np.ones(1)),
-            "heading": weighted_rows(index.heading_queries, np.array([requirement]), np.ones(1)),
+            "title": dense_row(index.title_queries, requirement),
+            "heading": dense_row(index.heading_queries, requirement),
             "usual": -index.mean_query,
         }
         """Each a weight for every term of the models."""
@@ -72,10 +74,12 @@ class Retrieval:
         neighbours = np.array(
             sorted({*self._targets.structure.related(top[:8])[1].tolist()} - {*top.tolist()}), int
         )
+        near = neighbours[best(self.relevance[neighbours], CANDIDATES // 5)]
         scores = self.relevance.copy()
-        scores[neighbours[best(self.relevance[neighbours], CANDIDATES // 5)]] += 0.3
+        scores[near] += 0.3
         if favour is not None:
-            certain = best(scores, CANDIDATES * 2 // 5)
+            leading = np.sort(np.concatenate([top, near]))
+            certain = leading[best(scores[leading], CANDIDATES * 2 // 5)]
             scores = self.relevance + favour
             scores[certain] = np.inf
         return np.sort(best(scores, CANDIDATES))

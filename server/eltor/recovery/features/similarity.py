@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eltor.learning.arrays import TINY, Features, Floats, among, ranks, weighted_rows
+from eltor.learning.arrays import TINY, Features, Floats, among, dense_row, ranks, weighted_rows
 from eltor.recovery.features.comparison import Comparison
 
 _QUERIES_OF_FIELD = {
@@ -52,7 +52,7 @@ def similarity(pair: Comparison) -> Features:
 
 def _field_measures(pair: Comparison) -> dict[str, Floats]:
     index, count = pair.index, pair.count
-    said = weighted_rows(index.strengths, np.array([pair.requirement]), np.ones(1)) ** 2
+    said = dense_row(index.strengths, pair.requirement) ** 2
     near = np.array(index.around(pair.requirement, _NEARBY), int)
     asked = said * index.term_weights
     novel = asked / (1 + weighted_rows(index.strengths, near, np.ones(len(near))))

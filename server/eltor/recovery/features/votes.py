@@ -22,12 +22,14 @@ _SAMPLE = 100
 def votes(pair: Comparison) -> Features:
     """The precedents' links to a candidate, or into its kind or container, as a share and against chance."""
     precedents, targets = pair.precedents, pair.targets
+    voted = np.array([targets.groups[group][precedents.voted] for group in pair.labels])
+    is_voted = np.array(list(pair.labels.values()))[:, None, :] == voted[:, :, None]
+    shares = precedents.votes.T.astype(np.float32) @ is_voted
+    sizes = np.array([targets.group_sizes[group][own] for group, own in pair.labels.items()], np.float32)
+    lifts = np.log1p(shares * (min(targets.size, 1000) / sizes)[:, None, :])
     features: Features = {}
-    for group, labels in targets.groups.items():
-        own = pair.labels[group]
-        shares = (own[:, None] == labels[precedents.voted]) @ precedents.votes
-        lifts = np.log1p(shares * min(targets.size, 1000) / targets.group_sizes[group][own][:, None])
-        for weighting, share, lift in zip(WEIGHTINGS, shares.T, lifts.T, strict=True):
+    for group, *own in zip(pair.labels, shares, lifts, strict=True):
+        for weighting, share, lift in zip(WEIGHTINGS, *own, strict=True):
             if group not in _COARSE_GROUPS or weighting == "similar_near":
                 features[f"{group}_{weighting}"], features[f"{group}_{weighting}_lift"] = share, lift
     return features

@@ -71,7 +71,7 @@ class Loader:
         self._graph_inputs: object = None
         self._age_inputs: object = None
         self._log_stamp: Hashable = None
-        self._settings_data = b""
+        self._settings, self._settings_data = parse_settings(b""), b""
         self._last = Snapshot(root, Settings(), None, Sources(), [], [], build_graph([]), {}, {}, Log())
 
     def from_disk(self, buffers: Mapping[str, str]) -> Snapshot:
@@ -187,9 +187,9 @@ class Loader:
     def _read_settings(self) -> Settings:
         path = self._root / SETTINGS_FILE
         data = read_bytes(path) if path.exists() else b""
-        settings = parse_settings(data)
-        self._settings_data = data
-        return settings
+        if data != self._settings_data:
+            self._settings, self._settings_data = parse_settings(data), data
+        return self._settings
 
     def _unmatched(self, sources: Sources) -> list[Problem]:
         problems = []
