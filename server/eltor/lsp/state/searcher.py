@@ -141,10 +141,14 @@ class Searcher:
         found = self._suggestions
         found.note_ranker(self.advisor.improvements)
         async with self._near_first:
-            near = (
+            near = [
                 Need(ref, level)
                 for ref in islice(self._by_distance(layout), _NEAR)
                 for level in layout.levels.needs(ref)
+            ]
+            # After the one at the cursor come those without a link, as only their suggestions are shown unasked.
+            near[1:] = sorted(
+                near[1:], key=lambda need: need.level not in layout.snapshot.chain.unmet(need.upper)
             )
             for rank, need in enumerate(near):
                 if await self._is_interrupted():
