@@ -38,7 +38,8 @@ def test_a_model_of_each_dialect_is_kept_whole(file):
 
 
 def test_a_document_is_kept_with_its_attributes_links_and_findings():
-    text = "All doors shall be red.\n\n# Doors\n\n## DR-1\n\nIt shall open.\n\nASIL: D\n\nParent: SY-1\n\n## DR-2\n\nIt shall shut.\n"
+    blocks = ["All doors shall be red.", "# Doors", "## DR-1", "It shall open.", "ASIL: D", "Parent: SY-1"]
+    text = "\n\n".join([*blocks, "## DR-2", "It shall shut."])
     document = assert_document_is_kept("spec.md", text.encode())
     assert all([document.problems, document.links, document.requirements[0].parts])
 

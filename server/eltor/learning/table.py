@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eltor.learning.arrays import Features, Floats, Ints, Mask
 
@@ -21,7 +22,7 @@ class Table:
         return cls.of_columns(tuple(features), features.values(), rows)
 
     @classmethod
-    def of_columns(cls, names: tuple[str, ...], columns: Iterable[object], rows: int) -> "Table":
+    def of_columns(cls, names: tuple[str, ...], columns: Iterable[ArrayLike], rows: int) -> "Table":
         values = np.empty((len(names), rows), np.float32)
         for place, column in enumerate(columns):
             values[place] = column

@@ -65,7 +65,9 @@ def check_folder(root: Path, minimum_coverage: float | None) -> Verdict:
     An earlier verdict serves only after each file has been hashed again, discovery has found the same files, and git
     and the unread files have given the same findings. No file's times are trusted.
     """
-    loader, key = Loader(root), cache_key((ascii(root), minimum_coverage, installation_key()))
+    # A check mostly runs once on the same files, and keeping them as read would take a tenth of its time.
+    loader = Loader(root, keeps_parsed=False)
+    key = cache_key((ascii(root), minimum_coverage, installation_key()))
     if stored := _VERDICTS.get(key):
         digests, linked_files, circumstances, (problems, *rest) = json.loads(stored)
         if all(current_digest(root / file) == digest for file, digest in digests.items()):

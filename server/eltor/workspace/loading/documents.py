@@ -29,7 +29,7 @@ _DATA_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".
 class DocumentFiles:
     """While nothing changes, `read` gives the very same document."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, parsed: ParsedFiles) -> None:
         self._root = root
         self._options = ReadOptions()
         self._sheets: Mapping[str, tuple[str, ...]] = {}
@@ -38,7 +38,7 @@ class DocumentFiles:
         self._siblings: FileCache[bytes | None] = FileCache(root, lambda _, data: data, lambda *_: None)
         self._included: dict[str, bytes | None] = {}
         self._pictures: dict[ModelFile, dict[str, str]] = {}
-        self._parsed = ParsedFiles()
+        self._parsed = parsed
         self._asked_for: set[str] = set()
         """The other files that the reading of one document depends on."""
 
@@ -110,8 +110,9 @@ class DocumentFiles:
             return document
         self._asked_for = set()
         document = reader.read(file, data)
-        if key:
-            self._parsed.put(key, dump_document(document) | {"included": self._digests_of(self._asked_for)})
+        self._parsed.put(
+            key, lambda: dump_document(document) | {"included": self._digests_of(self._asked_for)}
+        )
         return document
 
     def _digests_of(self, files: Iterable[str]) -> dict[str, str | None]:

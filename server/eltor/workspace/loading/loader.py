@@ -53,17 +53,22 @@ class Loader:
     """For one thread at a time."""
 
     def __init__(
-        self, root: Path, only: Sequence[str] | None = None, settings: Settings | None = None
+        self,
+        root: Path,
+        only: Sequence[str] | None = None,
+        settings: Settings | None = None,
+        keeps_parsed: bool = True,
     ) -> None:
-        """`settings` stand in for those on disk."""
+        """`settings` stand in for those on disk. `keeps_parsed` is whether large files are added to the cache."""
+        parsed = ParsedFiles(is_read_only=not keeps_parsed)
         self._given = settings
         self._root = root
         self._only = only
         self._discovery = Discovery(root)
-        self._documents = DocumentFiles(root)
+        self._documents = DocumentFiles(root, parsed)
         self._models = FileCache(
             root,
-            partial(_parse_model, ParsedFiles()),
+            partial(_parse_model, parsed),
             lambda file, error: ModelFile(file, (error.problem(file),)),
         )
         self._readers = {reader.group: ReaderFiles(root, reader) for reader in READERS}
@@ -217,8 +222,8 @@ def _parse_model(parsed: ParsedFiles, file: str, data: bytes) -> ModelFile:
     if stored := parsed.get(key):
         return load_model(file, stored)
     model = read_model(file, data)
-    if key and not model.problems:
-        parsed.put(key, dump_model(model))
+    if not model.problems:
+        parsed.put(key, lambda: dump_model(model))
     return model
 
 

@@ -1,6 +1,7 @@
 """Keeping large documents and models as they were read, so that opening a workspace again does not parse them."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from eltor.cache import Cache, cache_key, installation_key
@@ -14,7 +15,8 @@ _QUICK_TO_PARSE = 200_000
 class ParsedFiles:
     """Only a file's first content is kept, or each keystroke would add an entry."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_read_only: bool) -> None:
+        self._is_read_only = is_read_only
         self._seen: set[object] = set()
 
     def key(self, file: str, data: bytes, options: object = None) -> str:
@@ -29,5 +31,6 @@ class ParsedFiles:
         stored = _PARSED.get(key) if key else None
         return stored and json.loads(stored)
 
-    def put(self, key: str, value: object) -> None:
-        _PARSED.put(key, json.dumps(value, separators=(",", ":")).encode())
+    def put(self, key: str, dump: Callable[[], object]) -> None:
+        if key and not self._is_read_only:
+            _PARSED.put(key, json.dumps(dump(), separators=(",", ":")).encode())
