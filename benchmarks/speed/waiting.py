@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from statistics import median
 
 from benchmarks.speed import commits
@@ -44,9 +45,9 @@ def measure(stage: Stage) -> None:
     earlier = python and replace(stage, folder=stage.folder / "earlier", python=python)
     rows = []
     for part in (_railway, _large, _hook) if stage.railway() else (_large, _hook):
-        before = {work: figure for work, *figure in part(earlier)} if earlier else {}
-        for work, seconds, shown in part(stage):
-            then, shown_then = before.get(work, (0, "not run"))
+        # In turns, as the speed of a shared machine drifts.
+        pairs = zip_longest(part(earlier) if earlier else (), part(stage), fillvalue=("", 0, "not run"))
+        for (_, then, shown_then), (work, seconds, shown) in pairs:
             rows.append((work, shown, shown_then, times(then, seconds) if then else ""))
     print_table("Waiting", ("Work", "Now", "The earlier release", "As fast"), rows)
 
