@@ -62,6 +62,7 @@ export const CHAIN = {
     await window.openFile("requirements.md", 2);
     await window.keyboard.insertText("\nAll cables shall be fireproof.\n");
     await window.keyboard.press("ArrowUp");
+    await window.page.locator(".squiggly-warning").first().waitFor();
     await window.decided(async () => {
       await window.quickFix("Dismiss this finding");
       await window.seen(".quick-input-title", "Why?").waitFor();

@@ -104,7 +104,7 @@ def products(cells: Cells, others: Cells, shape: tuple[int, int], width: int) ->
 
 
 def among(values: Ints, few: Iterable[int]) -> Mask:
-    """As `np.isin`, which takes ten times as long to choose its method."""
+    """As `np.isin`, without the time that it takes to choose a method."""
     found: Mask = (values == np.fromiter(few, int)[:, None]).any(axis=0)
     return found
 

@@ -19,6 +19,7 @@ from eltor.recovery.search.fragments import Fragments
 MAX_EXAMPLES = 800
 """By then the weights have settled, and later decisions count only as precedents."""
 _FEW = 20
+"""Up to this many examples are not worth starting threads for."""
 
 
 class Accuracy(NamedTuple):

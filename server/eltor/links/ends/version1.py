@@ -4,13 +4,13 @@ Users have stored these values. A change to this file turns every one of their l
 """
 
 import re
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from unicodedata import normalize
 
 from eltor.core.artifact import Part
 from eltor.core.end import STATEMENT
 from eltor.core.grouping import grouped
-from eltor.core.model import ModelGraph, Reference
+from eltor.core.model import ModelGraph
 from eltor.core.strings.wording import digest
 from eltor.formats.models import ModelSet
 
@@ -49,7 +49,7 @@ class Version1:
             return [Part(STATEMENT, elements[at].wording)]
         pairs = [("documentation", elements[at].text)] if elements[at].text else []
         pairs += elements[at].attributes
-        related = [(feature, target) for _, feature, target in self._outgoing.get(at, ())]
+        related = [(feature, target) for _, feature, target in self._graph.outgoing.get(at, ())]
         related += [(elements[child].role, child) for child in self._graph.children.get(at, ())]
         pairs += [(feature, elements[other].name or elements[other].kind) for feature, other in related]
         values = grouped((feature, " ".join(value.split())) for feature, value in sorted(pairs))
@@ -67,17 +67,13 @@ class Version1:
                 known[content] = self._of_element(content, self._types[content])
         return known[element]
 
-    @cached_property
-    def _outgoing(self) -> dict[int, list[Reference]]:
-        return grouped((reference.source, reference) for reference in self._graph.references)
-
     def _of_element(self, index: int, type: str) -> str:
         elements = self._graph.elements
         element = elements[index]
         facts = [f"attribute {name} {_canonical(value)}" for name, value in element.attributes]
         if element.text:
             facts.append(f"documentation {_canonical(element.text)}")
-        for _, feature, target in self._outgoing.get(index, ()):
+        for _, feature, target in self._graph.outgoing.get(index, ()):
             fragment = elements[target].id
             name = _canonical(elements[target].name) if is_positional(fragment) else fragment
             facts.append(f"reference {feature} {name}")

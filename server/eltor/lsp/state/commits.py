@@ -11,8 +11,6 @@ from eltor.lsp.connection.tasks import Throttled, in_thread, spawn
 if TYPE_CHECKING:
     from eltor.workspace import CommitSuggester, Hint, Tracker, Trail, Workspace
 
-_SUGGESTIONS_FIRST_SECONDS = 0.5
-
 
 class Commits:
     """Of one folder."""
@@ -44,7 +42,6 @@ class Commits:
         return self._suggester.for_draft(written_part(text, comment_mark(root) or "#"))
 
     async def _refresh(self) -> None:
-        await asyncio.sleep(_SUGGESTIONS_FIRST_SECONDS)
         async with self._reading:
             await in_thread(self._read_trail)
 

@@ -67,6 +67,7 @@ def neighbours(pair: Comparison) -> Features:
 def requirement(pair: Comparison) -> Features:
     index, covers = pair.index, pair.mentions.measures["own_cover"]
     # Against what the best matches of this document reach, as long or foreign texts reach less.
+    # Interpolated here, as `np.quantile` is slow to set up for so few values.
     peaks = np.sort(pair.across["blend"].max(axis=0))
     attainable = (
         min(float(np.interp(0.95 * (len(peaks) - 1), np.arange(len(peaks)), peaks)), _GOOD_MATCH) + TINY

@@ -47,7 +47,7 @@ class Mentions:
             by_term[:, statement.content] = spelt
             soft = by_term.copy()
             soft[:, statement.content] = np.maximum(spelt, 0.9 * (alike - _UNRELATED) / (1 - _UNRELATED))
-        # With the candidates adjacent in memory, a maximum over a few words takes a third of the time.
+        # With the candidates adjacent in memory, a maximum over a few words is quicker.
         self._lexical, self._soft = (matches.T.take(slots.T, axis=1).T for matches in (by_term, soft))
 
         # phrase[c, w]: the share of name c that is found in order when its first word is laid on word w - longest.

@@ -79,8 +79,7 @@ def competition(pair: Comparison) -> Features:
         own = values[:, pair.here]
         others = np.delete(values.T, pair.here, axis=0) if len(pair.window) > 1 else 0 * values.T
         others = np.ascontiguousarray(others)
-        usual = others.sum(axis=0) / len(others)
-        spread = np.sqrt(((others - usual) ** 2).sum(axis=0) / len(others))
+        usual, spread = others.mean(axis=0), others.std(axis=0)
         features |= {
             f"{name}_margin": own - others.max(axis=0),
             f"{name}_lift": own - usual,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eltor.core.project import ElementsByRequirement, Evidence
-from eltor.learning.arrays import Mask
+from eltor.learning.arrays import Mask, among
 from eltor.learning.table import Table
 from eltor.recovery.features.comparison import Comparison
 from eltor.recovery.features.precedents import Decisions, Precedents
@@ -97,6 +97,6 @@ def example(project: TrainingProject, requirement: int, evidence: Evidence) -> E
     precedents = Precedents(requirement, Decisions(evidence, index), index, embeddings)
     case = Case.of(Comparison(requirement, index, embeddings, precedents))
     links = project.links[requirement]
-    labels = np.isin(index.targets.elements[case.targets], list(links))
+    labels = among(index.targets.elements[case.targets], links)
     compact = Table(case.table.names, case.table.values.astype(np.float16))
     return Example(replace(case, table=compact), labels, len(links))

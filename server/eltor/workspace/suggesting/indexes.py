@@ -27,7 +27,7 @@ def models_key(project: Project) -> str:
     unnamed = [element.id for element in graph.elements if not element.name.strip()]
     bodies = list(map(project.body, range(len(graph.elements))))
     structure = (list(graph.parents), list(graph.linkable), list(map(tuple, graph.references)))
-    # Five times as quick as `repr`. Later versions of the format also tell which objects are shared.
+    # Quicker than `repr`. Later versions of the format also tell which objects are shared.
     content = sha256(marshal.dumps((described, unnamed, bodies, structure), 2)).hexdigest()
     return cache_key((shipped_key(shipped_name(with_encoder=False)), project.language, content))
 

@@ -19,8 +19,10 @@ from eltor.workspace.suggesting.encoders import Choice, chosen_encoder, open_enc
 from eltor.workspace.suggesting.hops import HopProjects
 from eltor.workspace.suggesting.session import RecoverySession
 
-_PER_WORKER, _TARGETS_PER_SUGGESTION = 150, 250
-"""Starting a worker process takes as long as that many suggestions, and sending it these many targets as one."""
+_PER_WORKER = 150
+"""Suggestions that repay starting a worker process."""
+_TARGETS_PER_SUGGESTION = 250
+"""For each this many targets, sending the index to a worker needs one more."""
 
 
 class Trained(NamedTuple):
